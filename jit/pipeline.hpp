@@ -1,0 +1,46 @@
+// The pass pipeline that the IR transform layer runs.
+#pragma once
+
+#include "vectorize/loop/loop_options.hpp"
+#include "vectorize/remark.hpp"
+
+#include <llvm/Support/Error.h>
+
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace lanewise::jit {
+
+enum class Vectorizer : std::uint8_t { Own, Llvm, None };
+
+struct PipelineOptions {
+  Vectorizer vectorizer = Vectorizer::Own;
+  /// False under `disable=loop`.
+  bool vectorizeLoops = true;
+  /// Marks floating-point operations as free to reassociate, and allows vector math.
+  bool relaxed = false;
+  vectorize::LoopOptions loop;
+};
+
+struct PipelineReport {
+  /// One for each loop that reached our vectorizer. Loops that were deleted, unrolled or turned
+  /// into a library call before it have none.
+  std::vector<vectorize::LoopRemark> loops;
+  /// The name of every pass that ran, once each.
+  std::vector<std::string> passes;
+  /// The part of the pipeline's time that our passes took.
+  std::chrono::nanoseconds vectorizeTime{};
+};
+
+/// Optimizes a verified module whose functions carry `machine`'s CPU attributes. Fails if the
+/// result does not verify.
+llvm::Expected<PipelineReport> optimize(llvm::Module &module, llvm::TargetMachine &machine,
+                                        const PipelineOptions &options);
+
+} // namespace lanewise::jit

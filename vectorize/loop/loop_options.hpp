@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lanewise::vectorize {
+
+/// What runs the iterations that do not fill a vector.
+enum class TailPolicy : std::uint8_t { Auto, Masked, Scalar };
+
+struct LoopOptions {
+  static constexpr unsigned maxWidth = 64;
+  static constexpr unsigned maxInterleave = 8;
+
+  /// Powers of two, or zero for the cost model's choice. A forced width vectorizes every loop that
+  /// is legal, whatever its cost; a dependence may still lower it.
+  unsigned width = 0;
+  unsigned interleave = 0;
+  TailPolicy tail = TailPolicy::Auto;
+  /// Whether loads may run past an early exit, within pages that the scalar loop touches.
+  bool readAhead = true;
+  /// Whether math calls may go to glibc's libmvec.
+  bool vectorMath = false;
+  /// Whether remarks carry the printed plan.
+  bool describePlans = false;
+};
+
+} // namespace lanewise::vectorize
