@@ -1,0 +1,165 @@
+// Lanewise's C++ API.
+//
+//     lanewise::Engine engine;
+//     lanewise::Module module = engine.compile(source);
+//     auto saxpy = module.function<void(size_t, float, const float *, float *)>("saxpy");
+//     saxpy(n, 2.0f, x, y);
+//
+// Failures throw `lanewise::Error`. `Engine`, `Module` and `Function` are handles: cheap to copy,
+// and safe to share among threads.
+#pragma once
+
+#include <lanewise/error.hpp>     // IWYU pragma: export
+#include <lanewise/export.h>      // IWYU pragma: export
+#include <lanewise/options.hpp>   // IWYU pragma: export
+#include <lanewise/report.hpp>    // IWYU pragma: export
+#include <lanewise/signature.hpp> // IWYU pragma: export
+#include <lanewise/value.hpp>     // IWYU pragma: export
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace lanewise {
+
+/// The library's version, such as "0.1.0". It ends in a null character.
+LANEWISE_API std::string_view version();
+
+template <typename Prototype> class Function;
+
+/// Loaded code. It is freed when the last `Module` and `Function` that refer to it are gone, which
+/// may be after the engine is.
+class LANEWISE_API Module {
+public:
+  /// The kernels' signatures, each loop's verdict, warnings and timings.
+  [[nodiscard]] const Report &report() const;
+
+  /// A kernel's signature. Here and below, an empty name stands for the module's only kernel.
+  [[nodiscard]] const Signature &signature(std::string_view name = {}) const;
+
+  /// Checks `Prototype`, such as `float(size_t, const float *)`, against the kernel's signature.
+  template <typename Prototype>
+  [[nodiscard]] Function<Prototype> function(std::string_view name = {}) const {
+    return {*this, checkedAddress(name, Function<Prototype>::signature())};
+  }
+
+  /// The address of an external function or variable, unchecked, or null if there is none. It is
+  /// valid while the module lives.
+  [[nodiscard]] void *symbol(std::string_view name) const noexcept;
+
+  /// Calls a kernel with values by name. Checks types, ranges and stated extents, infers a missing
+  /// size from an array, and supplies a missing output as zeros. Arrays are not copied: the kernel
+  /// writes to those that are given.
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the arrays that were given may hold all that matters.
+  CallResult call(std::string_view name, const Arguments &arguments) const;
+
+private:
+  friend class Engine;
+  friend class BoundCall;
+  struct State;
+
+  explicit Module(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  [[nodiscard]] void *checkedAddress(std::string_view name, const Signature &wanted) const;
+
+  std::shared_ptr<const State> state_;
+};
+
+/// A kernel of a known type, which keeps its module alive. A call is a bare indirect call.
+template <typename Result, typename... Parameters> class Function<Result(Parameters...)> {
+public:
+  using Pointer = Result (*)(Parameters...);
+
+  Result operator()(Parameters... arguments) const { return pointer_(arguments...); }
+
+  /// Valid while the module lives.
+  [[nodiscard]] Pointer pointer() const { return pointer_; }
+  [[nodiscard]] const Module &module() const { return module_; }
+
+private:
+  friend class Module;
+
+  Function(Module module, void *address)
+      : pointer_(reinterpret_cast<Pointer>(address)), module_(std::move(module)) {}
+
+  template <typename T> static Type typeOf() {
+    static_assert(!std::is_reference_v<T>, "C has no references: use a pointer");
+    Type type;
+    if constexpr (std::is_pointer_v<T>) {
+      using Element = std::remove_all_extents_t<std::remove_pointer_t<T>>;
+      if constexpr (std::is_pointer_v<Element>)
+        type = typeOf<Element>();
+      else
+        type.kind = kindOf<Element>();
+      ++type.indirection;
+      type.readOnly = std::is_const_v<Element>;
+      type.size = sizeof(void *);
+    } else if constexpr (!std::is_void_v<T>) {
+      static_assert(std::is_trivially_copyable_v<T>, "C takes only trivially copyable values");
+      type.kind = kindOf<T>();
+      type.size = sizeof(T);
+    }
+    return type;
+  }
+
+  static Signature signature() {
+    Signature signature;
+    signature.result = typeOf<Result>();
+    signature.parameters = {Parameter{{}, typeOf<Parameters>(), {}}...};
+    return signature;
+  }
+
+  Pointer pointer_;
+  Module module_;
+};
+
+enum class Format : std::uint8_t {
+  /// Optimized LLVM IR, as text.
+  Ir,
+  Assembly,
+  /// The position-independent ELF object that `Engine::compile` would load.
+  Object,
+};
+
+/// Code that was compiled and not loaded.
+struct Emission {
+  std::string code;
+  Report report;
+};
+
+/// The compiler. Several threads may compile with one engine at once.
+class LANEWISE_API Engine {
+public:
+  /// `options` apply to every compile, unless that compile overrides them.
+  explicit Engine(const Options &options = {});
+
+  /// Compiles and loads C source, IR text or bitcode, and runs its constructors.
+  [[nodiscard]] Module compile(std::string_view source, const Options &options = {}) const;
+  /// The same for a file. Diagnostics name it, and `#include "..."` looks beside it.
+  [[nodiscard]] Module compileFile(const std::filesystem::path &path,
+                                   const Options &options = {}) const;
+
+  /// Compiles without loading, so the code may be for any x86-64 CPU and use any symbol.
+  [[nodiscard]] Emission emit(std::string_view source, Format format,
+                              const Options &options = {}) const;
+  [[nodiscard]] Emission emitFile(const std::filesystem::path &path, Format format,
+                                  const Options &options = {}) const;
+
+  /// Lets modules compiled from now on use a function or variable of the host under `name`. It
+  /// hides a library function or an earlier symbol of that name. A function must not throw.
+  template <typename T> void registerSymbol(std::string_view name, T *address) {
+    registerAddress(name, reinterpret_cast<std::uintptr_t>(address));
+  }
+
+private:
+  struct State;
+
+  void registerAddress(std::string_view name, std::uintptr_t address);
+
+  std::shared_ptr<State> state_;
+};
+
+} // namespace lanewise

@@ -1,0 +1,85 @@
+// What a compile has to say besides its code.
+#pragma once
+
+#include <lanewise/signature.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lanewise {
+
+enum class Severity : std::uint8_t { Note, Warning, Error };
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  /// Lines and columns count from 1; 0 is unknown.
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+  std::string message;
+  /// As a compiler prints it: the place, the message, the source line and a caret.
+  std::string rendered;
+};
+
+/// What became of one loop of the source.
+struct LoopReport {
+  /// The function in which the loop is written.
+  std::string function;
+  /// Where the loop starts. Lines and columns count from 1; 0 is unknown.
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+  /// For IR, the label of the loop's header block.
+  std::string header;
+  /// How many loops enclose this one.
+  unsigned depth = 0;
+
+  bool vectorized = false;
+  /// Lanes in one vector, and vectors in one step of the loop.
+  unsigned width = 1;
+  unsigned interleave = 1;
+  /// Short names such as "reduction", "gather" or "masked tail".
+  std::vector<std::string> techniques;
+
+  /// For a loop that is not vectorized: a stable name for the cause, such as "float-order"; the
+  /// cause in words; and what the user can change, if anything.
+  std::string code;
+  std::string reason;
+  std::string hint;
+
+  /// Under the option `plans=on`: the plan as text, and as a Graphviz digraph.
+  std::string plan;
+  std::string planGraph;
+};
+
+/// Wall time for each phase of a compile.
+struct Timings {
+  /// Parsing and checking the source.
+  std::chrono::nanoseconds frontend{};
+  /// The pass pipeline, apart from Lanewise's own passes.
+  std::chrono::nanoseconds optimize{};
+  /// Lanewise's own passes.
+  std::chrono::nanoseconds vectorize{};
+  std::chrono::nanoseconds codegen{};
+  std::chrono::nanoseconds link{};
+  /// From source to result, with the set-up between the phases.
+  std::chrono::nanoseconds total{};
+};
+
+struct Report {
+  /// The module's external functions, in source order.
+  std::vector<Signature> kernels;
+  /// One for each loop of the source, in source order.
+  std::vector<LoopReport> loops;
+  /// Warnings and their notes.
+  std::vector<Diagnostic> diagnostics;
+  Timings timings;
+  /// The CPU that the code is for, with `native` resolved.
+  std::string cpu;
+  /// The name of each optimization pass that ran. The names are not stable between releases.
+  std::vector<std::string> passes;
+};
+
+} // namespace lanewise
