@@ -1,0 +1,8 @@
+// Inductions: the counter is converted to a float and used as data.
+// args: n=4000; x[n]; out[n]
+#include <math.h>
+
+void counter_as_value(int n, const float *restrict x, float *restrict out) {
+  for (int i = 0; i < n; i++)
+    out[i] = x[i] * (1 - fabsf(2.0f * i / n - 1));
+}

@@ -1,0 +1,7 @@
+// Dependence testing: a true dependence at distance 12.
+// args: n=4000; dry[n]; wet[n+12]
+
+void echo_at_distance(int n, const float *restrict dry, float *restrict wet) {
+  for (int i = 0; i < n; i++)
+    wet[i + 12] = dry[i] + 0.4f * wet[i];
+}

@@ -1,0 +1,17 @@
+// Global scalars: a factor and a counter that the output might overlap.
+// args: n=4000; x[n]; out[n]
+
+float gain = 1.5f;
+int clipped;
+
+int global_scalars(int n, const float *x, float *out) {
+  clipped = 0;
+  for (int i = 0; i < n; i++) {
+    out[i] = x[i] * gain;
+    if (out[i] > 1) {
+      out[i] = 1;
+      clipped++;
+    }
+  }
+  return clipped;
+}

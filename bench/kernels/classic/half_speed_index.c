@@ -1,0 +1,8 @@
+// Inductions: the input index moves at half speed.
+// args: n=8000; coarse[(n+1)//2]; detail[n]; out[n]
+
+void half_speed_index(int n, const float *restrict coarse, const float *restrict detail,
+                      float *restrict out) {
+  for (int i = 0; i < n; i++)
+    out[i] = coarse[i / 2] + detail[i];
+}

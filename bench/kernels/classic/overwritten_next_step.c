@@ -1,0 +1,10 @@
+// Reordering: each element is written twice, one step apart.
+// args: n=4000; x[n]; y[n]; out[n+1]
+
+void overwritten_next_step(int n, const float *restrict x, const float *restrict y,
+                           float *restrict out) {
+  for (int i = 0; i < n; i++) {
+    out[i] = x[i] + y[i];
+    out[i + 1] = x[i] * y[i];
+  }
+}

@@ -1,0 +1,12 @@
+// Scalar expansion: a temporary keeps its value unless a test passes.
+// args: n=4000; quote[n]; size[n]; value[n]
+
+void sometimes_assigned(int n, const float *restrict quote, const float *restrict size,
+                        float *restrict value) {
+  float price = 1;
+  for (int i = 0; i < n; i++) {
+    if (quote[i] > 0)
+      price = quote[i];
+    value[i] = price * size[i];
+  }
+}
