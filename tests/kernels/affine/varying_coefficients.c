@@ -1,0 +1,9 @@
+// Each step has its own multiplier, and the state is in memory.
+// args: n=1100; a[n]; b[n]; x[n+1]
+#include <stdint.h>
+
+void varying_coefficients(unsigned n, const uint16_t *restrict a, const uint16_t *restrict b,
+                          uint16_t *restrict x) {
+  for (unsigned i = 0; i < n; i++)
+    x[i + 1] = (uint32_t)a[i] * x[i] + b[i];
+}

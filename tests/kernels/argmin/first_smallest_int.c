@@ -1,0 +1,14 @@
+// The first of many equal minima.
+// args: n=1100; x[n]=rand(-20,20)
+#include <limits.h>
+#include <stdint.h>
+
+int first_smallest_int(int n, const int32_t *x) {
+  int best = -1, low = INT_MAX;
+  for (int i = 0; i < n; i++)
+    if (x[i] < low) {
+      low = x[i];
+      best = i;
+    }
+  return best;
+}

@@ -1,0 +1,12 @@
+// The best element is kept as a pointer.
+// args: n=1100; x[n]
+#include <stddef.h>
+#include <stdint.h>
+
+ptrdiff_t through_best_pointer(const int16_t *x, size_t n) {
+  const int16_t *best = x;
+  for (const int16_t *p = x; p < x + n; p++)
+    if (*best < *p)
+      best = p;
+  return best - x;
+}

@@ -1,0 +1,10 @@
+// An affine recurrence with an uncounted exit.
+// args: n=1100; text[n+1]=0 if i==n else prose()
+#include <stdint.h>
+
+uint32_t hash_until_zero(const uint8_t *text) {
+  uint32_t hash = 0;
+  for (; *text; text++)
+    hash = hash * 131 + *text;
+  return hash;
+}

@@ -1,0 +1,16 @@
+// A maximum scan feeds an argmax.
+// args: n=1100; price[n]=i//4+rand(0,60)
+#include <stdint.h>
+
+int largest_drawdown(int n, const int32_t *price) {
+  int peak = 0, worst = 0, when = -1;
+  for (int i = 0; i < n; i++) {
+    if (price[i] > peak)
+      peak = price[i];
+    if (peak - price[i] > worst) {
+      worst = peak - price[i];
+      when = i;
+    }
+  }
+  return when;
+}

@@ -1,0 +1,13 @@
+// Two counters of different widths.
+// args: n=1100; text[n]=prose()
+#include <stdint.h>
+
+uint64_t count_two_classes(unsigned n, const uint8_t *text) {
+  uint64_t digits = 0;
+  uint16_t spaces = 0;
+  for (unsigned i = 0; i < n; i++) {
+    digits += text[i] >= '0' && text[i] <= '9';
+    spaces += text[i] == ' ';
+  }
+  return digits << 16 | spaces;
+}

@@ -1,0 +1,11 @@
+// The distance from one fixed byte, into a sum that wraps.
+// args: n=1100; level=rand(0,255); x[n]
+#include <stdint.h>
+#include <stdlib.h>
+
+uint16_t from_a_level(unsigned n, uint8_t level, const uint8_t *x) {
+  uint16_t sum = 0;
+  for (unsigned i = 0; i < n; i++)
+    sum += abs(x[i] - level);
+  return sum;
+}

@@ -1,0 +1,13 @@
+// The largest absolute difference, walking backward.
+// args: n=1100; a[n]; b[n]
+#include <math.h>
+
+float largest_error(int n, const float *a, const float *b) {
+  float worst = 0;
+  for (int i = n - 1; i >= 0; i--) {
+    float error = fabsf(a[i] - b[i]);
+    if (worst < error)
+      worst = error;
+  }
+  return worst;
+}

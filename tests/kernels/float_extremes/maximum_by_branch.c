@@ -1,0 +1,11 @@
+// NaN is skipped, and the first zero keeps its sign.
+// args: n=1100; x[n]=pick(nan,-1.,-2.,-3.,pick(0.,-0.,-4.))
+#include <math.h>
+
+double maximum_by_branch(int n, const double *x) {
+  double high = -INFINITY;
+  for (int i = 0; i < n; i++)
+    if (x[i] > high)
+      high = x[i];
+  return high;
+}

@@ -1,0 +1,9 @@
+// The bit is tested with a shifted mask, and an int counter.
+// args: n=1100; valid[(n+7)//8]; x[n]
+#include <stdint.h>
+
+void clear_nulls(int n, const uint8_t *restrict valid, int16_t *restrict x) {
+  for (int i = 0; i < n; i++)
+    if (!(valid[i / 8] & (1 << (i % 8))))
+      x[i] = 0;
+}

@@ -1,0 +1,17 @@
+// A relaxed float sum and a count skip NaN.
+// args: n=1100; x[n]=pick(nan,rand(0.,9.))
+// fp: relaxed
+#include <math.h>
+#include <stddef.h>
+
+double mean_of_numbers(size_t n, const double *x) {
+  double sum = 0;
+  size_t count = 0;
+  for (size_t i = 0; i < n; i++) {
+    if (isnan(x[i]))
+      continue;
+    sum += x[i];
+    count++;
+  }
+  return count ? sum / count : 0;
+}

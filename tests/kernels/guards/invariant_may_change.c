@@ -1,0 +1,8 @@
+// The scale factor may be an element of the output.
+// args: n=1100; scale[1]; x[n]
+#include <stddef.h>
+
+void invariant_may_change(size_t n, const double *scale, double *x) {
+  for (size_t i = 0; i < n; i++)
+    x[i] *= *scale;
+}

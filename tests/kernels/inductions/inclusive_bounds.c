@@ -1,0 +1,8 @@
+// The loop runs from a variable start up to and including its bound.
+// args: n=1100; first=rand(0,n+1); x[n+1]
+#include <stdint.h>
+
+void inclusive_bounds(int first, int n, int16_t *x) {
+  for (int i = first; i <= n; i++)
+    x[i] ^= i;
+}

@@ -1,0 +1,11 @@
+// A value of the last iteration is returned.
+// args: n=1100; x[n]; out[n]
+
+double last_computed(int n, const double *restrict x, double *restrict out) {
+  double v = -1;
+  for (int i = 0; i < n; i++) {
+    v = x[i] * x[i] + i;
+    out[i] = v + 1;
+  }
+  return v;
+}

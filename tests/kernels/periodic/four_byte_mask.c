@@ -1,0 +1,9 @@
+// A key of four bytes repeats, by remainder.
+// args: n=1100; key[4]; data[n]
+#include <stddef.h>
+#include <stdint.h>
+
+void four_byte_mask(uint8_t *data, size_t n, const uint8_t *key) {
+  for (size_t i = 0; i < n; i++)
+    data[i] ^= key[i % 4];
+}

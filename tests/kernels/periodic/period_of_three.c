@@ -1,0 +1,7 @@
+// A period that divides no vector width.
+// args: n=1100; gain[3]; x[n]
+
+void period_of_three(int n, const float *restrict gain, float *restrict x) {
+  for (int i = 0; i < n; i++)
+    x[i] *= gain[i % 3];
+}

@@ -1,0 +1,10 @@
+// The pragma promises that the indices differ.
+// args: n=1100; index[n]=n-1-i; x[n]
+// overlap: never
+#include <stdint.h>
+
+void assumed_safe(int n, const int32_t *index, float *x) {
+#pragma clang loop vectorize(assume_safety)
+  for (int i = 0; i < n; i++)
+    x[index[i]] += i;
+}

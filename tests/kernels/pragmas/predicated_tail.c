@@ -1,0 +1,10 @@
+// A pragma asks for a masked tail.
+// args: n=1100; x[n]; out[n]
+#include <stddef.h>
+#include <stdint.h>
+
+void predicated_tail(size_t n, const int32_t *restrict x, int32_t *restrict out) {
+#pragma clang loop vectorize(enable) vectorize_predicate(enable)
+  for (size_t i = 0; i < n; i++)
+    out[i] = x[i] * x[i];
+}

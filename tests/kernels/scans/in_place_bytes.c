@@ -1,0 +1,8 @@
+// An inclusive sum carried through memory.
+// args: n=1100; x[n]
+#include <stdint.h>
+
+void in_place_bytes(int n, uint8_t *x) {
+  for (int i = 1; i < n; i++)
+    x[i] += x[i - 1];
+}

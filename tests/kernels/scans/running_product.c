@@ -1,0 +1,9 @@
+// A product scan through the output array.
+// args: n=1100; x[n]=rand(0,999)*2+1; out[n+1]
+#include <stdint.h>
+
+void running_product(unsigned n, const uint32_t *restrict x, uint32_t *restrict out) {
+  out[0] = 1;
+  for (unsigned i = 0; i < n; i++)
+    out[i + 1] = out[i] * x[i];
+}

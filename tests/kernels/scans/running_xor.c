@@ -1,0 +1,9 @@
+// An exclusive-or scan with moving pointers.
+// args: n=1100; x[n]=rand(0,2**64-1); out[n]
+#include <stddef.h>
+#include <stdint.h>
+
+void running_xor(const uint64_t *x, size_t n, uint64_t *out) {
+  for (uint64_t state = 5; n; n--)
+    *out++ = state ^= *x++;
+}

@@ -1,0 +1,13 @@
+// A minimum scan that runs backward.
+// args: n=1100; x[n]=i+rand(-40,40); out[n]
+#include <limits.h>
+#include <stdint.h>
+
+void suffix_minimum(int n, const int32_t *x, int32_t *out) {
+  int low = INT_MAX;
+  for (int i = n - 1; i >= 0; i--) {
+    if (x[i] < low)
+      low = x[i];
+    out[i] = low;
+  }
+}

@@ -1,0 +1,8 @@
+// A string literal of 32 letters is the table.
+// args: n=1100; x[n]; out[n]
+#include <stdint.h>
+
+void string_literal_table(int n, const uint32_t *restrict x, char *restrict out) {
+  for (int i = 0; i < n; i++)
+    out[i] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[x[i] % 32];
+}

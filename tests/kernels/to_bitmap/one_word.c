@@ -1,0 +1,10 @@
+// Up to 64 comparisons make the result.
+// args: n=64; key=1; x[n]=rand(0,2)
+#include <stdint.h>
+
+uint64_t one_word(int n, const int32_t *x, int32_t key) {
+  uint64_t matches = 0;
+  for (int i = 0; i < n; i++)
+    matches |= (uint64_t)(x[i] == key) << i;
+  return matches;
+}
