@@ -1,0 +1,15 @@
+# Compiler-rt has conversion helpers that Debian 12's libgcc lacks.
+set(clang_resource_dir ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+find_library(LANEWISE_BUILTINS NAMES clang_rt.builtins-x86_64 clang_rt.builtins REQUIRED
+  PATHS ${clang_resource_dir}/lib PATH_SUFFIXES linux ${LLVM_HOST_TRIPLE} NO_DEFAULT_PATH)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(lanewise_jit STATIC ${sources})
+# The public headers hold the plain data that a compile yields: signatures and reports.
+target_include_directories(lanewise_jit PUBLIC
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
+target_link_libraries(lanewise_jit
+  PUBLIC lanewise_vectorize
+  PRIVATE clang-cpp ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
+set_source_files_properties(c_frontend.cpp PROPERTIES
+  COMPILE_DEFINITIONS LANEWISE_CLANG_RESOURCE_DIR="${clang_resource_dir}")

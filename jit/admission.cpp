@@ -1,0 +1,145 @@
+#include "jit/admission.hpp"
+
+#include "jit/failure.hpp"
+#include "jit/intrinsic_features.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace lanewise::jit {
+namespace {
+
+llvm::Error refuse(const llvm::GlobalValue &where, const llvm::Twine &why) {
+  return fail(ErrorCode::CompileError, "'" + where.getName() + "' " + why);
+}
+
+llvm::Error checkType(const llvm::GlobalValue &where, const llvm::Type *type) {
+  if (type->isScalableTy())
+    return refuse(where, "uses a scalable vector (vscale), which x86-64 does not have; use a "
+                         "fixed vector such as <8 x float>, or scalar code");
+  if (type->isTargetExtTy() || type->getScalarType()->isPPC_FP128Ty())
+    return refuse(where, "uses a type of another target; generate the IR for x86-64");
+  return llvm::Error::success();
+}
+
+llvm::Error checkCallee(const llvm::Function &caller, const llvm::Function &callee,
+                        const llvm::TargetMachine &machine) {
+  const llvm::StringRef name = callee.getName();
+  if (!callee.isIntrinsic())
+    return llvm::Error::success();
+  if (callee.getIntrinsicID() == llvm::Intrinsic::not_intrinsic)
+    return refuse(caller, "calls " + name +
+                              ", which is not an intrinsic of LLVM 22; check its name and types");
+  if (callee.getIntrinsicID() == llvm::Intrinsic::vscale ||
+      callee.getIntrinsicID() == llvm::Intrinsic::vp_load_ff)
+    return refuse(caller, "calls " + name +
+                              ", which x86-64 does not have; use fixed vectors and plain or "
+                              "masked loads");
+  if (!callee.isTargetIntrinsic())
+    return llvm::Error::success();
+  if (!name.starts_with("llvm.x86."))
+    return refuse(caller, "calls " + name +
+                              ", an intrinsic of another target; use portable IR or an "
+                              "llvm.x86 intrinsic");
+  const std::string missing = missingFeatures(callee, machine);
+  if (!missing.empty())
+    return refuse(caller, "calls " + name + ", which needs " + missing + ", and the CPU " +
+                              machine.getTargetCPU() + " lacks that; set cpu to one that has it");
+  return llvm::Error::success();
+}
+
+llvm::Error checkConvention(const llvm::Function &function, llvm::CallingConv::ID convention) {
+  using namespace llvm::CallingConv;
+  if (llvm::is_contained<ID>({C, Fast, Cold, Tail, PreserveMost, PreserveAll, PreserveNone, Swift,
+                              SwiftTail, X86_64_SysV, Win64, X86_VectorCall, X86_RegCall},
+                             convention))
+    return llvm::Error::success();
+  return refuse(function, "uses a calling convention of another target or runtime; remove it to "
+                          "get C's");
+}
+
+llvm::Error checkInstruction(const llvm::Instruction &instruction,
+                             const llvm::TargetMachine &machine) {
+  const llvm::Function &function = *instruction.getFunction();
+  llvm::SmallVector<const llvm::Type *> types{instruction.getType()};
+  for (const llvm::Value *operand : instruction.operands())
+    types.push_back(operand->getType());
+  if (const auto *slot = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+    types.push_back(slot->getAllocatedType());
+  if (const auto *address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+    types.push_back(address->getSourceElementType());
+  for (const llvm::Type *type : types)
+    if (llvm::Error error = checkType(function, type))
+      return error;
+
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (!call)
+    return llvm::Error::success();
+  if (llvm::Error error = checkConvention(function, call->getCallingConv()))
+    return error;
+  if (const llvm::Function *callee = call->getCalledFunction())
+    return checkCallee(function, *callee, machine);
+  return llvm::Error::success();
+}
+
+llvm::Error checkFunction(const llvm::Function &function, const llvm::TargetMachine &machine) {
+  if (function.hasGC())
+    return refuse(function, "names a garbage collector, and Lanewise has none; remove its 'gc'");
+  if (llvm::Error error = checkConvention(function, function.getCallingConv()))
+    return error;
+  for (const llvm::Type *type : function.getFunctionType()->subtypes())
+    if (llvm::Error error = checkType(function, type))
+      return error;
+  for (const llvm::Instruction &instruction : llvm::instructions(function))
+    if (llvm::Error error = checkInstruction(instruction, machine))
+      return error;
+  return llvm::Error::success();
+}
+
+void retarget(llvm::Function &function, const llvm::TargetMachine &machine) {
+  function.removeFnAttr("tune-cpu");
+  function.addFnAttr("target-cpu", machine.getTargetCPU());
+  function.addFnAttr("target-features", machine.getTargetFeatureString());
+  if (function.hasOptNone()) {
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(llvm::Attribute::NoInline);
+  }
+}
+
+void makePositionIndependent(llvm::Module &module) {
+  module.setModuleFlag(llvm::Module::Min, "PIC Level", std::uint32_t{llvm::PICLevel::BigPIC});
+  if (module.getPIELevel() != llvm::PIELevel::Default)
+    module.setModuleFlag(llvm::Module::Max, "PIE Level", std::uint32_t{llvm::PIELevel::Default});
+  for (llvm::GlobalObject &object : module.global_objects()) {
+    // What the module does not define may lie anywhere in the address space.
+    if (object.isDeclarationForLinker()) {
+      object.setVisibility(llvm::GlobalValue::DefaultVisibility);
+      object.setDSOLocal(false);
+    }
+    // The JIT expects every external definition to survive the passes.
+    if (object.hasLinkOnceLinkage())
+      object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    object.setComdat(nullptr);
+  }
+}
+
+} // namespace
+
+llvm::Error admit(llvm::Module &module, const llvm::TargetMachine &machine) {
+  if (!module.ifunc_empty())
+    return refuse(*module.ifunc_begin(), "is chosen at load time (an ifunc), which a JIT has no "
+                                         "need of; define it as a plain function and set cpu");
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (llvm::Error error = checkFunction(function, machine))
+      return error;
+    retarget(function, machine);
+  }
+  makePositionIndependent(module);
+  return llvm::Error::success();
+}
+
+} // namespace lanewise::jit

@@ -1,0 +1,257 @@
+#include "jit/c_reflection.hpp"
+
+#include "jit/frontend.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/Stmt.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace lanewise::jit {
+namespace {
+
+using Op = Extent::Op;
+
+Kind kindOf(clang::QualType type, const clang::ASTContext &ast) {
+  if (type->isVoidType())
+    return Kind::Void;
+  if (type->isBooleanType())
+    return Kind::Bool;
+  if (type->isRecordType())
+    return Kind::Record;
+  if (type->isSpecificBuiltinType(clang::BuiltinType::Float))
+    return Kind::Float32;
+  if (type->isSpecificBuiltinType(clang::BuiltinType::Double))
+    return Kind::Float64;
+  if (!type->isIntegerType() || type->isBitIntType())
+    return Kind::Other;
+  const bool isSigned = type->isSignedIntegerType();
+  switch (ast.getTypeSize(type)) {
+  case 8:
+    return isSigned ? Kind::Int8 : Kind::UInt8;
+  case 16:
+    return isSigned ? Kind::Int16 : Kind::UInt16;
+  case 32:
+    return isSigned ? Kind::Int32 : Kind::UInt32;
+  case 64:
+    return isSigned ? Kind::Int64 : Kind::UInt64;
+  default:
+    return Kind::Other;
+  }
+}
+
+std::string spell(clang::QualType type, const clang::ASTContext &ast, const std::string &name) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.Bool = true;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  type.print(stream, policy, name);
+  return text;
+}
+
+Type reflectType(clang::QualType declared, const clang::ASTContext &ast) {
+  Type type;
+  type.spelling = spell(declared, ast, "");
+  if (!declared->isIncompleteType())
+    type.size = ast.getTypeSizeInChars(declared).getQuantity();
+  while (declared->isPointerType()) {
+    declared = ast.getBaseElementType(declared->getPointeeType());
+    if (type.indirection++ == 0)
+      type.readOnly = declared.isConstQualified();
+  }
+  type.kind = kindOf(declared, ast);
+  return type;
+}
+
+/// Turns a size expression into postfix steps.
+class ExtentBuilder {
+public:
+  explicit ExtentBuilder(const clang::ASTContext &ast) : ast_(ast) {}
+
+  /// False if the expression is more than integer arithmetic on parameters.
+  bool add(const clang::Expr *expression, unsigned depth = 0) {
+    expression = expression->IgnoreParens();
+    if (depth > maxNesting || !expression->getType()->isIntegerType())
+      return false;
+    if (const auto constant = expression->getIntegerConstantExpr(ast_))
+      return push(Op::Constant, constant->extOrTrunc(64).getSExtValue());
+    if (const auto *cast = llvm::dyn_cast<clang::CastExpr>(expression))
+      return keepsSizes(*cast) && add(cast->getSubExpr(), depth + 1);
+    if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expression)) {
+      const auto *parameter = llvm::dyn_cast<clang::ParmVarDecl>(name->getDecl());
+      return parameter && push(Op::Parameter, parameter->getFunctionScopeIndex());
+    }
+    if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(expression))
+      return add(choice->getCond(), depth + 1) && add(choice->getTrueExpr(), depth + 1) &&
+             add(choice->getFalseExpr(), depth + 1) && push(Op::Select);
+    if (const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(expression))
+      return unary->getOpcode() == clang::UO_Minus && push(Op::Constant, 0) &&
+             add(unary->getSubExpr(), depth + 1) && push(Op::Subtract);
+    const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(expression);
+    return binary && addBinary(*binary, depth + 1);
+  }
+
+  bool push(Op op, std::int64_t operand = 0) {
+    extent_.steps.push_back({op, operand});
+    return true;
+  }
+
+  Extent take() { return std::move(extent_); }
+
+private:
+  /// Whether the cast leaves any plausible size as it is.
+  bool keepsSizes(const clang::CastExpr &cast) const {
+    const std::uint64_t from = ast_.getTypeSize(cast.getSubExpr()->getType());
+    return ast_.getTypeSize(cast.getType()) >= std::min<std::uint64_t>(from, 32);
+  }
+
+  bool addBinary(const clang::BinaryOperator &binary, unsigned depth) {
+    const auto inOrder = [&](Op op) {
+      return add(binary.getLHS(), depth) && add(binary.getRHS(), depth) && push(op);
+    };
+    const auto swapped = [&](Op op) {
+      return add(binary.getRHS(), depth) && add(binary.getLHS(), depth) && push(op);
+    };
+    switch (binary.getOpcode()) {
+    case clang::BO_Add:
+      return inOrder(Op::Add);
+    case clang::BO_Sub:
+      return inOrder(Op::Subtract);
+    case clang::BO_Mul:
+      return inOrder(Op::Multiply);
+    case clang::BO_Div:
+      return inOrder(Op::Divide);
+    case clang::BO_Rem:
+      return inOrder(Op::Remainder);
+    case clang::BO_Shl:
+      return inOrder(Op::ShiftLeft);
+    case clang::BO_Shr:
+      return inOrder(Op::ShiftRight);
+    case clang::BO_And:
+      return inOrder(Op::And);
+    case clang::BO_Or:
+      return inOrder(Op::Or);
+    case clang::BO_Xor:
+      return inOrder(Op::Xor);
+    case clang::BO_LT:
+      return inOrder(Op::Less);
+    case clang::BO_LE:
+      return inOrder(Op::LessOrEqual);
+    case clang::BO_GT:
+      return swapped(Op::Less);
+    case clang::BO_GE:
+      return swapped(Op::LessOrEqual);
+    case clang::BO_EQ:
+      return inOrder(Op::Equal);
+    case clang::BO_NE:
+      return inOrder(Op::Equal) && push(Op::Constant, 1) && push(Op::Xor);
+    default:
+      return false;
+    }
+  }
+
+  const clang::ASTContext &ast_;
+  Extent extent_;
+};
+
+/// The product of an array's dimensions, as text and as steps.
+std::pair<std::string, Extent> reflectExtent(clang::QualType type, const clang::ASTContext &ast) {
+  ExtentBuilder builder(ast);
+  bool known = true;
+  std::vector<std::string> factors;
+  while (const clang::ArrayType *array = ast.getAsArrayType(type)) {
+    type = array->getElementType();
+    const auto *variable = llvm::dyn_cast<clang::VariableArrayType>(array);
+    if (const auto *fixed = llvm::dyn_cast<clang::ConstantArrayType>(array)) {
+      factors.push_back(std::to_string(fixed->getSExtSize()));
+      builder.push(Op::Constant, fixed->getSExtSize());
+    } else if (variable && variable->getSizeExpr()) {
+      const clang::Expr *size = variable->getSizeExpr()->IgnoreImpCasts();
+      const bool isFactor = !factors.empty() || type->isArrayType();
+      const bool bracket =
+          isFactor && llvm::isa<clang::BinaryOperator, clang::ConditionalOperator>(size);
+      llvm::raw_string_ostream text(factors.emplace_back());
+      text << (bracket ? "(" : "");
+      size->printPretty(text, nullptr, ast.getPrintingPolicy());
+      text << (bracket ? ")" : "");
+      known = known && builder.add(size);
+    } else {
+      return {};
+    }
+    if (factors.size() > 1)
+      builder.push(Op::Multiply);
+  }
+  return {llvm::join(factors, " * "), known ? builder.take() : Extent{}};
+}
+
+bool isLoop(const clang::Stmt &statement, const clang::ASTContext &ast) {
+  if (const auto *loop = llvm::dyn_cast<clang::DoStmt>(&statement)) {
+    const auto condition = loop->getCond()->getIntegerConstantExpr(ast);
+    return !condition || !condition->isZero();
+  }
+  return llvm::isa<clang::ForStmt, clang::WhileStmt>(statement);
+}
+
+} // namespace
+
+Kernel reflectKernel(const clang::FunctionDecl &function) {
+  const clang::ASTContext &ast = function.getASTContext();
+  Kernel kernel;
+  Signature &signature = kernel.signature;
+  signature.name = function.getName();
+  signature.result = reflectType(function.getReturnType(), ast);
+  signature.variadic = function.isVariadic();
+
+  std::vector<std::string> declarations;
+  for (const auto [position, declaration] : llvm::enumerate(function.parameters())) {
+    Parameter &parameter = signature.parameters.emplace_back();
+    parameter.name = declaration->getName();
+    if (parameter.name.empty())
+      parameter.name = "arg" + std::to_string(position);
+    // A definition in the old style receives its arguments promoted, as its type records.
+    const auto *prototype = function.getType()->getAs<clang::FunctionProtoType>();
+    parameter.type =
+        reflectType(prototype && declaration->isKNRPromoted() ? prototype->getParamType(position)
+                                                              : declaration->getType(),
+                    ast);
+    std::tie(parameter.extent, kernel.extents.emplace_back()) =
+        reflectExtent(declaration->getOriginalType(), ast);
+    declarations.push_back(spell(declaration->getOriginalType(), ast, parameter.name));
+  }
+  if (signature.variadic)
+    declarations.emplace_back("...");
+  const std::string list = declarations.empty() ? "void" : llvm::join(declarations, ", ");
+  signature.spelling = spell(function.getReturnType(), ast, signature.name + "(" + list + ")");
+  return kernel;
+}
+
+std::vector<LoopReport> loopStatements(const clang::FunctionDecl &function) {
+  const clang::ASTContext &ast = function.getASTContext();
+  std::vector<LoopReport> loops;
+  std::vector<std::pair<const clang::Stmt *, unsigned>> pending{{function.getBody(), 0}};
+  while (!pending.empty()) {
+    auto [statement, depth] = pending.back();
+    pending.pop_back();
+    if (!statement)
+      continue;
+    if (isLoop(*statement, ast)) {
+      const clang::PresumedLoc place =
+          ast.getSourceManager().getPresumedLoc(statement->getBeginLoc());
+      LoopReport &loop = loops.emplace_back();
+      loop.function = function.getName();
+      loop.file = place.getFilename();
+      loop.line = place.getLine();
+      loop.column = place.getColumn();
+      loop.depth = depth++;
+    }
+    // OpenMP directives wrap their loop in a statement that does not list it as a child.
+    if (const auto *captured = llvm::dyn_cast<clang::CapturedStmt>(statement))
+      pending.emplace_back(captured->getCapturedStmt(), depth);
+    for (const clang::Stmt *child : statement->children())
+      pending.emplace_back(child, depth);
+  }
+  return loops;
+}
+
+} // namespace lanewise::jit

@@ -1,0 +1,99 @@
+#include "jit/compilation.hpp"
+
+#include "jit/failure.hpp"
+#include "jit/loop_census.hpp"
+#include "jit/stopwatch.hpp"
+#include "jit/target.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace lanewise::jit {
+
+Compilation::Compilation(Settings settings)
+    : settings_(std::move(settings)), context_(std::make_unique<llvm::LLVMContext>()) {
+  captureMessages(*context_, settings_.sourceName, messages_);
+}
+
+Compilation::~Compilation() = default;
+
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef source,
+                                                                Settings settings) {
+  std::unique_ptr<Compilation> self(new Compilation(std::move(settings)));
+  if (llvm::Error error = createMachine(self->settings_.cpu).moveInto(self->machine_))
+    return error;
+
+  const Stopwatch watch;
+  if (llvm::Error error = translate(source, self->settings_, *self->machine_, *self->context_)
+                              .moveInto(self->translation_))
+    return error;
+  self->module_ = self->translation_.module.get();
+
+  Report &report = self->report_;
+  report.timings.frontend = watch.elapsed();
+  report.cpu = self->machine_->getTargetCPU();
+  report.diagnostics = std::move(self->translation_.diagnostics);
+  for (const Kernel &kernel : self->kernels())
+    report.kernels.push_back(kernel.signature);
+  return self;
+}
+
+llvm::Error Compilation::optimize() {
+  const Stopwatch watch;
+  const LoopCensus census(*module_, translation_);
+  llvm::Expected<PipelineReport> outcome = jit::optimize(*module_, *machine_, settings_.pipeline);
+  if (!outcome)
+    return fail(ErrorCode::InternalError,
+                toString(outcome.takeError()) +
+                    "\nThis is a fault in Lanewise: please report it with the source. Until it "
+                    "is fixed, set vectorizer=llvm or vectorizer=none");
+  report_.loops = census.conclude(*module_, outcome->loops, messages_.events, settings_.pipeline);
+  report_.passes = std::move(outcome->passes);
+
+  // Locations have done their job, and would only slow codegen and clutter the emitted IR.
+  tagInlineAssembly(*module_);
+  llvm::StripDebugInfo(*module_);
+  report_.timings.vectorize = outcome->vectorizeTime;
+  report_.timings.optimize = watch.elapsed() - outcome->vectorizeTime;
+  return collectDiagnostics();
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+Compilation::generate(llvm::CodeGenFileType type) {
+  const Stopwatch watch;
+  llvm::SmallVector<char, 0> code;
+  {
+    llvm::raw_svector_ostream stream(code);
+    llvm::legacy::PassManager passes;
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(machine_->getTargetTriple()));
+    if (machine_->addPassesToEmitFile(passes, stream, nullptr, type))
+      return fail(ErrorCode::InternalError, "this build of LLVM cannot emit x86-64 code");
+    passes.run(*module_);
+  }
+  report_.timings.codegen = watch.elapsed();
+  if (llvm::Error error = collectDiagnostics())
+    return error;
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(code), settings_.sourceName,
+                                                         /*RequiresNullTerminator=*/false);
+}
+
+std::pair<std::unique_ptr<llvm::Module>, std::unique_ptr<llvm::LLVMContext>>
+Compilation::releaseIr() {
+  return {std::move(translation_.module), std::move(context_)};
+}
+
+llvm::Error Compilation::collectDiagnostics() {
+  llvm::append_range(report_.diagnostics, std::exchange(messages_.diagnostics, {}));
+  if (llvm::none_of(report_.diagnostics,
+                    [](const Diagnostic &each) { return each.severity == Severity::Error; }))
+    return llvm::Error::success();
+  return fail(ErrorCode::CompileError,
+              "cannot generate code for " + settings_.sourceName +
+                  "; correct the first error above and try again",
+              report_.diagnostics);
+}
+
+} // namespace lanewise::jit

@@ -1,0 +1,50 @@
+// One module's way from source to machine code.
+#pragma once
+
+#include "jit/frontend.hpp"
+#include "jit/llvm_diagnostics.hpp"
+
+#include <llvm/Support/CodeGen.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <memory>
+
+namespace lanewise::jit {
+
+/// Holds what the phases share, and builds the report. The JIT's layers call `optimize` and
+/// `generate` when they load the module; to emit code, a caller does so itself.
+class Compilation {
+public:
+  /// Runs the front end. Each compilation has its own context and machine, so any number may run
+  /// at once, and nothing of one stays behind.
+  static llvm::Expected<std::unique_ptr<Compilation>> start(llvm::StringRef source,
+                                                            Settings settings);
+  ~Compilation();
+
+  llvm::Error optimize();
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> generate(llvm::CodeGenFileType type);
+
+  /// Hands the IR to a new owner, which must keep it alive until `generate` has returned.
+  std::pair<std::unique_ptr<llvm::Module>, std::unique_ptr<llvm::LLVMContext>> releaseIr();
+
+  [[nodiscard]] const llvm::Module &module() const { return *module_; }
+  [[nodiscard]] const llvm::TargetMachine &machine() const { return *machine_; }
+  [[nodiscard]] const std::vector<Kernel> &kernels() const { return translation_.kernels; }
+  Report &report() { return report_; }
+
+private:
+  explicit Compilation(Settings settings);
+
+  /// Moves LLVM's diagnostics to the report, and fails if one is an error.
+  llvm::Error collectDiagnostics();
+
+  Settings settings_;
+  LlvmMessages messages_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<llvm::LLVMContext> context_;
+  Translation translation_;
+  llvm::Module *module_ = nullptr;
+  Report report_;
+};
+
+} // namespace lanewise::jit

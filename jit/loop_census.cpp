@@ -1,0 +1,225 @@
+#include "jit/loop_census.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace lanewise::jit {
+namespace {
+
+/// Visits the loops of every function, each before those inside it.
+void forEachLoop(llvm::Module &module, llvm::function_ref<void(llvm::Loop &)> visit) {
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    const llvm::DominatorTree dominators(function);
+    const llvm::LoopInfo loops(dominators);
+    for (llvm::Loop *loop : loops.getLoopsInPreorder())
+      visit(*loop);
+  }
+}
+
+/// The start that the front end recorded, or else the first place in the header.
+const llvm::DILocation *startOf(const llvm::Loop &loop) {
+  if (const llvm::MDNode *properties = loop.getLoopID())
+    for (const llvm::MDOperand &property : properties->operands())
+      if (const auto *start = llvm::dyn_cast_or_null<llvm::DILocation>(property))
+        return start;
+  for (const llvm::Instruction &instruction : *loop.getHeader())
+    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine())
+      return instruction.getDebugLoc();
+  llvm::DISubprogram *scope = loop.getHeader()->getParent()->getSubprogram();
+  return scope ? llvm::DILocation::get(scope->getContext(), scope->getLine(), 0, scope) : nullptr;
+}
+
+void setStart(llvm::Loop &loop, llvm::DILocation *start) {
+  llvm::SmallVector<llvm::Metadata *> properties{nullptr, start};
+  if (const llvm::MDNode *old = loop.getLoopID()) {
+    for (const llvm::MDOperand &property : llvm::drop_begin(old->operands()))
+      if (!llvm::isa_and_nonnull<llvm::DILocation>(property))
+        properties.push_back(property);
+  } else {
+    // Latches that disagree, or one that also closes an inner loop, must keep what they have.
+    llvm::SmallVector<llvm::BasicBlock *> latches;
+    loop.getLoopLatches(latches);
+    if (llvm::any_of(latches, [](const llvm::BasicBlock *latch) {
+          return latch->getTerminator()->hasMetadata(llvm::LLVMContext::MD_loop);
+        }))
+      return;
+  }
+  llvm::MDNode *identity = llvm::MDNode::getDistinct(start->getContext(), properties);
+  identity->replaceOperandWith(0, identity);
+  loop.setLoopID(identity);
+}
+
+/// What is known about one loop after the passes.
+struct Evidence {
+  const vectorize::LoopRemark *remark = nullptr;
+  const LoopEvent *event = nullptr;
+  bool survives = false;
+};
+
+/// Among the copies of a loop the widest speaks for all, then one that runs inside vector code.
+unsigned rank(const vectorize::LoopRemark &remark) {
+  if (remark.vectorized())
+    return 2 + remark.width;
+  return remark.refusal == vectorize::Refusal::OtherLoopChosen ? 1 : 0;
+}
+
+void adopt(LoopReport &loop, const vectorize::LoopRemark &remark) {
+  loop.vectorized = remark.vectorized();
+  loop.width = remark.width;
+  loop.interleave = remark.interleave;
+  loop.techniques = remark.techniques;
+  loop.code = loop.vectorized ? "" : nameOf(remark.refusal);
+  loop.reason = remark.reason;
+  loop.hint = remark.hint;
+  loop.plan = remark.plan;
+  loop.planGraph = remark.planGraph;
+}
+
+void refuse(LoopReport &loop, std::string code, std::string reason, std::string hint = {}) {
+  loop.code = std::move(code);
+  loop.reason = std::move(reason);
+  loop.hint = std::move(hint);
+}
+
+void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &options) {
+  using enum LoopEvent::Kind;
+  const LoopEvent *event = evidence.event;
+  const auto happened = [&](LoopEvent::Kind kind) { return event && event->kind == kind; };
+  if (evidence.remark) {
+    adopt(loop, *evidence.remark);
+  } else if (happened(Vectorized)) {
+    loop.vectorized = true;
+    loop.width = event->width;
+    loop.interleave = event->interleave;
+  } else if (happened(NotVectorized)) {
+    refuse(loop, "llvm-refused", "LLVM says: " + event->detail, "try vectorizer=own");
+  } else if (evidence.survives && options.vectorizer == Vectorizer::None) {
+    refuse(loop, "disabled", "vectorization is off", "set vectorizer=own");
+  } else if (evidence.survives && !options.vectorizeLoops) {
+    refuse(loop, "disabled", "loop vectorization is off", "take loop out of the option disable");
+  } else if (evidence.survives && options.vectorizer == Vectorizer::Llvm) {
+    refuse(loop, "llvm-refused", "LLVM's vectorizer looks only at innermost loops of a plain form",
+           "try vectorizer=own");
+  } else if (evidence.survives) {
+    refuse(loop, "control-flow", "the loop's form kept it from reaching the vectorizer",
+           "give it one entry, and no computed goto");
+  } else if (happened(BecameCall)) {
+    refuse(loop, "library-call", "replaced by " + event->detail);
+  } else if (happened(Unrolled)) {
+    refuse(loop, "unrolled", "unrolled completely, since it has few iterations");
+  } else {
+    refuse(loop, "removed",
+           "its result is computed without a loop or is never used, or it runs at most once");
+  }
+}
+
+} // namespace
+
+LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
+    : hasLines_(translation.hasLines) {
+  forEachLoop(module, [&](llvm::Loop &loop) { enrol(loop, translation.fromIr); });
+  enrolStatements(translation.statements);
+}
+
+void LoopCensus::enrol(llvm::Loop &loop, bool fromIr) {
+  const llvm::DILocation *start = startOf(loop);
+  if (!start)
+    return;
+  const std::size_t position = loops_.size();
+  LoopReport &report = loops_.emplace_back();
+  report.function =
+      llvm::GlobalValue::dropLLVMManglingEscape(loop.getHeader()->getParent()->getName());
+  report.file = start->getFilename();
+  report.line = start->getLine();
+  report.column = start->getColumn();
+  report.depth = loop.getLoopDepth() - 1;
+  if (fromIr)
+    report.header = loop.getHeader()->getName();
+
+  // Loops from one macro, or from two files, can share a line and a column.
+  Place place{report.line, report.column};
+  while (!starts_.try_emplace(place, position).second)
+    ++place.second;
+  setStart(loop, llvm::DILocation::get(start->getContext(), place.first, place.second,
+                                       start->getScope(), start->getInlinedAt()));
+  // Inner loops come later, and claim their own instructions.
+  for (const llvm::BasicBlock *block : loop.blocks())
+    for (const llvm::Instruction &instruction : *block)
+      if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
+        bodies_[{at.getLine(), at.getCol()}] = position;
+}
+
+/// Adds the loop statements for which Clang made no loop.
+void LoopCensus::enrolStatements(std::span<const LoopReport> statements) {
+  std::map<Place, unsigned> unclaimed;
+  for (const LoopReport &loop : loops_)
+    ++unclaimed[{loop.line, loop.column}];
+  for (const LoopReport &statement : statements) {
+    if (unsigned &count = unclaimed[{statement.line, statement.column}]; count > 0) {
+      --count;
+      continue;
+    }
+    refuse(loops_.emplace_back(statement), "removed",
+           "it never repeats, or nothing calls its function");
+  }
+}
+
+std::optional<std::size_t> LoopCensus::find(Place place) const {
+  for (const auto *index : {&starts_, &bodies_})
+    if (const auto found = index->find(place); found != index->end())
+      return found->second;
+  return std::nullopt;
+}
+
+std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
+                                             std::span<const vectorize::LoopRemark> remarks,
+                                             std::span<const LoopEvent> events,
+                                             const PipelineOptions &options) const {
+  std::vector<LoopReport> loops = loops_;
+  std::vector<Evidence> evidence(loops.size());
+  forEachLoop(module, [&](const llvm::Loop &loop) {
+    if (const llvm::DILocation *start = startOf(loop))
+      if (const auto position = find({start->getLine(), start->getColumn()}))
+        evidence[*position].survives = true;
+  });
+  for (const LoopEvent &event : events)
+    if (const auto position = find({event.line, event.column}))
+      if (const LoopEvent *&best = evidence[*position].event; !best || event.kind > best->kind)
+        best = &event;
+
+  // The passes can make a loop where the source has none, as from recursion.
+  std::map<Place, std::size_t> made;
+  for (const vectorize::LoopRemark &remark : remarks) {
+    const Place place{remark.line, remark.column};
+    std::optional<std::size_t> position = find(place);
+    if (!position)
+      position = made.try_emplace(place, loops.size()).first->second;
+    if (*position == loops.size()) {
+      LoopReport &loop = loops.emplace_back();
+      std::tie(loop.function, loop.file) = std::tie(remark.function, remark.file);
+      std::tie(loop.line, loop.column) = place;
+      evidence.emplace_back();
+    }
+    if (const auto *&best = evidence[*position].remark; !best || rank(remark) > rank(*best))
+      best = &remark;
+  }
+
+  for (auto [loop, known] : llvm::zip_equal(loops, evidence))
+    if (loop.code.empty())
+      judge(loop, known, options);
+  std::ranges::sort(loops, {}, [](const LoopReport &loop) {
+    return std::tie(loop.file, loop.line, loop.column, loop.depth);
+  });
+  if (!hasLines_)
+    for (LoopReport &loop : loops)
+      loop.line = loop.column = 0;
+  return loops;
+}
+
+} // namespace lanewise::jit

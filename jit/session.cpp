@@ -1,0 +1,314 @@
+// A module passes through LLJIT's layers during the look-up of its symbols:
+//
+//     IRTransformLayer -> IRCompileLayer -> ObjectLinkingLayer
+//     Compilation::optimize   ::generate      JITLink
+//
+// The layers serve every compile, and find each one's state in a table of jobs.
+#include "jit/session.hpp"
+
+#include "jit/compilation.hpp"
+#include "jit/failure.hpp"
+#include "jit/library_symbols.hpp"
+#include "jit/stopwatch.hpp"
+#include "jit/target.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
+#include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace lanewise::jit {
+namespace {
+
+namespace orc = llvm::orc;
+using ObjectOrError = llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>;
+
+/// One `Session::load` in flight.
+struct Job {
+  Compilation &compilation;
+  orc::JITDylib &dylib;
+  /// Null once the module is freed, since another may then take its address.
+  const llvm::Module *module;
+  Initializers initializers;
+  /// ORC lets any thread that is in a look-up do the work.
+  std::thread::id worker;
+  /// A look-up learns only that it failed. The cause waits here.
+  llvm::Error failure = llvm::Error::success();
+};
+
+class Compiler final : public orc::IRCompileLayer::IRCompiler {
+public:
+  using Callback = std::function<ObjectOrError(llvm::Module &)>;
+
+  explicit Compiler(Callback callback)
+      : IRCompiler({.EmulatedTLS = true}), callback_(std::move(callback)) {}
+  ObjectOrError operator()(llvm::Module &module) override { return callback_(module); }
+
+private:
+  Callback callback_;
+};
+
+class InitializerPlugin final : public orc::ObjectLinkingLayer::Plugin {
+public:
+  using Callback = std::function<Initializers &(const orc::JITDylib &)>;
+
+  explicit InitializerPlugin(Callback callback) : callback_(std::move(callback)) {}
+
+  void modifyPassConfig(orc::MaterializationResponsibility &work, llvm::jitlink::LinkGraph &,
+                        llvm::jitlink::PassConfiguration &passes) override {
+    collectInitializers(passes, callback_(work.getTargetJITDylib()));
+  }
+  llvm::Error notifyFailed(orc::MaterializationResponsibility &) override {
+    return llvm::Error::success();
+  }
+  llvm::Error notifyRemovingResources(orc::JITDylib &, orc::ResourceKey) override {
+    return llvm::Error::success();
+  }
+  void notifyTransferringResources(orc::JITDylib &, orc::ResourceKey, orc::ResourceKey) override {}
+
+private:
+  Callback callback_;
+};
+
+llvm::Error unknownSymbols(const std::vector<std::string> &names) {
+  const bool several = names.size() > 1;
+  const char *remedy =
+      llvm::is_contained(names, "__assert_fail")
+          ? "define NDEBUG to turn assert off"
+          : "define it in the source, or register it with the engine if the host has it";
+  return fail(ErrorCode::LoadError,
+              llvm::Twine(several ? "unknown symbols '" : "unknown symbol '") +
+                  llvm::join(names, "', '") +
+                  "': kernels see only libm and the C library's allocation, memory, string and "
+                  "printing functions; " +
+                  remedy);
+}
+
+} // namespace
+
+class Session::Core {
+public:
+  llvm::Error start();
+  llvm::Expected<orc::SymbolMap> materialize(Job &job, orc::SymbolLookupSet symbols);
+
+  void define(llvm::StringRef name, std::uint64_t address) {
+    const std::scoped_lock lock(mutex_);
+    hostSymbols_[name] = address;
+  }
+
+  orc::SymbolStringPtr intern(llvm::StringRef name) { return jit_->mangleAndIntern(name); }
+
+  orc::JITDylib &createDylib() {
+    return jit_->getExecutionSession().createBareJITDylib("module" + std::to_string(++created_));
+  }
+
+  void removeDylib(orc::JITDylib &dylib) {
+    orc::ExecutionSession &session = jit_->getExecutionSession();
+    llvm::consumeError(session.removeJITDylib(dylib));
+    // A sweep visits the names of all live modules, so it is not worth doing for each release.
+    if (++removed_ % 64 == 0)
+      session.getSymbolStringPool()->clearDeadEntries();
+  }
+
+private:
+  Job &findJob(llvm::function_ref<bool(const Job &)> matches) {
+    const std::scoped_lock lock(mutex_);
+    Job &job = **llvm::find_if(jobs_, [&](const Job *each) { return matches(*each); });
+    job.worker = std::this_thread::get_id();
+    return job;
+  }
+
+  /// Keeps the cause for `materialize`, and gives ORC an error to stop with.
+  llvm::Error abandon(Job &job, llvm::Error cause) {
+    const std::scoped_lock lock(mutex_);
+    job.module = nullptr;
+    job.worker = {};
+    job.failure = llvm::joinErrors(std::move(job.failure), std::move(cause));
+    return llvm::createStringError("abandoned");
+  }
+
+  llvm::Expected<orc::ThreadSafeModule> transform(orc::ThreadSafeModule module,
+                                                  const orc::JITDylib &dylib);
+  ObjectOrError compile(const llvm::Module &module);
+  llvm::Error resolveImports(llvm::MemoryBufferRef object, orc::JITDylib &dylib);
+  void recordLinkError(llvm::Error error);
+
+  std::mutex mutex_;
+  std::vector<Job *> jobs_;
+  llvm::StringMap<std::uint64_t> hostSymbols_;
+  std::atomic<std::uint64_t> created_ = 0;
+  std::atomic<std::uint64_t> removed_ = 0;
+  std::unique_ptr<orc::LLJIT> jit_;
+};
+
+llvm::Error Session::Core::start() {
+  auto machine = createMachine("native");
+  if (!machine)
+    return machine.takeError();
+
+  orc::LLJITBuilder builder;
+  builder.setJITTargetMachineBuilder(orc::JITTargetMachineBuilder((*machine)->getTargetTriple()));
+  builder.setDataLayout((*machine)->createDataLayout());
+  builder.setLinkProcessSymbolsByDefault(false);
+  builder.setPlatformSetUp(orc::setUpInactivePlatform);
+  builder.setCompileFunctionCreator([this](const orc::JITTargetMachineBuilder &) {
+    return std::make_unique<Compiler>([this](llvm::Module &module) { return compile(module); });
+  });
+  builder.setObjectLinkingLayerCreator([this](orc::ExecutionSession &session) {
+    auto layer = std::make_unique<orc::ObjectLinkingLayer>(session);
+    // Inline assembly can define symbols that the IR does not show.
+    layer->setAutoClaimResponsibilityForObjectSymbols(true);
+    layer->addPlugin(std::make_shared<InitializerPlugin>([this](const auto &dylib) -> auto & {
+      return findJob([&](const Job &job) { return &job.dylib == &dylib; }).initializers;
+    }));
+    return layer;
+  });
+  if (llvm::Error error = builder.create().moveInto(jit_))
+    return error;
+
+  jit_->getIRTransformLayer().setTransform(
+      [this](orc::ThreadSafeModule module, orc::MaterializationResponsibility &work) {
+        return transform(std::move(module), work.getTargetJITDylib());
+      });
+  jit_->getExecutionSession().setErrorReporter(
+      [this](llvm::Error error) { recordLinkError(std::move(error)); });
+  return llvm::Error::success();
+}
+
+llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeModule module,
+                                                               const orc::JITDylib &dylib) {
+  Job &job = findJob([&](const Job &each) { return &each.dylib == &dylib; });
+  if (llvm::Error error = job.compilation.optimize())
+    return abandon(job, std::move(error));
+  return module;
+}
+
+ObjectOrError Session::Core::compile(const llvm::Module &module) {
+  Job &job = findJob([&](const Job &each) { return each.module == &module; });
+  ObjectOrError object = job.compilation.generate(llvm::CodeGenFileType::ObjectFile);
+  if (llvm::Error error = object ? resolveImports(**object, job.dylib) : object.takeError())
+    return abandon(job, std::move(error));
+  const std::scoped_lock lock(mutex_);
+  job.module = nullptr;
+  return object;
+}
+
+/// Defines in `dylib` what the object imports. A dylib searches no other, so a module sees only
+/// what is granted here.
+llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, orc::JITDylib &dylib) {
+  auto file = llvm::object::ObjectFile::createELFObjectFile(object);
+  if (!file)
+    return file.takeError();
+  orc::SymbolMap imports;
+  std::vector<std::string> unknown;
+  for (const llvm::object::SymbolRef &symbol : (*file)->symbols()) {
+    const std::uint32_t flags = llvm::cantFail(symbol.getFlags());
+    const llvm::StringRef name = llvm::cantFail(symbol.getName());
+    if (!(flags & llvm::object::SymbolRef::SF_Undefined) || name == "_GLOBAL_OFFSET_TABLE_")
+      continue;
+    orc::ExecutorAddr address;
+    {
+      const std::scoped_lock lock(mutex_);
+      address.setValue(hostSymbols_.lookup(name));
+    }
+    if (!address)
+      address = orc::ExecutorAddr::fromPtr(findLibrarySymbol(name));
+    if (address)
+      imports[intern(name)] = {address, llvm::JITSymbolFlags::Exported};
+    else if (!(flags & llvm::object::SymbolRef::SF_Weak))
+      unknown.push_back(name.str());
+  }
+  if (!unknown.empty())
+    return unknownSymbols(unknown);
+  return imports.empty() ? llvm::Error::success()
+                         : dylib.define(orc::absoluteSymbols(std::move(imports)));
+}
+
+void Session::Core::recordLinkError(llvm::Error error) {
+  const std::string cause = toString(std::move(error));
+  const std::scoped_lock lock(mutex_);
+  for (Job *job : jobs_)
+    if (job->worker == std::this_thread::get_id() && !job->failure)
+      job->failure = fail(ErrorCode::LoadError,
+                          "cannot link the module: " + cause +
+                              "; check its inline assembly, sections and symbol attributes");
+}
+
+llvm::Expected<orc::SymbolMap> Session::Core::materialize(Job &job, orc::SymbolLookupSet symbols) {
+  {
+    const std::scoped_lock lock(mutex_);
+    jobs_.push_back(&job);
+  }
+  auto [module, context] = job.compilation.releaseIr();
+  llvm::Error added = jit_->addIRModule(job.dylib, {std::move(module), std::move(context)});
+  llvm::Expected<orc::SymbolMap> found =
+      added ? std::move(added)
+            : jit_->getExecutionSession().lookup(
+                  {{&job.dylib, orc::JITDylibLookupFlags::MatchAllSymbols}}, std::move(symbols));
+
+  const std::scoped_lock lock(mutex_);
+  std::erase(jobs_, &job);
+  if (job.failure) {
+    llvm::consumeError(found.takeError());
+    return std::move(job.failure);
+  }
+  if (!found)
+    return fail(ErrorCode::LoadError, "cannot link the module: " + toString(found.takeError()) +
+                                          "; check its inline assembly and symbol names");
+  return found;
+}
+
+llvm::Expected<Session> Session::create() {
+  auto core = std::make_shared<Core>();
+  if (llvm::Error error = core->start())
+    return error;
+  return Session(std::move(core));
+}
+
+void Session::define(llvm::StringRef name, std::uint64_t address) const {
+  core_->define(name, address);
+}
+
+llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilation) const {
+  if (llvm::Error error = checkHostRuns(compilation.machine()))
+    return error;
+  const Stopwatch watch;
+  std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
+  std::vector<std::string> names;
+  orc::SymbolLookupSet symbols;
+  for (const llvm::GlobalValue &value : compilation.module().global_values())
+    if (value.hasName() && !value.isDeclaration() && !value.isDiscardableIfUnused() &&
+        !value.isThreadLocal() && !value.hasAppendingLinkage())
+      symbols.add(core_->intern(names.emplace_back(value.getName())));
+
+  Job job{compilation, code->dylib_, &compilation.module(), {}, {}};
+  llvm::Expected<orc::SymbolMap> found = core_->materialize(job, std::move(symbols));
+  if (!found)
+    return found.takeError();
+  for (const std::string &name : names)
+    code->addresses_[name] = (*found)[core_->intern(name)].getAddress().toPtr<void *>();
+
+  Timings &timings = compilation.report().timings;
+  timings.link = watch.elapsed() - timings.optimize - timings.vectorize - timings.codegen;
+  code->initializers_ = std::move(job.initializers);
+  for (const auto construct : code->initializers_.constructors)
+    construct();
+  return code;
+}
+
+LoadedCode::LoadedCode(std::shared_ptr<Session::Core> core)
+    : core_(std::move(core)), dylib_(core_->createDylib()) {}
+
+LoadedCode::~LoadedCode() {
+  for (const auto destroy : initializers_.destructors)
+    destroy();
+  core_->removeDylib(dylib_);
+}
+
+} // namespace lanewise::jit

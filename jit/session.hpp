@@ -1,0 +1,62 @@
+// The JIT: ORC's LLJIT, with one dylib for each module.
+#pragma once
+
+#include "jit/initializers.hpp"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Error.h>
+
+#include <cstdint>
+#include <memory>
+
+namespace llvm::orc {
+class JITDylib;
+} // namespace llvm::orc
+
+namespace lanewise::jit {
+
+class Compilation;
+class LoadedCode;
+
+/// A handle that threads may share. The session lives until its last `LoadedCode` is gone.
+class Session {
+public:
+  static llvm::Expected<Session> create();
+
+  /// Makes a host address visible to modules that are loaded from now on.
+  void define(llvm::StringRef name, std::uint64_t address) const;
+
+  /// Optimizes, generates and links, with no thread of its own, and then runs the constructors.
+  llvm::Expected<std::unique_ptr<LoadedCode>> load(Compilation &compilation) const;
+
+private:
+  friend class LoadedCode;
+  class Core;
+
+  explicit Session(std::shared_ptr<Core> core) : core_(std::move(core)) {}
+
+  std::shared_ptr<Core> core_;
+};
+
+/// One module in memory. Destroying it runs the module's destructors and frees its code and data.
+class LoadedCode {
+public:
+  LoadedCode(const LoadedCode &) = delete;
+  LoadedCode &operator=(const LoadedCode &) = delete;
+  ~LoadedCode();
+
+  /// The address of an external function or variable by its name in the IR, or null.
+  [[nodiscard]] void *find(llvm::StringRef name) const { return addresses_.lookup(name); }
+
+private:
+  friend class Session;
+
+  explicit LoadedCode(std::shared_ptr<Session::Core> core);
+
+  std::shared_ptr<Session::Core> core_;
+  llvm::orc::JITDylib &dylib_;
+  llvm::StringMap<void *> addresses_;
+  Initializers initializers_;
+};
+
+} // namespace lanewise::jit

@@ -1,0 +1,95 @@
+#include "jit/target.hpp"
+
+#include "jit/failure.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+namespace lanewise::jit {
+namespace {
+
+struct Host {
+  llvm::Triple triple{llvm::sys::getProcessTriple()};
+  std::string cpu = llvm::sys::getHostCPUName().str();
+  llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
+  /// As in "+avx2,-xop".
+  std::string featureString;
+
+  Host() {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+    if (cpu == "generic")
+      cpu = "x86-64";
+    std::vector<std::string> flags;
+    for (const auto &[name, present] : features)
+      flags.push_back((present ? "+" : "-") + name.str());
+    llvm::sort(flags);
+    featureString = llvm::join(flags, ",");
+  }
+};
+
+const Host &host() {
+  static const Host instance;
+  return instance;
+}
+
+} // namespace
+
+llvm::Error checkCpuName(llvm::StringRef cpu) {
+  llvm::SmallVector<llvm::StringRef> names{"native"};
+  llvm::X86::fillValidCPUArchList(names, /*Only64Bit=*/true);
+  if (llvm::is_contained(names, cpu))
+    return llvm::Error::success();
+  return fail(ErrorCode::BadOption,
+              "unknown CPU '" + cpu +
+                  "'; use native, x86-64-v2 (SSE4), x86-64-v3 (AVX2), x86-64-v4 (AVX-512) or "
+                  "another name that Clang's -march takes, such as znver4 or sapphirerapids");
+}
+
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu) {
+  const Host &here = host();
+  std::string problem;
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(here.triple, problem);
+  if (!target)
+    return fail(ErrorCode::InternalError, problem);
+
+  llvm::TargetOptions options;
+  options.UseInitArray = true;
+  // Native thread-local storage needs the ORC runtime, without which it gives wrong values.
+  options.EmulatedTLS = true;
+  // Fuses `llvm.fmuladd`, and never a separate multiply and add.
+  options.AllowFPOpFusion = llvm::FPOpFusion::Standard;
+  options.MCOptions.AsmVerbose = true;
+
+  const bool native = cpu == "native";
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+      here.triple, native ? llvm::StringRef(here.cpu) : cpu,
+      native ? llvm::StringRef(here.featureString) : "", options, llvm::Reloc::PIC_,
+      llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
+}
+
+llvm::Error checkHostRuns(const llvm::TargetMachine &machine) {
+  if (machine.getTargetFeatureString() == host().featureString)
+    return llvm::Error::success();
+  std::vector<llvm::StringRef> missing;
+  for (const auto &feature : machine.getMCSubtargetInfo()->getEnabledProcessorFeatures()) {
+    // Tuning flags are features to LLVM too, and the host's list does not mention them.
+    const auto found = host().features.find(feature.Key);
+    if (found != host().features.end() && !found->second)
+      missing.emplace_back(feature.Key);
+  }
+  if (missing.empty())
+    return llvm::Error::success();
+  return fail(ErrorCode::LoadError, "code for " + machine.getTargetCPU() +
+                                        " cannot run on this CPU, which lacks " +
+                                        llvm::join(missing, ", ") +
+                                        "; set cpu to native, or emit the code without running it");
+}
+
+} // namespace lanewise::jit
