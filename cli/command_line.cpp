@@ -1,0 +1,212 @@
+#include "cli/command_line.hpp"
+
+#include "cli/terminal.hpp"
+#include "runtime/suggestion.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+namespace lanewise::cli {
+namespace {
+
+constexpr const char *mainFooter = R"(Examples:
+  lanewise run examples/saxpy.c a=2 'x=[1,2,3]' 'y=[4,5,6]'
+  lanewise explain examples/saxpy.c
+  lanewise bench examples/saxpy.c a=2 'x=rand(4000)'
+
+'lanewise COMMAND --help' shows a command's options, with more examples.)";
+
+constexpr const char *valuesHelp = R"(Values:
+  2, -0.5, 0xff, nan   a number
+  [1,2,3]              an array
+  "text"               an array of bytes
+  zeros(N), range(N)   N zeros; the numbers from 0 to N-1
+  rand(N)              N random numbers, the same each time; rand(N,LOW,HIGH) sets their range
+  @data.npy, @file     a NumPy array; a file's raw bytes
+A parameter that states its extent, as in 'float y[n]', is checked against it. Then n can be left
+out when an array gives it, and y can be left out to start as zeros.
+
+)";
+
+/// Help with the name of each option on a line of its own, since their values are long.
+class HelpFormatter final : public CLI::Formatter {
+public:
+  HelpFormatter() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+  }
+
+  std::string make_option_opts(const CLI::Option *option) const override {
+    return option->get_option_text().empty() ? "" : " " + option->get_option_text();
+  }
+  std::string make_option_name(const CLI::Option *option, bool positional) const override {
+    if (positional)
+      return option->get_name(true);
+    const auto &letters = option->get_snames();
+    return (letters.empty() ? "" : "-" + letters.front() + ", ") + "--" +
+           option->get_lnames().front();
+  }
+};
+
+std::pair<std::string, std::string> splitAssignment(const std::string &word,
+                                                    std::string_view form) {
+  const std::size_t equals = word.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw CLI::ValidationError(
+        fmt::format("'{}' is not {}; quote a value that has spaces", word, form));
+  return {word.substr(0, equals), word.substr(equals + 1)};
+}
+
+class Parser {
+public:
+  Parser() {
+    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.set_help_flag("-h,--help", "Show this help");
+    app_.set_version_flag("--version", fmt::format("lanewise {}", version()), "Show the version");
+    app_.footer(mainFooter);
+    app_.require_subcommand(1);
+    addExplain();
+    addCompile();
+    for (CLI::App *command : app_.get_subcommands({}))
+      addCompilerOptions(*command);
+  }
+
+  std::variant<Invocation, int> parse(int count, const char *const *words) {
+    if (count < 2) {
+      printTo(stderr, app_.help());
+      return exitUsage;
+    }
+    try {
+      rejectUnknownCommand(words[1]);
+      app_.parse(count, words);
+      return invocation_;
+    } catch (const CLI::Success &done) {
+      return app_.exit(done);
+    } catch (const CLI::ParseError &error) {
+      const auto chosen = app_.get_subcommands();
+      printError(error.what());
+      printTo(stderr, fmt::format("See 'lanewise {}--help'.\n",
+                                  chosen.empty() ? "" : chosen.front()->get_name() + " "));
+      return exitUsage;
+    }
+  }
+
+private:
+  void rejectUnknownCommand(std::string_view word) {
+    std::vector<std::string_view> names;
+    for (const CLI::App *command : app_.get_subcommands({}))
+      names.emplace_back(command->get_name());
+    if (!word.starts_with('-') && std::ranges::find(names, word) == names.end())
+      throw CLI::ValidationError(
+          fmt::format("there is no command '{}'; {}", word, suggest(word, names)));
+  }
+
+  CLI::App &addCommand(const char *name, int (*command)(const Request &), const char *summary,
+                       const std::string &footer) {
+    CLI::App &added = *app_.add_subcommand(name, summary)->group("Commands")->footer(footer);
+    added.add_option("FILE", request_.file, "C source, LLVM IR or bitcode; - is standard input")
+        ->required()
+        ->group("Arguments");
+    added.callback([this, command] { invocation_.command = command; });
+    return added;
+  }
+
+  CLI::App &addCallCommand(const char *name, int (*command)(const Request &), const char *summary,
+                           const char *examples) {
+    CLI::App &added = addCommand(name, command, summary, valuesHelp + std::string(examples));
+    added
+        .add_option_function<std::vector<std::string>>(
+            "VALUES", [this](const auto &words) { takeValues(words); },
+            "The kernel's name, if there are several; then NAME=VALUE for each parameter")
+        ->group("Arguments");
+    addJsonFlag(added);
+    return added;
+  }
+
+  void addJsonFlag(CLI::App &command) {
+    command.add_flag("--json", request_.json, "Print the answer as JSON");
+  }
+
+  void takeValues(std::span<const std::string> words) {
+    if (!words.empty() && words.front().find('=') == std::string::npos) {
+      request_.function = words.front();
+      words = words.subspan(1);
+    }
+    for (const std::string &word : words)
+      request_.values.push_back(splitAssignment(word, "NAME=VALUE"));
+  }
+
+  /// An option that takes one word each time that it appears.
+  static CLI::Option *addRepeatable(CLI::App &command, const std::string &names,
+                                    const std::string &help,
+                                    const std::function<void(std::string)> &take) {
+    return command.add_option(names)->description(help)->take_all()->each(take);
+  }
+
+  void addExplain() {
+    CLI::App &command =
+        addCommand("explain", explain, "Say what happened to each loop, and why", R"(Examples:
+  lanewise explain examples/statistics.c
+  lanewise explain examples/statistics.c --fp=relaxed --cpu=x86-64-v3 --json
+  lanewise explain examples/saxpy.c --plan
+  lanewise explain examples/saxpy.c --plan=dot > plan.dot)");
+    addJsonFlag(command);
+    command
+        .add_flag("--plan{text}", request_.plan,
+                  "Print each vector loop's plan; with --plan=dot, only that, for Graphviz")
+        ->check(CLI::IsMember({"text", "dot"}));
+  }
+
+  void addCompile() {
+    CLI::App &command =
+        addCommand("compile", compile, "Write optimized IR, assembly or an object", R"(Examples:
+  lanewise compile examples/saxpy.c --emit=asm --cpu=x86-64-v3
+  lanewise compile examples/saxpy.c --emit=obj -o saxpy.o)");
+    command
+        .add_option_function<std::string>(
+            "--emit",
+            [this](const std::string &name) {
+              const std::map<std::string, Format> formats{
+                  {"ir", Format::Ir}, {"asm", Format::Assembly}, {"obj", Format::Object}};
+              if (!formats.contains(name))
+                throw CLI::ValidationError(
+                    fmt::format("'{}' is not a value of emit; use one of: ir, asm, obj", name));
+              request_.format = formats.at(name);
+            },
+            "What to write")
+        ->required()
+        ->option_text("ir|asm|obj");
+    command
+        .add_option("-o,--output", request_.output, "Where to write it (default: standard output)")
+        ->option_text("PATH");
+  }
+
+  void addCompilerOptions(CLI::App &command) {
+    for (const OptionInfo &option : Options::table()) {
+      std::string names = fmt::format("--{}", option.name);
+      if (option.name == "define" || option.name == "include")
+        names += option.name == "define" ? ",-D" : ",-I";
+      std::string help(option.help);
+      if (!option.defaultValue.empty())
+        help += fmt::format(" (default: {})", option.defaultValue);
+      addRepeatable(
+          command, names, help,
+          [this, &option](const std::string &value) { request_.options.set(option.name, value); })
+          ->option_text(std::string(option.values))
+          ->group("Compiler options");
+    }
+  }
+
+  CLI::App app_{"Lanewise compiles plain C loops and LLVM IR to vector code, in milliseconds.",
+                "lanewise"};
+  Invocation invocation_;
+  Request &request_ = invocation_.request;
+};
+
+} // namespace
+
+std::variant<Invocation, int> parseCommandLine(int count, const char *const *words) {
+  return Parser().parse(count, words);
+}
+
+} // namespace lanewise::cli

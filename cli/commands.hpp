@@ -1,0 +1,42 @@
+// The program's commands. Each prints its answer and returns the exit status, or throws `Error`.
+#pragma once
+
+#include <lanewise/lanewise.hpp>
+
+#include <string>
+#include <vector>
+
+namespace lanewise::cli {
+
+constexpr int exitSuccess = 0;
+/// A fault in the kernel or its arguments.
+constexpr int exitFault = 1;
+constexpr int exitUsage = 2;
+
+/// The command line, parsed.
+struct Request {
+  std::string file;
+  Options options;
+  bool json = false;
+
+  /// For `run`, `check` and `bench`: the kernel, if it is named, and each NAME=VALUE.
+  std::string function;
+  std::vector<std::pair<std::string, std::string>> values;
+  /// For `run`: each NAME=PATH.
+  std::vector<std::pair<std::string, std::string>> saves;
+
+  /// For `explain`: empty, "text" or "dot".
+  std::string plan;
+
+  /// For `compile`.
+  Format format = Format::Ir;
+  std::string output = "-";
+};
+
+int run(const Request &request);
+int check(const Request &request);
+int bench(const Request &request);
+int explain(const Request &request);
+int compile(const Request &request);
+
+} // namespace lanewise::cli

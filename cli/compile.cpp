@@ -1,0 +1,23 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "runtime/files.hpp"
+
+namespace lanewise::cli {
+
+int compile(const Request &request) {
+  if (request.format == Format::Object && request.output == "-" && isTerminal(stdout)) {
+    printError("an object file is not text; name a file for it with -o PATH");
+    return exitUsage;
+  }
+  if (std::error_code absent;
+      request.output != "-" && std::filesystem::equivalent(request.file, request.output, absent)) {
+    printError("the output would replace the source; name another file with -o");
+    return exitUsage;
+  }
+  const Emission emission = Engine().emitFile(request.file, request.format, request.options);
+  printDiagnostics(emission.report.diagnostics);
+  writeFile(request.output, {emission.code});
+  return exitSuccess;
+}
+
+} // namespace lanewise::cli

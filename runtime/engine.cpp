@@ -1,0 +1,95 @@
+#include "jit/compilation.hpp"
+#include "jit/stopwatch.hpp"
+#include "runtime/files.hpp"
+#include "runtime/log.hpp"
+#include "runtime/module_state.hpp"
+#include "runtime/option_table.hpp"
+#include "runtime/unwrap.hpp"
+
+namespace lanewise {
+namespace {
+
+/// Runs the front end and then `finish`, and returns the report.
+Report build(std::string_view source, jit::Settings settings, const Options &options,
+             llvm::function_ref<void(jit::Compilation &)> finish) {
+  const jit::Stopwatch watch;
+  applyOptions(options, settings);
+  try {
+    const auto compilation = unwrap(jit::Compilation::start(source, settings));
+    finish(*compilation);
+    Report report = std::move(compilation->report());
+    report.timings.total = watch.elapsed();
+    logCompiled(settings, report);
+    return report;
+  } catch (const Error &error) {
+    logFailed(settings, error);
+    throw;
+  }
+}
+
+/// Names the source after its file, unless `options` name it.
+Options namedAfter(const std::filesystem::path &path, const Options &options) {
+  Options named;
+  named.set("source-name", path == "-" ? "<stdin>" : path.string());
+  for (const auto &[name, value] : options.settings())
+    named.set(name, value);
+  return named;
+}
+
+} // namespace
+
+struct __attribute__((visibility("hidden"))) Engine::State {
+  jit::Settings settings;
+  jit::Session session;
+};
+
+std::string_view version() { return LANEWISE_VERSION; }
+
+Engine::Engine(const Options &options)
+    : state_(std::make_shared<State>(State{{}, unwrap(jit::Session::create())})) {
+  applyOptions(options, state_->settings);
+}
+
+Module Engine::compile(std::string_view source, const Options &options) const {
+  auto module = std::make_shared<Module::State>();
+  module->report = build(source, state_->settings, options, [&](jit::Compilation &compilation) {
+    module->code = unwrap(state_->session.load(compilation));
+    module->kernels = compilation.kernels();
+  });
+  return Module(std::move(module));
+}
+
+Emission Engine::emit(std::string_view source, Format format, const Options &options) const {
+  Emission emission;
+  emission.report = build(source, state_->settings, options, [&](jit::Compilation &compilation) {
+    unwrap(compilation.optimize());
+    if (format == Format::Ir) {
+      llvm::raw_string_ostream(emission.code) << compilation.module();
+      return;
+    }
+    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
+                                                 : llvm::CodeGenFileType::ObjectFile;
+    emission.code = unwrap(compilation.generate(type))->getBuffer();
+  });
+  return emission;
+}
+
+Module Engine::compileFile(const std::filesystem::path &path, const Options &options) const {
+  const std::string source = readFile(path, jit::maxSourceBytes);
+  return compile(source, namedAfter(path, options));
+}
+
+Emission Engine::emitFile(const std::filesystem::path &path, Format format,
+                          const Options &options) const {
+  const std::string source = readFile(path, jit::maxSourceBytes);
+  return emit(source, format, namedAfter(path, options));
+}
+
+void Engine::registerAddress(std::string_view name, std::uintptr_t address) {
+  if (name.empty() || address == 0)
+    throw Error(ErrorCode::BadArguments,
+                "cannot register a symbol without a name or an address; give both");
+  state_->session.define(name, address);
+}
+
+} // namespace lanewise

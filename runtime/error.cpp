@@ -1,0 +1,53 @@
+#include "runtime/unwrap.hpp"
+
+#include "jit/failure.hpp"
+
+namespace lanewise {
+
+std::string_view nameOf(ErrorCode code) {
+  switch (code) {
+  case ErrorCode::BadOption:
+    return "bad_option";
+  case ErrorCode::FileError:
+    return "file_error";
+  case ErrorCode::CompileError:
+    return "compile_error";
+  case ErrorCode::LoadError:
+    return "load_error";
+  case ErrorCode::UnknownFunction:
+    return "unknown_function";
+  case ErrorCode::WrongSignature:
+    return "wrong_signature";
+  case ErrorCode::BadArguments:
+    return "bad_arguments";
+  case ErrorCode::TooLarge:
+    return "too_large";
+  case ErrorCode::InternalError:
+    break;
+  }
+  return "internal_error";
+}
+
+Error::Error(ErrorCode code, const std::string &message, std::vector<Diagnostic> diagnostics)
+    : std::runtime_error(message), code_(code),
+      diagnostics_(std::make_shared<const std::vector<Diagnostic>>(std::move(diagnostics))) {}
+
+void unwrap(llvm::Error error) {
+  if (!error)
+    return;
+  // LLVM's handlers are not built to be unwound, so the throw comes after them.
+  ErrorCode code = ErrorCode::InternalError;
+  std::string message;
+  std::vector<Diagnostic> diagnostics;
+  llvm::handleAllErrors(
+      std::move(error),
+      [&](const jit::Failure &failure) {
+        code = failure.code;
+        message = failure.message();
+        diagnostics = failure.diagnostics;
+      },
+      [&](const llvm::ErrorInfoBase &other) { message = other.message(); });
+  throw Error(code, message, std::move(diagnostics));
+}
+
+} // namespace lanewise

@@ -1,0 +1,52 @@
+#include "runtime/log.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace lanewise {
+namespace {
+
+constexpr const char *loggerName = "lanewise";
+
+std::shared_ptr<spdlog::logger> loggerFor(const jit::Settings &settings) {
+  if (auto registered = spdlog::get(loggerName); registered || !settings.log)
+    return registered;
+  return std::make_shared<spdlog::logger>(loggerName,
+                                          std::make_shared<spdlog::sinks::stderr_sink_mt>());
+}
+
+/// Keeps a name from breaking or forging a line of the log.
+std::string escaped(llvm::StringRef text) {
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  llvm::printEscapedString(text, stream);
+  return result;
+}
+
+double milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
+
+} // namespace
+
+void logCompiled(const jit::Settings &settings, const Report &report) {
+  const auto logger = loggerFor(settings);
+  if (!logger)
+    return;
+  const Timings &timings = report.timings;
+  logger->info("compiled \"{}\" for {} in {:.2f} ms (front end {:.2f}, optimize {:.2f}, vectorize "
+               "{:.2f}, codegen {:.2f}, link {:.2f}); {} of {} loops vectorized",
+               escaped(settings.sourceName), report.cpu, milliseconds(timings.total),
+               milliseconds(timings.frontend), milliseconds(timings.optimize),
+               milliseconds(timings.vectorize), milliseconds(timings.codegen),
+               milliseconds(timings.link),
+               std::ranges::count_if(report.loops, &LoopReport::vectorized), report.loops.size());
+}
+
+void logFailed(const jit::Settings &settings, const Error &error) {
+  if (const auto logger = loggerFor(settings))
+    logger->warn("cannot compile \"{}\": {}", escaped(settings.sourceName), nameOf(error.code()));
+}
+
+} // namespace lanewise

@@ -1,0 +1,165 @@
+// The one table of options. The command line and both APIs take their names and values from it.
+#include "runtime/option_table.hpp"
+
+#include "jit/target.hpp"
+#include "runtime/suggestion.hpp"
+#include "runtime/unwrap.hpp"
+
+#include <lanewise/error.hpp>
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <array>
+
+namespace lanewise {
+namespace {
+
+using jit::Settings;
+
+/// A value that was given for an option.
+struct Given {
+  const OptionInfo &option;
+  llvm::StringRef text;
+
+  [[noreturn]] void reject(std::string_view remedy) const {
+    throw Error(ErrorCode::BadOption,
+                fmt::format("'{}' is not a value of {}; {}", text.str(), option.name, remedy));
+  }
+
+  /// The position of the text among the option's values.
+  [[nodiscard]] unsigned choice() const {
+    const auto parts = llvm::split(option.values, '|');
+    const std::vector<std::string_view> choices(parts.begin(), parts.end());
+    const auto found = std::ranges::find(choices, std::string_view(text));
+    if (found == choices.end())
+      reject(fmt::format("use one of: {}", fmt::join(choices, ", ")));
+    return found - choices.begin();
+  }
+
+  /// For the values "auto|1|2|4|...", in which auto is zero.
+  [[nodiscard]] unsigned powerOfTwo() const { return (1U << choice()) / 2; }
+
+  [[nodiscard]] std::string path() const {
+    if (text.empty() || text.contains('\0'))
+      reject("give a file name");
+    return text.str();
+  }
+};
+
+void setDisable(const Given &given, Settings &settings) {
+  for (const llvm::StringRef pass : llvm::split(given.text, ','))
+    if (!pass.trim().empty() && Given{given.option, pass.trim()}.choice() == 0)
+      settings.pipeline.vectorizeLoops = false;
+}
+
+void setDefine(const Given &given, Settings &settings) {
+  const bool startsName =
+      !given.text.empty() && (llvm::isAlpha(given.text[0]) || given.text[0] == '_');
+  if (!startsName ||
+      given.text.find_first_of(llvm::StringRef("\0\r\n", 3)) != llvm::StringRef::npos)
+    given.reject("give NAME or NAME=VALUE, on one line");
+  settings.defines.push_back(given.text.str());
+}
+
+struct Row {
+  OptionInfo info;
+  void (*apply)(const Given &, Settings &);
+};
+
+// Where values map onto an enumeration, they are in its order.
+constexpr std::array rows = {
+    Row{{"cpu", "NAME", "native", "CPU to compile for: native, or a name such as x86-64-v3"},
+        [](const Given &given, Settings &settings) {
+          unwrap(jit::checkCpuName(given.text));
+          settings.cpu = given.text;
+        }},
+    Row{{"fp", "strict|relaxed", "strict",
+         "Keep the scalar code's exact results, or allow reordering and vector math"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.relaxed = settings.pipeline.loop.vectorMath = given.choice() == 1;
+        }},
+    Row{{"vectorizer", "own|llvm|none", "own", "Whose vectorizer runs"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.vectorizer = static_cast<jit::Vectorizer>(given.choice());
+        }},
+    Row{{"disable", "loop|slp|shuffle|negate", "", "Passes to leave out, separated by commas",
+         true},
+        setDisable},
+    Row{{"width", "auto|1|2|4|8|16|32|64", "auto", "Lanes in a vector, whatever the cost"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.loop.width = given.powerOfTwo();
+        }},
+    Row{{"interleave", "auto|1|2|4|8", "auto", "Vectors in one step of a loop"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.loop.interleave = given.powerOfTwo();
+        }},
+    Row{{"tail", "auto|masked|scalar", "auto",
+         "What runs the iterations that do not fill a vector"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.loop.tail = static_cast<vectorize::TailPolicy>(given.choice());
+        }},
+    Row{{"read-ahead", "on|off", "on", "Let loads pass an early exit, within the same page"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.loop.readAhead = given.choice() == 0;
+        }},
+    Row{{"language", "auto|c|ir", "auto", "The source's language; ir is text or bitcode"},
+        [](const Given &given, Settings &settings) {
+          settings.language = static_cast<jit::Language>(given.choice());
+        }},
+    Row{{"define", "NAME[=VALUE]", "", "Define a macro", true}, setDefine},
+    Row{{"include", "FOLDER", "", "Look for headers in a folder", true},
+        [](const Given &given, Settings &settings) {
+          settings.includePaths.push_back(given.path());
+        }},
+    Row{{"source-name", "NAME", "", "What diagnostics call the source"},
+        [](const Given &given, Settings &settings) { settings.sourceName = given.path(); }},
+    Row{{"plans", "on|off", "off", "Put each loop's plan in the report"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.loop.describePlans = given.choice() == 0;
+        }},
+    Row{{"log", "on|off", "off", "Log each compile to standard error"},
+        [](const Given &given, Settings &settings) { settings.log = given.choice() == 0; }},
+};
+
+constexpr auto infos = [] {
+  std::array<OptionInfo, rows.size()> result;
+  std::ranges::transform(rows, result.begin(), &Row::info);
+  return result;
+}();
+
+void applyOption(std::string_view name, std::string_view value, Settings &settings) {
+  std::vector<std::string_view> names;
+  for (const Row &row : rows) {
+    if (row.info.name == name) {
+      row.apply({row.info, value}, settings);
+      return;
+    }
+    names.push_back(row.info.name);
+  }
+  throw Error(ErrorCode::BadOption,
+              fmt::format("there is no option '{}'; {}", name, suggest(name, names)));
+}
+
+} // namespace
+
+Options::Options(std::initializer_list<std::pair<std::string_view, std::string_view>> settings) {
+  for (const auto &[name, value] : settings)
+    set(name, value);
+}
+
+Options &Options::set(std::string_view name, std::string_view value) {
+  Settings trial;
+  applyOption(name, value, trial);
+  settings_.emplace_back(name, value);
+  return *this;
+}
+
+std::span<const OptionInfo> Options::table() { return infos; }
+
+void applyOptions(const Options &options, Settings &settings) {
+  for (const auto &[name, value] : options.settings())
+    applyOption(name, value, settings);
+}
+
+} // namespace lanewise
