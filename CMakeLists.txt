@@ -30,5 +30,6 @@ add_subdirectory(cli)
 
 if(LANEWISE_TESTS)
   enable_testing()
+  add_subdirectory(bench)
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,15 @@
+find_package(fmt REQUIRED)
+
+# Reads kernel files and calls their kernels, for the benchmarks and the differential test.
+add_library(lanewise_rig STATIC
+  rig/caller.cpp rig/expression.cpp rig/frame.cpp rig/inputs.cpp rig/kernel_file.cpp)
+target_include_directories(lanewise_rig PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(lanewise_rig INTERFACE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(lanewise_rig PUBLIC Lanewise::lanewise fmt::fmt)
+
+find_package(benchmark REQUIRED)
+find_package(CLI11 REQUIRED)
+
+add_executable(lanewise_bench chart.cpp main.cpp peers.cpp race.cpp results.cpp table.cpp)
+target_link_libraries(lanewise_bench
+  PRIVATE lanewise_rig lanewise_llvm benchmark::benchmark CLI11::CLI11)

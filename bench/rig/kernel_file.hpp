@@ -1,0 +1,50 @@
+// A C file with one kernel, whose header comments say how to call it and what to expect of it.
+// docs/testing.md gives the format.
+#pragma once
+
+#include "bench/rig/expression.hpp"
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lanewise::rig {
+
+/// `name=value`, `name[length]`, `name[length]=value` or `name=&base[value]`.
+struct Clause {
+  std::string name;
+  /// The parts that the clause lacks are empty.
+  Expression length;
+  Expression value;
+  std::string base;
+};
+
+struct KernelFile {
+  std::filesystem::path path;
+  /// The stem of the path, which is also the kernel's name.
+  std::string name;
+
+  std::vector<Clause> clauses;
+  bool relaxed = false;
+  /// False where overlapping arrays would give the scalar code undefined behaviour.
+  bool mayOverlap = true;
+
+  /// For each `expect` line, the techniques that one vectorized loop must name.
+  std::vector<std::vector<std::string>> expected;
+  /// The CPUs for which the cost model must vectorize a loop.
+  std::vector<std::string> chosenFor;
+  /// The codes with which loops must be refused.
+  std::vector<std::string> refusals;
+};
+
+/// Throws `std::runtime_error`, with the file and line, for a header that it cannot read.
+KernelFile readKernelFile(const std::filesystem::path &path);
+
+/// The name of the folder that holds a file.
+std::string folderOf(const std::filesystem::path &path);
+
+/// The given files, and the `.c` files under the given folders, in order of path.
+std::vector<std::filesystem::path> findKernelFiles(std::span<const std::filesystem::path> paths);
+
+} // namespace lanewise::rig

@@ -1,0 +1,73 @@
+#include "tests/differential/configuration.hpp"
+
+#include <array>
+#include <random>
+
+namespace lanewise::differential {
+namespace {
+
+constexpr std::array widths{1U, 2U, 4U, 8U, 16U, 32U, 64U};
+constexpr std::array interleaves{1U, 2U, 4U, 8U};
+constexpr std::array tails{"masked", "scalar"};
+
+struct Level {
+  const char *cpu;
+  /// The most lanes in one step of a sampled configuration. Code generation for vectors far wider
+  /// than the registers takes seconds.
+  unsigned lanes;
+};
+
+std::vector<Level> hostLevels() {
+  std::vector<Level> levels{{"native", 64}};
+  if (__builtin_cpu_supports("x86-64-v4"))
+    levels.push_back({"x86-64-v4", 64});
+  if (__builtin_cpu_supports("x86-64-v3"))
+    levels.push_back({"x86-64-v3", 32});
+  if (__builtin_cpu_supports("x86-64-v2"))
+    levels.push_back({"x86-64-v2", 16});
+  return levels;
+}
+
+std::vector<Configuration> costModelChoices() {
+  std::vector<Configuration> configurations;
+  for (const Level &level : hostLevels())
+    configurations.push_back({{"cpu", level.cpu}});
+  return configurations;
+}
+
+Configuration forced(const Level &level, unsigned width, unsigned interleave, const char *tail) {
+  return {{"cpu", level.cpu},
+          {"width", std::to_string(width)},
+          {"interleave", std::to_string(interleave)},
+          {"tail", tail}};
+}
+
+} // namespace
+
+std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
+  std::seed_seq seeds(kernel.begin(), kernel.end());
+  std::mt19937 random(seeds);
+  std::vector<Configuration> configurations = costModelChoices();
+  for (const unsigned width : widths)
+    for (const char *tail : tails) {
+      std::vector<Configuration> candidates;
+      for (const Level &level : hostLevels())
+        for (const unsigned interleave : interleaves)
+          if (width * interleave <= level.lanes)
+            candidates.push_back(forced(level, width, interleave, tail));
+      configurations.push_back(candidates[random() % candidates.size()]);
+    }
+  return configurations;
+}
+
+std::vector<Configuration> allConfigurations() {
+  std::vector<Configuration> configurations = costModelChoices();
+  for (const Level &level : hostLevels())
+    for (const unsigned width : widths)
+      for (const unsigned interleave : interleaves)
+        for (const char *tail : tails)
+          configurations.push_back(forced(level, width, interleave, tail));
+  return configurations;
+}
+
+} // namespace lanewise::differential

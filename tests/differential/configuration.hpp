@@ -1,0 +1,22 @@
+// The sets of options under which a kernel is compiled.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lanewise::differential {
+
+/// Values by option name. There is always a `cpu`.
+using Configuration = std::map<std::string, std::string>;
+
+/// The cost model's choice at each CPU level that the host has, and each width with each tail
+/// policy. The CPU and the interleave of those vary with the kernel's name, so that the kernels
+/// together cover the cross product.
+std::vector<Configuration> sampledConfigurations(std::string_view kernel);
+
+/// The cost model's choice and every width, interleave and tail policy, at each CPU level.
+std::vector<Configuration> allConfigurations();
+
+} // namespace lanewise::differential

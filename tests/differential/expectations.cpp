@@ -1,0 +1,55 @@
+#include "tests/differential/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace lanewise::differential {
+namespace {
+
+/// A CPU and a width at which every technique has a lowering.
+constexpr const char *fullCpu = "znver4";
+constexpr const char *forcedWidth = "16";
+
+std::string describe(const LoopReport &loop) {
+  if (!loop.vectorized)
+    return fmt::format("\n  line {}: {}: {}", loop.line, loop.code, loop.reason);
+  return fmt::format("\n  line {}: width {}: {}", loop.line, loop.width,
+                     fmt::join(loop.techniques, ", "));
+}
+
+} // namespace
+
+void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journal &journal) {
+  const auto requireLoop = [&](const std::string &wanted, Options options, auto satisfies) {
+    options.set("fp", file.relaxed ? "relaxed" : "strict");
+    std::string command = "rerun: lanewise explain " + file.path.string();
+    for (const auto &[name, value] : options.settings())
+      command += fmt::format(" --{}={}", name, value);
+    journal.begin(command);
+    const Report report = engine.emitFile(file.path, Format::Ir, options).report;
+    if (std::ranges::any_of(report.loops, satisfies))
+      return;
+    std::string verdicts;
+    for (const LoopReport &loop : report.loops)
+      verdicts += describe(loop);
+    journal.fail(fmt::format("no loop is {}{}", wanted, verdicts));
+  };
+
+  const Options forced{{"cpu", fullCpu}, {"width", forcedWidth}};
+  for (const std::vector<std::string> &techniques : file.expected)
+    requireLoop(fmt::format("vectorized with [{}]", fmt::join(techniques, ", ")), forced,
+                [&](const LoopReport &loop) {
+                  return loop.vectorized && std::ranges::all_of(techniques, [&](const auto &name) {
+                           return std::ranges::count(loop.techniques, name) > 0;
+                         });
+                });
+  for (const std::string &cpu : file.chosenFor)
+    requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}}, &LoopReport::vectorized);
+  // A forced width bypasses the cost model, which then refuses nothing.
+  for (const std::string &code : file.refusals)
+    requireLoop("refused as " + code, code == "unprofitable" ? Options{{"cpu", fullCpu}} : forced,
+                [&](const LoopReport &loop) { return !loop.vectorized && loop.code == code; });
+}
+
+} // namespace lanewise::differential
