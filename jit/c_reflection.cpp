@@ -1,6 +1,6 @@
 #include "jit/c_reflection.hpp"
 
-#include "jit/frontend.hpp"
+#include "jit/settings.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>

@@ -9,15 +9,10 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
 namespace lanewise::jit {
-
-constexpr std::size_t maxSourceBytes = std::size_t{16} << 20;
-/// How deeply brackets may nest. Both parsers recurse on them.
-constexpr unsigned maxNesting = 256;
 
 struct Translation {
   std::unique_ptr<llvm::Module> module;

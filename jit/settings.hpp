@@ -2,11 +2,16 @@
 
 #include "jit/pipeline.hpp"
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace lanewise::jit {
+
+constexpr std::size_t maxSourceBytes = std::size_t{16} << 20;
+/// How deeply brackets may nest. Both parsers recurse on them.
+constexpr unsigned maxNesting = 256;
 
 /// `Ir` covers text and bitcode.
 enum class Language : std::uint8_t { Auto, C, Ir };

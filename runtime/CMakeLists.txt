@@ -7,7 +7,9 @@ pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 file(GLOB api_sources CONFIGURE_DEPENDS *.cpp)
 add_library(lanewise_api OBJECT ${api_sources})
 set_target_properties(lanewise_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(lanewise_api PUBLIC lanewise_jit fmt::fmt PRIVATE spdlog::spdlog PkgConfig::ffi)
+target_link_libraries(lanewise_api
+  PUBLIC lanewise_jit fmt::fmt
+  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::ffi)
 set_source_files_properties(engine.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEWISE_VERSION="${PROJECT_VERSION}")
 
@@ -23,7 +25,7 @@ set_target_properties(lanewise PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The API together with what Lanewise's own programs share and hosts do not see: the syntax of
-# values, .npy files, JSON, checking and timing.
+# values, .npy files, checking and timing.
 file(GLOB workbench_sources CONFIGURE_DEPENDS workbench/*.cpp)
 add_library(lanewise_runtime STATIC ${workbench_sources})
-target_link_libraries(lanewise_runtime PUBLIC lanewise_api PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(lanewise_runtime PUBLIC lanewise_api)

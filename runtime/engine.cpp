@@ -1,9 +1,9 @@
 #include "jit/compilation.hpp"
 #include "jit/stopwatch.hpp"
-#include "runtime/files.hpp"
 #include "runtime/log.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/option_table.hpp"
+#include "runtime/source_file.hpp"
 #include "runtime/unwrap.hpp"
 
 namespace lanewise {
@@ -25,15 +25,6 @@ Report build(std::string_view source, jit::Settings settings, const Options &opt
     logFailed(settings, error);
     throw;
   }
-}
-
-/// Names the source after its file, unless `options` name it.
-Options namedAfter(const std::filesystem::path &path, const Options &options) {
-  Options named;
-  named.set("source-name", path == "-" ? "<stdin>" : path.string());
-  for (const auto &[name, value] : options.settings())
-    named.set(name, value);
-  return named;
 }
 
 } // namespace
@@ -75,13 +66,13 @@ Emission Engine::emit(std::string_view source, Format format, const Options &opt
 }
 
 Module Engine::compileFile(const std::filesystem::path &path, const Options &options) const {
-  const std::string source = readFile(path, jit::maxSourceBytes);
+  const std::string source = readSource(path);
   return compile(source, namedAfter(path, options));
 }
 
 Emission Engine::emitFile(const std::filesystem::path &path, Format format,
                           const Options &options) const {
-  const std::string source = readFile(path, jit::maxSourceBytes);
+  const std::string source = readSource(path);
   return emit(source, format, namedAfter(path, options));
 }
 

@@ -96,7 +96,7 @@ void *Module::symbol(std::string_view name) const noexcept {
   return nullptr;
 }
 
-void *Module::checkedAddress(std::string_view name, const Signature &wanted) const {
+void *Module::checkedSymbol(std::string_view name, const Signature &wanted) const {
   const jit::Kernel &kernel = state_->kernel(name);
   const Signature &actual = kernel.signature;
   if (const std::string problem = difference(actual, wanted); !problem.empty())

@@ -69,13 +69,12 @@ struct Row {
 
 // Where values map onto an enumeration, they are in its order.
 constexpr std::array rows = {
-    Row{{"cpu", "NAME", "native", "CPU to compile for: native, or a name such as x86-64-v3"},
+    Row{{"cpu", "NAME", "native", "The CPU to compile for, such as x86-64-v3"},
         [](const Given &given, Settings &settings) {
           unwrap(jit::checkCpuName(given.text));
           settings.cpu = given.text;
         }},
-    Row{{"fp", "strict|relaxed", "strict",
-         "Keep the scalar code's exact results, or allow reordering and vector math"},
+    Row{{"fp", "strict|relaxed", "strict", "Exact results, or reordering and vector math"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.relaxed = settings.pipeline.loop.vectorMath = given.choice() == 1;
         }},
@@ -94,12 +93,11 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.interleave = given.powerOfTwo();
         }},
-    Row{{"tail", "auto|masked|scalar", "auto",
-         "What runs the iterations that do not fill a vector"},
+    Row{{"tail", "auto|masked|scalar", "auto", "What runs the last, partial vector"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.tail = static_cast<vectorize::TailPolicy>(given.choice());
         }},
-    Row{{"read-ahead", "on|off", "on", "Let loads pass an early exit, within the same page"},
+    Row{{"read-ahead", "on|off", "on", "Let loads pass an early exit, within a page"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.readAhead = given.choice() == 0;
         }},

@@ -44,17 +44,20 @@ public:
   /// Checks `Prototype`, such as `float(size_t, const float *)`, against the kernel's signature.
   template <typename Prototype>
   [[nodiscard]] Function<Prototype> function(std::string_view name = {}) const {
-    return {*this, checkedAddress(name, Function<Prototype>::signature())};
+    return {*this, checkedSymbol(name, Function<Prototype>::signature())};
   }
 
   /// The address of an external function or variable, unchecked, or null if there is none. It is
   /// valid while the module lives.
   [[nodiscard]] void *symbol(std::string_view name) const noexcept;
 
+  /// A kernel's address, after the check of `function`, for a host that learns types at run time.
+  /// Of `wanted`, only each type's kind, indirection, `readOnly` and size matter.
+  [[nodiscard]] void *checkedSymbol(std::string_view name, const Signature &wanted) const;
+
   /// Calls a kernel with values by name. Checks types, ranges and stated extents, infers a missing
   /// size from an array, and supplies a missing output as zeros. Arrays are not copied: the kernel
   /// writes to those that are given.
-  // NOLINTNEXTLINE(modernize-use-nodiscard): the arrays that were given may hold all that matters.
   CallResult call(std::string_view name, const Arguments &arguments) const;
 
 private:
@@ -63,7 +66,6 @@ private:
   struct State;
 
   explicit Module(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-  [[nodiscard]] void *checkedAddress(std::string_view name, const Signature &wanted) const;
 
   std::shared_ptr<const State> state_;
 };

@@ -1,4 +1,4 @@
-#include "runtime/workbench/json.hpp"
+#include "runtime/json.hpp"
 
 #include "runtime/number.hpp"
 
@@ -84,7 +84,8 @@ Json toJson(const Signature &signature) {
           {"parameters", toJson(signature.parameters)}};
 }
 
-/// A float is written as the double that equals it, so that every reader gets the exact value.
+} // namespace
+
 std::string numberToJson(const Value &number) {
   const auto *real = std::get_if<double>(&number);
   if (std::holds_alternative<std::monostate>(number))
@@ -99,7 +100,7 @@ std::string numberToJson(const Value &number) {
   return formatNumber(number, Kind::Float64);
 }
 
-} // namespace
+std::string textToJson(std::string_view text) { return dump(text); }
 
 std::string reportToJson(const Report &report) {
   return dump({{"loops", toJson(report.loops)},
@@ -114,7 +115,7 @@ std::string callToJson(const CallResult &call, const Timings &timings) {
   std::string text = fmt::format(R"({{"result":{},"outputs":{{)", numberToJson(call.result));
   const char *separator = "";
   for (const auto &[name, array] : call.outputs) {
-    text += fmt::format("{}{}:[", std::exchange(separator, ","), dump(name));
+    text += fmt::format("{}{}:[", std::exchange(separator, ","), textToJson(name));
     for (std::size_t index = 0; index < array.size(); ++index)
       text.append(index ? "," : "").append(numberToJson(elementAt(array, index)));
     text += ']';

@@ -1,0 +1,258 @@
+#include "runtime/binding.hpp"
+
+#include "runtime/number.hpp"
+#include "runtime/suggestion.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <utility>
+
+namespace lanewise {
+namespace {
+
+template <typename... Parts>
+[[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) {
+  throw Error(ErrorCode::BadArguments, fmt::format(format, std::forward<Parts>(parts)...));
+}
+
+bool holds(const Type &type, Kind elements, bool inferred) {
+  // Optimized IR moves any data as integers, and gives them no sign.
+  return type.kind == elements || type.kind == Kind::Void ||
+         (inferred && isInteger(type.kind) && sizeOf(type.kind) == sizeOf(elements));
+}
+
+class Binder {
+public:
+  explicit Binder(const jit::Kernel &kernel)
+      : signature_(kernel.signature), parameters_(signature_.parameters), extents_(kernel.extents),
+        values_(parameters_.size()), sizes_(parameters_.size()), inferredFrom_(parameters_.size()) {
+  }
+
+  std::vector<Value> bind(const Arguments &arguments, const Allocator &allocate) && {
+    for (const auto &[name, value] : arguments) {
+      const std::size_t position = &findParameter(signature_, name) - parameters_.data();
+      if (parameters_[position].type.indirection)
+        takeArray(position, value);
+      else
+        takeNumber(position, value);
+    }
+    // An array of exactly `n` elements is the best witness for `n`, so those go first.
+    while (inferOneSize(/*maxSteps=*/1) || inferOneSize(std::numeric_limits<std::size_t>::max())) {
+    }
+    requireInputs();
+    for (std::size_t position = 0; position < parameters_.size(); ++position)
+      if (extents_[position].known() && !isMissing(position))
+        checkLength(position);
+    for (std::size_t position = 0; position < parameters_.size(); ++position)
+      if (const Parameter &output = parameters_[position]; isMissing(position))
+        values_[position] =
+            allocateWithinLimit(allocate, output.name, output.type.kind, extentOf(position));
+    return std::move(values_);
+  }
+
+private:
+  [[nodiscard]] bool isMissing(std::size_t position) const {
+    return std::holds_alternative<std::monostate>(values_[position]);
+  }
+
+  void takeNumber(std::size_t position, const Value &value) {
+    const auto &[name, type, extent] = parameters_[position];
+    if (std::holds_alternative<Array>(value) || std::holds_alternative<std::monostate>(value))
+      reject("'{}' is one {}; give it a number", name, type.spelling);
+    std::uint64_t bits = 0;
+    if (!storeNumber(value, type.kind, signature_.inferred, &bits))
+      reject("{} does not fit '{}', which is {}; give {}", formatNumber(value, Kind::Float64), name,
+             type.spelling, describeRange(type.kind, signature_.inferred));
+    values_[position] = loadNumber(type.kind, &bits);
+    if (std::int64_t size = 0; storeNumber(values_[position], Kind::Int64, false, &size))
+      sizes_[position] = size;
+  }
+
+  void takeArray(std::size_t position, const Value &value) {
+    const auto &[name, type, extent] = parameters_[position];
+    const auto *array = std::get_if<Array>(&value);
+    if (!array)
+      reject("'{}' is a pointer ({}); give it an array", name, type.spelling);
+    if (!holds(type, array->kind(), signature_.inferred))
+      reject("'{0}' takes elements of {1}, and the array holds {2}; convert it to {1}", name,
+             nameOf(type.kind), nameOf(array->kind()));
+    if (array->readOnly() && !type.readOnly)
+      reject("the kernel may write to '{}', and the array is read-only; give a writable array, or "
+             "declare the parameter const",
+             name);
+    if (reinterpret_cast<std::uintptr_t>(array->bytes().data()) % sizeOf(array->kind()) != 0)
+      reject("the array for '{}' is not aligned to {} bytes; copy it to aligned memory", name,
+             sizeOf(array->kind()));
+    if (array->kind() == Kind::Bool &&
+        std::ranges::any_of(array->bytes(), [](std::byte each) { return each > std::byte{1}; }))
+      reject("the array for '{}' has a bool that is neither 0 nor 1; convert it to those", name);
+    values_[position] = *array;
+  }
+
+  /// The one value of the parameter `unknown` for which `extent` comes to `length`, if there is
+  /// one. Extents grow with their parameters, so bisection finds it.
+  std::optional<std::int64_t> solve(const jit::Extent &extent, std::size_t unknown,
+                                    std::int64_t length) const {
+    auto evaluate = [&, sizes = sizes_](std::int64_t guess) mutable {
+      sizes[unknown] = guess;
+      return extent.evaluate(sizes);
+    };
+    std::int64_t low = 0;
+    for (std::int64_t high = std::int64_t{1} << 62; low < high;) {
+      const std::int64_t middle = low + (high - low) / 2;
+      if (evaluate(middle).value_or(length) >= length)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+    if (evaluate(low) == length && evaluate(low + 1) != length)
+      return low;
+    return std::nullopt;
+  }
+
+  bool inferOneSize(std::size_t maxSteps) {
+    for (std::size_t position = 0; position < parameters_.size(); ++position) {
+      const auto *array = std::get_if<Array>(&values_[position]);
+      const jit::Extent &extent = extents_[position];
+      if (!array || extent.steps.size() > maxSteps)
+        continue;
+      std::vector<std::size_t> unknown;
+      for (std::size_t other = 0; other < position; ++other)
+        if (extent.uses(other) && isMissing(other))
+          unknown.push_back(other);
+      const auto size =
+          unknown.size() == 1 ? solve(extent, unknown.front(), array->size()) : std::nullopt;
+      if (!size)
+        continue;
+      const Parameter &parameter = parameters_[unknown.front()];
+      if (std::uint64_t bits = 0; !storeNumber(*size, parameter.type.kind, false, &bits))
+        reject("the length of '{}' makes '{}' {}, which does not fit {}; give a shorter array",
+               parameters_[position].name, parameter.name, *size, parameter.type.spelling);
+      takeNumber(unknown.front(), *size);
+      inferredFrom_[unknown.front()] = position;
+      return true;
+    }
+    return false;
+  }
+
+  void requireInputs() const {
+    std::vector<std::string_view> missing;
+    std::string advice;
+    for (std::size_t position = 0; position < parameters_.size(); ++position) {
+      const Parameter &parameter = parameters_[position];
+      const bool isOutput = parameter.type.indirection && !parameter.type.readOnly;
+      if (!isMissing(position) || (isOutput && extents_[position].known()))
+        continue;
+      missing.emplace_back(parameter.name);
+      if (isOutput)
+        advice = fmt::format(" ('{}' has no extent that Lanewise can compute, so it needs an array "
+                             "even as an output)",
+                             parameter.name);
+    }
+    if (!missing.empty())
+      reject("no value for '{}'{}; add {} to the call of {}", fmt::join(missing, "', '"), advice,
+             missing.size() == 1 ? "it" : "them", signature_.spelling);
+  }
+
+  /// As in "x[n - k] with n=5, k=2".
+  [[nodiscard]] std::string describeExtent(std::size_t position) const {
+    std::string text =
+        fmt::format("{}[{}]", parameters_[position].name, parameters_[position].extent);
+    const char *separator = " with ";
+    for (std::size_t other = 0; other < position; ++other) {
+      if (!extents_[position].uses(other))
+        continue;
+      text += fmt::format("{}{}={}", std::exchange(separator, ", "), parameters_[other].name,
+                          formatNumber(values_[other], parameters_[other].type.kind));
+      if (const auto source = inferredFrom_[other])
+        text += fmt::format(" (from the length of '{}')", parameters_[*source].name);
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::uint64_t extentOf(std::size_t position) const {
+    const std::optional<std::int64_t> extent = extents_[position].evaluate(sizes_);
+    if (!extent || *extent < 0)
+      reject("the extent of {} {}; change the sizes", describeExtent(position),
+             extent ? "is negative" : "overflows or divides by zero");
+    return *extent;
+  }
+
+  void checkLength(std::size_t position) const {
+    const std::size_t length = std::get<Array>(values_[position]).size();
+    const std::uint64_t extent = extentOf(position);
+    const auto mismatch = [&] {
+      return fmt::format("'{}' has {} element{}, but {} needs {}", parameters_[position].name,
+                         length, length == 1 ? "" : "s", describeExtent(position), extent);
+    };
+    if (length < extent)
+      reject("{}; give a longer array{}", mismatch(),
+             extents_[position].steps.size() == 1 &&
+                     extents_[position].steps.front().op == jit::Extent::Op::Constant
+                 ? ""
+                 : ", or smaller sizes");
+    // A longer array is valid C, but beside an inferred size it is more often a mistake.
+    for (std::size_t other = 0; other < position && length > extent; ++other)
+      if (inferredFrom_[other] && extents_[position].uses(other))
+        reject("{}; make the lengths agree, or give '{}' to use a part of the array", mismatch(),
+               parameters_[other].name);
+  }
+
+  const Signature &signature_;
+  const std::vector<Parameter> &parameters_;
+  const std::vector<jit::Extent> &extents_;
+  /// These three are by position. `sizes_` has the numbers that an extent can use.
+  std::vector<Value> values_;
+  std::vector<std::optional<std::int64_t>> sizes_;
+  std::vector<std::optional<std::size_t>> inferredFrom_;
+};
+
+} // namespace
+
+Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
+                          std::uint64_t size) {
+  if (size > maxArrayBytes / sizeOf(kind))
+    throw Error(ErrorCode::TooLarge,
+                fmt::format("'{}' would have {} elements of {}, past the limit of {} GiB for an "
+                            "array; use a smaller size",
+                            name, size, nameOf(kind), maxArrayBytes >> 30));
+  return allocate(kind, size);
+}
+
+void checkCallableByName(const Signature &signature) {
+  const auto refuse = [&](std::string_view cause) {
+    reject("{} cannot be called by name, because {}; call it through a typed function of the "
+           "library, or from a kernel that takes numbers and arrays of numbers",
+           signature.name, cause);
+  };
+  if (signature.variadic)
+    refuse("it is variadic");
+  const Type &result = signature.result;
+  if (result.indirection || (result.kind != Kind::Void && sizeOf(result.kind) == 0))
+    refuse("it returns " + result.spelling);
+  for (const auto &[name, type, extent] : signature.parameters)
+    if (type.indirection > 1 || (type.kind != Kind::Void && sizeOf(type.kind) == 0))
+      refuse(fmt::format("'{}' is {}", name, type.spelling));
+}
+
+const Parameter &findParameter(const Signature &signature, std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Parameter &parameter : signature.parameters) {
+    if (parameter.name == name)
+      return parameter;
+    names.emplace_back(parameter.name);
+  }
+  reject("{} has no parameter '{}'; {}", signature.name, name,
+         names.empty() ? "call it with no values" : suggest(name, names));
+}
+
+std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
+                                 const Allocator &allocate) {
+  checkCallableByName(kernel.signature);
+  return Binder(kernel).bind(arguments, allocate);
+}
+
+} // namespace lanewise

@@ -1,0 +1,35 @@
+// Fits values by name to a kernel's parameters.
+#pragma once
+
+#include "jit/kernel.hpp"
+
+#include <lanewise/value.hpp>
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace lanewise {
+
+/// The limit on an array that Lanewise allocates. A host's own arrays have none.
+constexpr std::size_t maxArrayBytes = std::size_t{4} << 30;
+
+/// Makes an array of zeros.
+using Allocator = std::function<Array(Kind, std::size_t)>;
+
+/// Allocates the array for the parameter `name`, if it is within the limit.
+Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
+                          std::uint64_t size);
+
+/// Throws unless every parameter and the result are of types that a `Value` can hold.
+void checkCallableByName(const Signature &signature);
+
+/// Throws, with the names that there are, if there is no such parameter.
+const Parameter &findParameter(const Signature &signature, std::string_view name);
+
+/// One value for each parameter, checked against its type and extent. Missing sizes are inferred,
+/// and missing outputs allocated.
+std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
+                                 const Allocator &allocate);
+
+} // namespace lanewise

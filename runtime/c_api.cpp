@@ -1,0 +1,257 @@
+#include "runtime/json.hpp"
+#include "runtime/number.hpp"
+
+#include <lanewise/lanewise.h>
+#include <lanewise/lanewise.hpp>
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <mutex>
+#include <new>
+#include <optional>
+
+using namespace lanewise;
+
+static_assert(LW_OTHER == static_cast<int>(Kind::Other), "lw_kind mirrors Kind");
+
+struct lw_error {
+  Error error;
+};
+
+struct lw_options {
+  Options options;
+};
+
+struct lw_engine {
+  Engine engine;
+};
+
+struct lw_module {
+  Module module;
+  /// These point into `module`'s report, and into each other.
+  std::vector<lw_signature> signatures;
+  std::deque<lw_parameter> parameters;
+  std::deque<std::vector<const lw_parameter *>> parameterLists;
+
+  std::once_flag reportOnce;
+  std::string report;
+
+  explicit lw_module(Module loaded) : module(std::move(loaded)) {}
+};
+
+struct lw_result {
+  CallResult call;
+  std::uint64_t resultBits = 0;
+  std::optional<lw_value> result;
+  std::vector<lw_value> outputs;
+};
+
+namespace {
+
+lw_error *newError(ErrorCode code, const char *message) noexcept {
+  try {
+    return new lw_error{Error(code, message)};
+  } catch (const std::bad_alloc &) {
+    return nullptr;
+  }
+}
+
+/// Runs `body`, and turns what it throws into an error and a null or false result.
+template <typename Body> auto guarded(lw_error **error, Body body) noexcept -> decltype(body()) {
+  const auto report = [&](ErrorCode code, const char *message) {
+    if (error)
+      *error = newError(code, message);
+  };
+  if (error)
+    *error = nullptr;
+  try {
+    return body();
+  } catch (const Error &failure) {
+    report(failure.code(), failure.what());
+  } catch (const std::bad_alloc &) {
+    report(ErrorCode::TooLarge, "out of memory; free some and try again");
+  } catch (const std::exception &failure) {
+    report(ErrorCode::InternalError, failure.what());
+  } catch (...) {
+    report(ErrorCode::InternalError, "a function of the host threw; catch its exceptions in it");
+  }
+  return {};
+}
+
+template <typename T> T *required(T *pointer, std::string_view what) {
+  if (!pointer)
+    throw Error(ErrorCode::BadArguments,
+                fmt::format("the {} is null; pass one, or check the call that made it", what));
+  return pointer;
+}
+
+template <typename T> std::span<const T> listOf(const T *items, size_t count, const char *what) {
+  return {count ? required(items, what) : items, count};
+}
+
+Options optionsOf(const lw_options *options) { return options ? options->options : Options(); }
+
+Kind fromC(lw_kind kind) {
+  if (static_cast<unsigned>(kind) > LW_OTHER)
+    throw Error(ErrorCode::BadArguments, "a kind is out of range; use a value of lw_kind");
+  return static_cast<Kind>(kind);
+}
+
+Type fromC(const lw_type &type) {
+  const Kind kind = fromC(type.kind);
+  const bool isSized = kind == Kind::Record || kind == Kind::Other;
+  return {kind, type.indirection, type.read_only, isSized ? type.size : sizeOf(kind), {}};
+}
+
+Value fromC(const lw_value &value) {
+  const Kind kind = fromC(value.kind);
+  if (sizeOf(kind) == 0)
+    throw Error(ErrorCode::BadArguments,
+                fmt::format("'{}' is of kind {}; give an integer, bool or floating kind",
+                            value.name, nameOf(kind)));
+  if (value.form == LW_NUMBER)
+    return loadNumber(kind, required(value.data, "address of a number"));
+  if (value.form == LW_ARRAY)
+    return Array(kind, const_cast<void *>(value.data), value.count);
+  return Array(kind, value.data, value.count);
+}
+
+lw_type toC(const Type &type) {
+  return {static_cast<lw_kind>(type.kind), type.indirection, type.readOnly, type.size};
+}
+
+void reflect(lw_module &module) {
+  for (const Signature &kernel : module.module.report().kernels) {
+    std::vector<const lw_parameter *> &list = module.parameterLists.emplace_back();
+    for (const Parameter &parameter : kernel.parameters) {
+      module.parameters.push_back(
+          {parameter.name.c_str(), toC(parameter.type), parameter.extent.c_str()});
+      list.push_back(&module.parameters.back());
+    }
+    module.signatures.push_back({kernel.name.c_str(), kernel.spelling.c_str(), toC(kernel.result),
+                                 list.size(), list.data(), kernel.variadic});
+  }
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage): both end in a null character.
+const char *lw_version() { return version().data(); }
+
+const char *lw_error_code(const lw_error *error) {
+  return error ? nameOf(error->error.code()).data() : "";
+}
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
+
+const char *lw_error_message(const lw_error *error) { return error ? error->error.what() : ""; }
+
+void lw_error_release(lw_error *error) { delete error; }
+
+lw_options *lw_options_create() { return new (std::nothrow) lw_options; }
+
+bool lw_options_set(lw_options *options, const char *name, const char *value, lw_error **error) {
+  return guarded(error, [&] {
+    required(options, "set of options")
+        ->options.set(required(name, "option's name"), required(value, "option's value"));
+    return true;
+  });
+}
+
+void lw_options_release(lw_options *options) { delete options; }
+
+lw_engine *lw_engine_create(const lw_options *options, lw_error **error) {
+  return guarded(error, [&] { return new lw_engine{Engine(optionsOf(options))}; });
+}
+
+bool lw_engine_register_symbol(lw_engine *engine, const char *name, void *address,
+                               lw_error **error) {
+  return guarded(error, [&] {
+    required(engine, "engine")->engine.registerSymbol(required(name, "symbol's name"), address);
+    return true;
+  });
+}
+
+void lw_engine_release(lw_engine *engine) { delete engine; }
+
+lw_module *lw_compile(lw_engine *engine, const char *source, size_t size, const lw_options *options,
+                      lw_error **error) {
+  return guarded(error, [&] {
+    const std::string_view text(required(source, "source"), size);
+    auto module = std::make_unique<lw_module>(
+        required(engine, "engine")->engine.compile(text, optionsOf(options)));
+    reflect(*module);
+    return module.release();
+  });
+}
+
+void *lw_module_symbol(lw_module *module, const char *name) {
+  return module && name ? module->module.symbol(name) : nullptr;
+}
+
+const char *lw_module_report(lw_module *module, lw_error **error) {
+  return guarded(error, [&] {
+    std::call_once(required(module, "module")->reportOnce,
+                   [&] { module->report = reportToJson(module->module.report()); });
+    return module->report.c_str();
+  });
+}
+
+void lw_module_release(lw_module *module) { delete module; }
+
+size_t lw_module_kernel_count(const lw_module *module) {
+  return module ? module->signatures.size() : 0;
+}
+
+const lw_signature *lw_module_kernel(const lw_module *module, size_t index) {
+  return index < lw_module_kernel_count(module) ? &module->signatures[index] : nullptr;
+}
+
+void *lw_module_function(lw_module *module, const char *name, lw_type result,
+                         const lw_type *parameters, size_t count, lw_error **error) {
+  return guarded(error, [&] {
+    Signature wanted;
+    wanted.result = fromC(result);
+    for (const lw_type &type : listOf(parameters, count, "list of parameters"))
+      wanted.parameters.push_back({{}, fromC(type), {}});
+    return required(module, "module")->module.checkedSymbol(name ? name : "", wanted);
+  });
+}
+
+lw_result *lw_call(lw_module *module, const char *name, const lw_value *arguments, size_t count,
+                   lw_error **error) {
+  return guarded(error, [&] {
+    const Module &loaded = required(module, "module")->module;
+    const Signature &signature = loaded.signature(name ? name : "");
+    Arguments values;
+    for (const lw_value &argument : listOf(arguments, count, "list of arguments")) {
+      const std::string parameter = required(argument.name, "name of an argument");
+      if (!values.emplace(parameter, fromC(argument)).second)
+        throw Error(ErrorCode::BadArguments,
+                    fmt::format("'{}' is given twice; give it once", parameter));
+    }
+
+    auto result = std::make_unique<lw_result>();
+    result->call = loaded.call(signature.name, values);
+    if (storeNumber(result->call.result, signature.result.kind, false, &result->resultBits))
+      result->result = {"result", LW_NUMBER, toC(signature.result).kind, &result->resultBits, 1};
+    for (const auto &[output, array] : result->call.outputs)
+      result->outputs.push_back({output.c_str(), LW_ARRAY, static_cast<lw_kind>(array.kind()),
+                                 array.bytes().data(), array.size()});
+    return result.release();
+  });
+}
+
+const lw_value *lw_result_value(const lw_result *result) {
+  return result && result->result ? &*result->result : nullptr;
+}
+
+const lw_value *lw_result_output(const lw_result *result, const char *name) {
+  if (result && name)
+    for (const lw_value &output : result->outputs)
+      if (std::string_view(output.name) == name)
+        return &output;
+  return nullptr;
+}
+
+void lw_result_release(lw_result *result) { delete result; }

@@ -1,0 +1,43 @@
+#include "runtime/workbench/guarded_array.hpp"
+
+#include "runtime/number.hpp"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <new>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace lanewise {
+
+Allocator guardedAllocator(std::size_t alignment) {
+  return [alignment](Kind kind, std::size_t size) -> Array {
+    // Wide enough that a step to the next row of a large matrix lands in it.
+    constexpr std::size_t guardBytes = std::size_t{1} << 20;
+    const std::size_t used = llvm::alignTo(size * sizeOf(kind), alignment);
+    const std::size_t readable = llvm::alignTo(used, getpagesize());
+    const std::size_t mapped = readable + 2 * guardBytes;
+    void *start = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+      throw std::bad_alloc();
+    std::shared_ptr<void> owner(start, [mapped](void *address) { munmap(address, mapped); });
+    std::byte *first = static_cast<std::byte *>(start) + guardBytes;
+    if (mprotect(first, readable, PROT_READ | PROT_WRITE) != 0)
+      throw std::bad_alloc();
+    return {kind, first + readable - used, size, std::move(owner)};
+  };
+}
+
+Arguments copyArguments(const Arguments &arguments, const Allocator &allocate) {
+  Arguments copies = arguments;
+  for (auto &[name, value] : copies)
+    if (auto *array = std::get_if<Array>(&value)) {
+      const Array copy = allocate(array->kind(), array->size());
+      std::ranges::copy(array->bytes(), writableBytes(copy));
+      *array = copy;
+    }
+  return copies;
+}
+
+} // namespace lanewise

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/binding.hpp"
+
+namespace lanewise {
+
+/// Allocates arrays between unreadable pages, so that a kernel which overruns one faults at once.
+/// An array ends against its guard, or as near to it as `alignment` lets it.
+Allocator guardedAllocator(std::size_t alignment = 1);
+
+/// `arguments`, with its own copy of each array.
+Arguments copyArguments(const Arguments &arguments, const Allocator &allocate);
+
+} // namespace lanewise
