@@ -23,16 +23,18 @@ constexpr const char *valuesHelp = R"(Values:
   zeros(N), range(N)   N zeros; the numbers from 0 to N-1
   rand(N)              N random numbers, the same each time; rand(N,LOW,HIGH) sets their range
   @data.npy, @file     a NumPy array; a file's raw bytes
+  float32:VALUE        an array of that type, for an untyped pointer or to convert a .npy file
 A parameter that states its extent, as in 'float y[n]', is checked against it. Then n can be left
 out when an array gives it, and y can be left out to start as zeros.
 
 )";
 
-/// Help with the name of each option on a line of its own, since their values are long.
+/// Shows each option with its values, and without CLI11's names for types.
 class HelpFormatter final : public CLI::Formatter {
 public:
   HelpFormatter() {
-    column_width(28);
+    column_width(30);
+    label("Positionals", "Arguments");
     label("SUBCOMMAND", "COMMAND");
   }
 
@@ -65,6 +67,7 @@ public:
     app_.set_version_flag("--version", fmt::format("lanewise {}", version()), "Show the version");
     app_.footer(mainFooter);
     app_.require_subcommand(1);
+    addCallCommands();
     addExplain();
     addCompile();
     for (CLI::App *command : app_.get_subcommands({}))
@@ -105,8 +108,7 @@ private:
                        const std::string &footer) {
     CLI::App &added = *app_.add_subcommand(name, summary)->group("Commands")->footer(footer);
     added.add_option("FILE", request_.file, "C source, LLVM IR or bitcode; - is standard input")
-        ->required()
-        ->group("Arguments");
+        ->required();
     added.callback([this, command] { invocation_.command = command; });
     return added;
   }
@@ -114,11 +116,9 @@ private:
   CLI::App &addCallCommand(const char *name, int (*command)(const Request &), const char *summary,
                            const char *examples) {
     CLI::App &added = addCommand(name, command, summary, valuesHelp + std::string(examples));
-    added
-        .add_option_function<std::vector<std::string>>(
-            "VALUES", [this](const auto &words) { takeValues(words); },
-            "The kernel's name, if there are several; then NAME=VALUE for each parameter")
-        ->group("Arguments");
+    added.add_option_function<std::vector<std::string>>(
+        "VALUES", [this](const auto &words) { takeValues(words); },
+        "The kernel's name, if there are several; then NAME=VALUE for each parameter");
     addJsonFlag(added);
     return added;
   }
@@ -143,6 +143,26 @@ private:
     return command.add_option(names)->description(help)->take_all()->each(take);
   }
 
+  void addCallCommands() {
+    CLI::App &runCommand = addCallCommand("run", run, "Compile a kernel and call it", R"(Examples:
+  lanewise run examples/saxpy.c a=2 'x=[1,2,3]' 'y=[4,5,6]'
+  lanewise run examples/saxpy.c a=0.5 'x=rand(1000)' --save y=y.npy
+  lanewise run examples/statistics.c sum x=@y.npy --json)");
+    addRepeatable(runCommand, "--save", "Write an output array to a .npy file",
+                  [this](const std::string &word) {
+                    request_.saves.push_back(splitAssignment(word, "NAME=PATH.npy"));
+                  })
+        ->option_text("NAME=PATH.npy");
+    addCallCommand("check", check, "Compare a kernel's vector code with its scalar code",
+                   R"(Examples:
+  lanewise check examples/saxpy.c a=2 'x=rand(1003)' 'y=rand(1003)'
+  lanewise check examples/statistics.c sum 'x=rand(1000)' --fp=relaxed)");
+    addCallCommand("bench", bench, "Time a kernel with Lanewise's vectorizer, LLVM's and none",
+                   R"(Examples:
+  lanewise bench examples/saxpy.c a=2 'x=rand(4000)'
+  lanewise bench examples/mandelbrot.c n=64 limit=200 --cpu=x86-64-v3)");
+  }
+
   void addExplain() {
     CLI::App &command =
         addCommand("explain", explain, "Say what happened to each loop, and why", R"(Examples:
@@ -153,8 +173,11 @@ private:
     addJsonFlag(command);
     command
         .add_flag("--plan{text}", request_.plan,
-                  "Print each vector loop's plan; with --plan=dot, only that, for Graphviz")
-        ->check(CLI::IsMember({"text", "dot"}));
+                  "Print each vector loop's plan; --plan=dot is for Graphviz")
+        ->each([](const std::string &form) {
+          if (form != "text" && form != "dot")
+            throw CLI::ValidationError(fmt::format("'{}' is not a form; use text or dot", form));
+        });
   }
 
   void addCompile() {
@@ -177,23 +200,25 @@ private:
         ->required()
         ->option_text("ir|asm|obj");
     command
-        .add_option("-o,--output", request_.output, "Where to write it (default: standard output)")
+        .add_option("-o,--output", request_.output, "Where to write it, if not to standard output")
         ->option_text("PATH");
   }
 
   void addCompilerOptions(CLI::App &command) {
     for (const OptionInfo &option : Options::table()) {
+      if (option.name == "plans") // `explain --plan` sets it.
+        continue;
       std::string names = fmt::format("--{}", option.name);
       if (option.name == "define" || option.name == "include")
         names += option.name == "define" ? ",-D" : ",-I";
       std::string help(option.help);
       if (!option.defaultValue.empty())
-        help += fmt::format(" (default: {})", option.defaultValue);
+        help += fmt::format(" [{}]", option.defaultValue);
       addRepeatable(
           command, names, help,
           [this, &option](const std::string &value) { request_.options.set(option.name, value); })
           ->option_text(std::string(option.values))
-          ->group("Compiler options");
+          ->group("Compiler options [with their defaults]");
     }
   }
 

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/workbench/json.hpp"
+#include "runtime/json.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -60,11 +60,9 @@ void printLoops(const Report &report) {
       fmt::print("    {}\n", printable(line));
     fmt::print("\n");
   }
-  const auto vectorized = std::ranges::count_if(report.loops, &LoopReport::vectorized);
   const std::string summary = report.loops.empty()
                                   ? "The source has no loops."
-                                  : fmt::format("{} of {} vectorized for {}.", vectorized,
-                                                countOf(report.loops.size(), "loop"), report.cpu);
+                                  : fmt::format("{} for {}.", loopSummary(report), report.cpu);
   fmt::print("{}\n", styled(Style::Faint, summary));
 }
 

@@ -1,4 +1,5 @@
 #include "cli/command_line.hpp"
+#include "cli/crash.hpp"
 #include "cli/terminal.hpp"
 
 #include <exception>
@@ -9,6 +10,7 @@ namespace {
 using namespace lanewise::cli;
 
 int execute(int count, const char *const *words) {
+  blameCrashesOn(Suspect::Compiler);
   const auto parsed = parseCommandLine(count, words);
   const auto *invocation = std::get_if<Invocation>(&parsed);
   const int status = invocation ? invocation->command(invocation->request) : std::get<int>(parsed);

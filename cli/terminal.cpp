@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <unistd.h>
@@ -43,6 +44,12 @@ std::string formatTime(std::chrono::duration<double, std::nano> time) {
 
 std::string countOf(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string loopSummary(const Report &report) {
+  return fmt::format("{} of {} vectorized",
+                     std::ranges::count_if(report.loops, &LoopReport::vectorized),
+                     countOf(report.loops.size(), "loop"));
 }
 
 void printTo(std::FILE *stream, std::string_view text) {

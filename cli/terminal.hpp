@@ -28,6 +28,9 @@ std::string formatTime(std::chrono::duration<double, std::nano> time);
 /// "1 loop" or "2 loops".
 std::string countOf(std::size_t count, std::string_view noun);
 
+/// Such as "1 of 2 loops vectorized".
+std::string loopSummary(const Report &report);
+
 void printTo(std::FILE *stream, std::string_view text);
 
 /// These print to standard error.

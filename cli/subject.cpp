@@ -1,0 +1,51 @@
+#include "cli/subject.hpp"
+
+#include "cli/terminal.hpp"
+#include "runtime/source_file.hpp"
+#include "runtime/workbench/value_syntax.hpp"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <utility>
+
+namespace lanewise::cli {
+
+Subject::Subject(const Request &request) : request_(request), source_(readSource(request.file)) {}
+
+Module Subject::compile(const Options &overrides) {
+  Options options = namedAfter(request_.file, request_.options);
+  for (const auto &[name, value] : overrides.settings())
+    options.set(name, value);
+  Module module = engine_.compile(source_, options);
+  if (!std::exchange(warned_, true))
+    printDiagnostics(module.report().diagnostics);
+  return module;
+}
+
+BoundCall Subject::bind(const Module &module, const Allocator &allocate) const {
+  const Signature &signature = module.signature(request_.function);
+  Arguments arguments;
+  for (const auto &[name, text] : request_.values)
+    if (!arguments.emplace(name, parseValue(text, signature, name, allocate)).second)
+      throw Error(
+          ErrorCode::BadArguments,
+          fmt::format("'{}' is given twice; give it once, and if it is a list, quote it", name));
+  return {module, signature.name, arguments, allocate};
+}
+
+DivertedOutput::DivertedOutput(To target) : original_(dup(STDOUT_FILENO)) {
+  std::fflush(stdout);
+  const int sink = target == To::Nowhere ? open("/dev/null", O_WRONLY) : dup(STDERR_FILENO);
+  dup2(sink, STDOUT_FILENO);
+  close(sink);
+}
+
+DivertedOutput::~DivertedOutput() {
+  std::fflush(stdout);
+  dup2(original_, STDOUT_FILENO);
+  close(original_);
+}
+
+} // namespace lanewise::cli

@@ -1,0 +1,46 @@
+// What `run`, `check` and `bench` share: the kernel that they are about.
+#pragma once
+
+#include "cli/commands.hpp"
+#include "runtime/bound_call.hpp"
+
+#include <cstdio>
+#include <string>
+
+namespace lanewise::cli {
+
+/// The request's source, read once so that standard input can be compiled several ways.
+class Subject {
+public:
+  explicit Subject(const Request &request);
+
+  /// Compiles with `overrides` on top of the request's options. The first compile prints warnings.
+  Module compile(const Options &overrides = {});
+
+  /// Parses the request's values for the kernel that it names.
+  [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate) const;
+
+  [[nodiscard]] const Engine &engine() const { return engine_; }
+
+private:
+  const Request &request_;
+  std::string source_;
+  Engine engine_;
+  bool warned_ = false;
+};
+
+/// Keeps what a kernel prints out of the program's answer while it lives.
+class DivertedOutput {
+public:
+  enum class To : std::uint8_t { StandardError, Nowhere };
+
+  explicit DivertedOutput(To target);
+  DivertedOutput(const DivertedOutput &) = delete;
+  DivertedOutput &operator=(const DivertedOutput &) = delete;
+  ~DivertedOutput();
+
+private:
+  int original_;
+};
+
+} // namespace lanewise::cli
