@@ -140,7 +140,7 @@ private:
   static CLI::Option *addRepeatable(CLI::App &command, const std::string &names,
                                     const std::string &help,
                                     const std::function<void(std::string)> &take) {
-    return command.add_option(names)->description(help)->take_all()->each(take);
+    return command.add_option(names)->description(help)->type_name("value")->take_all()->each(take);
   }
 
   void addCallCommands() {

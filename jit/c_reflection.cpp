@@ -4,7 +4,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
-#include <clang/AST/Stmt.h>
+#include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -226,30 +226,51 @@ Kernel reflectKernel(const clang::FunctionDecl &function) {
   return kernel;
 }
 
-std::vector<LoopReport> loopStatements(const clang::FunctionDecl &function) {
+std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function) {
+  struct Visit {
+    const clang::Stmt *statement;
+    unsigned depth = 0;
+    /// The nearest `omp simd` above, and the depth of its first loop.
+    const clang::OMPLoopBasedDirective *pragma = nullptr;
+    unsigned pragmaDepth = 0;
+  };
   const clang::ASTContext &ast = function.getASTContext();
-  std::vector<LoopReport> loops;
-  std::vector<std::pair<const clang::Stmt *, unsigned>> pending{{function.getBody(), 0}};
+  const auto placeOf = [&](const clang::Stmt *statement) {
+    return ast.getSourceManager().getPresumedLoc(statement->getBeginLoc());
+  };
+  std::vector<LoopStatement> loops;
+  // A long chain of operators is a deep tree, so this does not recurse.
+  std::vector<Visit> pending{{function.getBody()}};
   while (!pending.empty()) {
-    auto [statement, depth] = pending.back();
+    Visit visit = pending.back();
     pending.pop_back();
+    const clang::Stmt *statement = visit.statement;
     if (!statement)
       continue;
-    if (isLoop(*statement, ast)) {
-      const clang::PresumedLoc place =
-          ast.getSourceManager().getPresumedLoc(statement->getBeginLoc());
-      LoopReport &loop = loops.emplace_back();
-      loop.function = function.getName();
-      loop.file = place.getFilename();
-      loop.line = place.getLine();
-      loop.column = place.getColumn();
-      loop.depth = depth++;
+    if (const auto *pragma = llvm::dyn_cast<clang::OMPLoopBasedDirective>(statement)) {
+      pending.push_back({pragma->getRawStmt(), visit.depth, pragma, visit.depth});
+      continue;
     }
-    // OpenMP directives wrap their loop in a statement that does not list it as a child.
-    if (const auto *captured = llvm::dyn_cast<clang::CapturedStmt>(statement))
-      pending.emplace_back(captured->getCapturedStmt(), depth);
-    for (const clang::Stmt *child : statement->children())
-      pending.emplace_back(child, depth);
+    if (isLoop(*statement, ast)) {
+      const unsigned level = visit.depth - visit.pragmaDepth;
+      const bool governed = visit.pragma && level < visit.pragma->getLoopsNumber();
+      const clang::PresumedLoc place = placeOf(statement);
+      const clang::PresumedLoc start = governed ? placeOf(visit.pragma) : place;
+      LoopStatement &found = loops.emplace_back();
+      found.start = {start.getLine(), start.getColumn()};
+      found.collapsed = governed && level > 0;
+      found.loop.function = function.getName();
+      found.loop.file = place.getFilename();
+      found.loop.line = place.getLine();
+      found.loop.column = place.getColumn();
+      found.loop.depth = visit.depth++;
+    }
+    const std::size_t first = pending.size();
+    for (const clang::Stmt *child : statement->children()) {
+      visit.statement = child;
+      pending.push_back(visit);
+    }
+    std::ranges::reverse(std::span(pending).subspan(first));
   }
   return loops;
 }

@@ -5,6 +5,7 @@
 
 #include <lanewise/report.hpp>
 
+#include <utility>
 #include <vector>
 
 namespace clang {
@@ -16,7 +17,16 @@ namespace lanewise::jit {
 /// The signature and the stated extents of a function definition.
 Kernel reflectKernel(const clang::FunctionDecl &function);
 
-/// The place of each `for`, `while` and `do` in a definition, apart from `do ... while (0)`.
-std::vector<LoopReport> loopStatements(const clang::FunctionDecl &function);
+struct LoopStatement {
+  /// Only its place is filled in.
+  LoopReport loop;
+  /// The line and column at which the IR says that it starts: under `omp simd`, the pragma's.
+  std::pair<unsigned, unsigned> start;
+  /// Whether `omp simd collapse` makes it part of the loop around it.
+  bool collapsed = false;
+};
+
+/// Each `for`, `while` and `do` in a definition, apart from `do ... while (0)`, in source order.
+std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function);
 
 } // namespace lanewise::jit

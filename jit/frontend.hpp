@@ -1,6 +1,7 @@
 // From source to verified IR in which instructions have source locations.
 #pragma once
 
+#include "jit/c_reflection.hpp"
 #include "jit/kernel.hpp"
 #include "jit/settings.hpp"
 
@@ -18,8 +19,8 @@ struct Translation {
   std::unique_ptr<llvm::Module> module;
   std::vector<Kernel> kernels;
   std::vector<Diagnostic> diagnostics;
-  /// For C, the place of each loop statement, including those for which no IR was made.
-  std::vector<LoopReport> statements;
+  /// For C, each loop statement, including those for which no IR was made.
+  std::vector<LoopStatement> statements;
   /// Whether the source is IR, whose loops are known by their header blocks.
   bool fromIr = false;
   /// False when locations only number the instructions, as for bitcode without debug information.

@@ -93,7 +93,8 @@ llvm::Error checkTriple(const llvm::Module &module, const std::string &name) {
                   "the IR does not depend on the target");
 }
 
-llvm::Error verify(llvm::Module &module, const std::string &name) {
+llvm::Error verify(llvm::Module &module, const std::string &name,
+                   const llvm::AsmParserContext &places) {
   std::string problem;
   llvm::raw_string_ostream stream(problem);
   bool brokenDebugInfo = false;
@@ -106,7 +107,15 @@ llvm::Error verify(llvm::Module &module, const std::string &name) {
   Diagnostic diagnostic;
   diagnostic.file = name;
   diagnostic.message = llvm::StringRef(problem).take_front(4096).rtrim();
-  diagnostic.rendered = name + ": error: " + diagnostic.message + "\n";
+  const auto culprit = llvm::find_if(module, [](const llvm::Function &function) {
+    return !function.isDeclaration() && llvm::verifyFunction(function);
+  });
+  if (culprit != module.end()) {
+    diagnostic.message.insert(0, "in @" + culprit->getName().str() + ": ");
+    if (const auto place = places.getFunctionLocation(&*culprit))
+      diagnostic.line = place->Start.Line + 1;
+  }
+  renderHeadline(diagnostic);
   return fail(ErrorCode::CompileError,
               name + " breaks a rule of LLVM IR; correct what is shown above and try again",
               {diagnostic});
@@ -158,7 +167,7 @@ llvm::Expected<Translation> translateIr(llvm::StringRef source, const Settings &
     return error;
   (*module)->setTargetTriple(machine.getTargetTriple());
   (*module)->setDataLayout(layout);
-  if (llvm::Error error = verify(**module, name))
+  if (llvm::Error error = verify(**module, name, places))
     return error;
 
   Translation translation;

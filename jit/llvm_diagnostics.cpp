@@ -109,9 +109,8 @@ private:
       llvm::DiagnosticPrinterRawOStream printer(stream);
       info.print(printer);
     }
-    const std::string line = diagnostic.line ? ":" + std::to_string(diagnostic.line) : "";
-    diagnostic.rendered = sourceName_ + line + (isError ? ": error: " : ": warning: ") +
-                          diagnostic.message + "\n" + excerpt;
+    renderHeadline(diagnostic);
+    diagnostic.rendered += excerpt;
     messages_.diagnostics.push_back(std::move(diagnostic));
   }
 
@@ -139,6 +138,12 @@ void tagInlineAssembly(llvm::Module &module) {
       instruction.setMetadata("srcloc",
                               llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(tag)));
     }
+}
+
+void renderHeadline(Diagnostic &diagnostic) {
+  const std::string line = diagnostic.line ? ":" + std::to_string(diagnostic.line) : "";
+  const char *severity = diagnostic.severity == Severity::Error ? ": error: " : ": warning: ";
+  diagnostic.rendered = diagnostic.file + line + severity + diagnostic.message + "\n";
 }
 
 Diagnostic toDiagnostic(const llvm::SMDiagnostic &source) {

@@ -42,6 +42,9 @@ void captureMessages(llvm::LLVMContext &context, const std::string &sourceName,
 /// Lets errors in inline assembly name their line, once debug locations are gone.
 void tagInlineAssembly(llvm::Module &module);
 
+/// Sets `rendered` to one line with the place, the severity and the message.
+void renderHeadline(Diagnostic &diagnostic);
+
 Diagnostic toDiagnostic(const llvm::SMDiagnostic &source);
 
 } // namespace lanewise::jit

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <tuple>
@@ -22,12 +23,18 @@ void forEachLoop(llvm::Module &module, llvm::function_ref<void(llvm::Loop &)> vi
   }
 }
 
-/// The start that the front end recorded, or else the first place in the header.
-const llvm::DILocation *startOf(const llvm::Loop &loop) {
+const llvm::DILocation *recordedStart(const llvm::Loop &loop) {
   if (const llvm::MDNode *properties = loop.getLoopID())
     for (const llvm::MDOperand &property : properties->operands())
       if (const auto *start = llvm::dyn_cast_or_null<llvm::DILocation>(property))
         return start;
+  return nullptr;
+}
+
+/// The start in the loop's metadata, or else the first place in its header.
+const llvm::DILocation *startOf(const llvm::Loop &loop) {
+  if (const llvm::DILocation *start = recordedStart(loop))
+    return start;
   for (const llvm::Instruction &instruction : *loop.getHeader())
     if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine())
       return instruction.getDebugLoc();
@@ -50,7 +57,11 @@ void setStart(llvm::Loop &loop, llvm::DILocation *start) {
         }))
       return;
   }
-  llvm::MDNode *identity = llvm::MDNode::getDistinct(start->getContext(), properties);
+  // SimplifyCFG drops loop metadata that holds nothing but locations.
+  llvm::LLVMContext &context = start->getContext();
+  if (properties.size() == 2)
+    properties.push_back(llvm::MDNode::get(context, llvm::MDString::get(context, "lanewise.loop")));
+  llvm::MDNode *identity = llvm::MDNode::getDistinct(context, properties);
   identity->replaceOperandWith(0, identity);
   loop.setLoopID(identity);
 }
@@ -135,7 +146,10 @@ void LoopCensus::enrol(llvm::Loop &loop, bool fromIr) {
   LoopReport &report = loops_.emplace_back();
   report.function =
       llvm::GlobalValue::dropLLVMManglingEscape(loop.getHeader()->getParent()->getName());
-  report.file = start->getFilename();
+  llvm::SmallString<128> file = start->getFilename();
+  if (llvm::sys::path::is_absolute(start->getDirectory()))
+    llvm::sys::path::make_absolute(start->getDirectory(), file);
+  report.file = file.str();
   report.line = start->getLine();
   report.column = start->getColumn();
   report.depth = loop.getLoopDepth() - 1;
@@ -155,18 +169,24 @@ void LoopCensus::enrol(llvm::Loop &loop, bool fromIr) {
         bodies_[{at.getLine(), at.getCol()}] = position;
 }
 
-/// Adds the loop statements for which Clang made no loop.
-void LoopCensus::enrolStatements(std::span<const LoopReport> statements) {
-  std::map<Place, unsigned> unclaimed;
-  for (const LoopReport &loop : loops_)
-    ++unclaimed[{loop.line, loop.column}];
-  for (const LoopReport &statement : statements) {
-    if (unsigned &count = unclaimed[{statement.line, statement.column}]; count > 0) {
-      --count;
-      continue;
+/// Gives each loop its statement's place, and adds the statements for which Clang made no loop.
+void LoopCensus::enrolStatements(std::span<const LoopStatement> statements) {
+  std::multimap<Place, std::size_t> unclaimed;
+  for (const auto [position, loop] : llvm::enumerate(loops_))
+    unclaimed.emplace(Place{loop.line, loop.column}, position);
+  for (const LoopStatement &statement : statements) {
+    const auto [match, last] = unclaimed.equal_range(statement.start);
+    if (statement.collapsed) {
+      refuse(loops_.emplace_back(statement.loop),
+             std::string(nameOf(vectorize::Refusal::OtherLoopChosen)),
+             "its pragma collapses it into the loop around it");
+    } else if (match == last) {
+      refuse(loops_.emplace_back(statement.loop), "removed",
+             "it never repeats, or nothing calls its function");
+    } else {
+      loops_[match->second] = statement.loop;
+      unclaimed.erase(match);
     }
-    refuse(loops_.emplace_back(statement), "removed",
-           "it never repeats, or nothing calls its function");
   }
 }
 
@@ -183,15 +203,16 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
                                              const PipelineOptions &options) const {
   std::vector<LoopReport> loops = loops_;
   std::vector<Evidence> evidence(loops.size());
-  forEachLoop(module, [&](const llvm::Loop &loop) {
-    if (const llvm::DILocation *start = startOf(loop))
-      if (const auto position = find({start->getLine(), start->getColumn()}))
-        evidence[*position].survives = true;
-  });
   for (const LoopEvent &event : events)
     if (const auto position = find({event.line, event.column}))
       if (const LoopEvent *&best = evidence[*position].event; !best || event.kind > best->kind)
         best = &event;
+  // A loop that has lost its metadata is known only by a guess, which a pass's own word outweighs.
+  forEachLoop(module, [&](const llvm::Loop &loop) {
+    if (const llvm::DILocation *start = startOf(loop))
+      if (const auto position = find({start->getLine(), start->getColumn()}))
+        evidence[*position].survives |= recordedStart(loop) || !evidence[*position].event;
+  });
 
   // The passes can make a loop where the source has none, as from recursion.
   std::map<Place, std::size_t> made;

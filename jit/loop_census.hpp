@@ -32,7 +32,7 @@ private:
   using Place = std::pair<unsigned, unsigned>;
 
   void enrol(llvm::Loop &loop, bool fromIr);
-  void enrolStatements(std::span<const LoopReport> statements);
+  void enrolStatements(std::span<const LoopStatement> statements);
   [[nodiscard]] std::optional<std::size_t> find(Place place) const;
 
   std::vector<LoopReport> loops_;

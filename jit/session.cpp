@@ -117,9 +117,13 @@ public:
   }
 
 private:
+  /// Also marks the job as the one that this thread works on.
   Job &findJob(llvm::function_ref<bool(const Job &)> matches) {
     const std::scoped_lock lock(mutex_);
     Job &job = **llvm::find_if(jobs_, [&](const Job *each) { return matches(*each); });
+    for (Job *other : jobs_)
+      if (other->worker == std::this_thread::get_id())
+        other->worker = {};
     job.worker = std::this_thread::get_id();
     return job;
   }

@@ -9,7 +9,8 @@ namespace lanewise {
 
 std::string suggest(std::string_view wrong, std::span<const std::string_view> names) {
   constexpr std::size_t mostListed = 20;
-  const unsigned tolerance = std::min<std::size_t>(wrong.size() / 3 + (wrong.size() > 3), 3);
+  const unsigned tolerance =
+      std::min<std::size_t>((wrong.size() + 3) / 3, wrong.size() > 2 ? 3 : 0);
   const auto distance = [&](llvm::StringRef name) {
     return name.edit_distance_insensitive(wrong, /*AllowReplacements=*/true, tolerance + 1);
   };

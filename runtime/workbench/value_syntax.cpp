@@ -99,9 +99,10 @@ private:
     const std::optional<Value> parsed = parseNumber(text, kind);
     if (std::uint64_t bits = 0; parsed && storeNumber(*parsed, kind, signless_, &bits))
       return loadNumber(kind, &bits);
-    const bool isNumeric = parsed || parseReal<long double>(text);
-    reject("'{}' {} {}; give {}", excerpt(text),
-           isNumeric ? "does not fit" : "is not a number of type", nameOf(kind),
+    if (!parsed && !parseReal<long double>(text))
+      reject("'{}' is not a number; write one such as {}", excerpt(text),
+             isFloat(kind) ? "2, -0.5 or 1e6" : "1 or 0xff");
+    reject("{} does not fit {}; give {}", excerpt(text), nameOf(kind),
            describeRange(kind, signless_));
   }
 
