@@ -1,0 +1,26 @@
+# The API, through the shared library.
+add_executable(lanewise_api_test
+  c_api_test.cpp call_test.cpp lifetime_test.cpp options_test.cpp signature_test.cpp)
+target_include_directories(lanewise_api_test PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(lanewise_api_test PRIVATE Lanewise::lanewise GTest::gmock GTest::gtest_main)
+target_compile_definitions(lanewise_api_test PRIVATE
+  LANEWISE_ROOT="${PROJECT_SOURCE_DIR}" LANEWISE_LIBRARY="$<TARGET_FILE:lanewise>" NM="${CMAKE_NM}")
+gtest_discover_tests(lanewise_api_test TEST_PREFIX runtime.)
+
+# What only Lanewise's own programs use.
+add_executable(lanewise_workbench_test comparison_test.cpp embedding_test.cpp value_syntax_test.cpp)
+target_link_libraries(lanewise_workbench_test
+  PRIVATE lanewise_runtime GTest::gmock GTest::gtest_main)
+target_compile_definitions(lanewise_workbench_test PRIVATE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")
+gtest_discover_tests(lanewise_workbench_test TEST_PREFIX runtime.)
+
+add_executable(lanewise_memory_cycles memory_cycles.cpp)
+target_link_libraries(lanewise_memory_cycles PRIVATE Lanewise::lanewise)
+add_test(NAME runtime.MemoryStaysFlat COMMAND lanewise_memory_cycles 300 600 1.0)
+
+add_test(NAME examples.cpp_host COMMAND cpp_host)
+add_test(NAME examples.c_host COMMAND c_host)
+set_tests_properties(examples.cpp_host PROPERTIES PASS_REGULAR_EXPRESSION
+  "^typed: 6 9 12\nby name: 10 20 30\nbad_arguments: 'x' has 3 [^\n]*\nline 4: [0-9]+ lanes\n$")
+set_tests_properties(examples.c_host PROPERTIES PASS_REGULAR_EXPRESSION
+  "^float sum[^\n]*\nnative: 10\nby name: 6\n$")

@@ -1,0 +1,161 @@
+#include "runtime/number.hpp"
+#include "runtime/workbench/npy.hpp"
+#include "runtime/workbench/value_syntax.hpp"
+#include "tests/expect_error.hpp"
+#include "tests/scratch_folder.hpp"
+
+#include <algorithm>
+
+namespace lanewise {
+namespace {
+
+using namespace std::string_literals;
+
+Parameter one(Kind kind) { return {"x", {kind, 0, false, sizeOf(kind), ""}, ""}; }
+Parameter many(Kind kind, const char *extent = "n") {
+  return {"x", {kind, 1, true, 8, ""}, extent};
+}
+
+Value parse(std::string_view text, const Parameter &parameter) {
+  Signature signature;
+  signature.parameters = {parameter};
+  return parseValue(text, signature, parameter.name, Array::zeros);
+}
+
+std::string show(const Array &array) {
+  std::string text(nameOf(array.kind()));
+  for (std::size_t index = 0; index < array.size(); ++index)
+    text += " " + formatNumber(elementAt(array, index), array.kind());
+  return text;
+}
+
+std::string show(std::string_view text, const Parameter &parameter) {
+  const Value value = parse(text, parameter);
+  const auto *array = std::get_if<Array>(&value);
+  return array ? show(*array) : formatNumber(value, parameter.type.kind);
+}
+
+testing::AssertionResult rejects(std::string_view text, const Parameter &parameter,
+                                 std::string_view part, ErrorCode code = ErrorCode::BadArguments) {
+  return failsWith(code, {part}, [&] { parse(text, parameter); });
+}
+
+TEST(ValueSyntax, NumbersAreExact) {
+  EXPECT_EQ(show("18446744073709551615", one(Kind::UInt64)), "18446744073709551615");
+  EXPECT_EQ(show("-9223372036854775808", one(Kind::Int64)), "-9223372036854775808");
+  EXPECT_EQ(show(" 0xff ", one(Kind::UInt8)), "255");
+  EXPECT_EQ(show("010", one(Kind::Int32)), "10");
+  EXPECT_EQ(show("+1e6", one(Kind::Int32)), "1000000");
+  EXPECT_EQ(show("-0", one(Kind::Float64)), "-0");
+  EXPECT_EQ(show("-Infinity", one(Kind::Float32)), "-inf");
+  EXPECT_EQ(show("true", one(Kind::Bool)), "1");
+  // Just above a tie between two floats. Through a double, it would round down.
+  EXPECT_EQ(show("1.000000059604644775390625001", one(Kind::Float32)), "1.0000001");
+
+  EXPECT_TRUE(rejects("-9223372036854775809", one(Kind::Int64), "does not fit"));
+  EXPECT_TRUE(rejects("1e39", one(Kind::Float32), "does not fit"));
+  EXPECT_TRUE(rejects("1e999", one(Kind::Float64), "does not fit"));
+  EXPECT_TRUE(rejects("1.5", one(Kind::Int32), "whole number"));
+  EXPECT_TRUE(rejects("1,5", one(Kind::Float32), "not a number"));
+  EXPECT_TRUE(rejects("", one(Kind::Float32), "not a number"));
+}
+
+TEST(ValueSyntax, ListsAndGenerators) {
+  EXPECT_EQ(show("[1, -2.5 ,nan,]", many(Kind::Float32)), "float32 1 -2.5 nan");
+  EXPECT_EQ(show("[]", many(Kind::Int8)), "int8");
+  EXPECT_EQ(show("zeros(2)", many(Kind::Float64)), "float64 0 0");
+  EXPECT_EQ(show("range(3)", many(Kind::UInt16)), "uint16 0 1 2");
+  EXPECT_EQ(show("int16:[1,2]", many(Kind::Void)), "int16 1 2");
+
+  EXPECT_TRUE(rejects("[1,,2]", many(Kind::Int32), "not a number"));
+  EXPECT_TRUE(rejects("[1,2", many(Kind::Int32), "does not end"));
+  EXPECT_TRUE(rejects("[[1],[2]]", many(Kind::Int32), "do not nest"));
+  EXPECT_TRUE(rejects("[1,2]", many(Kind::Void), "x=float32:"));
+  EXPECT_TRUE(rejects("range(200)", many(Kind::Int8), "element 128"));
+  EXPECT_TRUE(rejects("zeros(-1)", many(Kind::Int8), "number of elements"));
+  EXPECT_TRUE(rejects("rand(1e15)", many(Kind::Int8), "4 GiB", ErrorCode::TooLarge));
+  EXPECT_TRUE(rejects("rand(3,2,1)", many(Kind::Int8), "lower first"));
+  EXPECT_TRUE(rejects("ones(3)", many(Kind::Int8), "not an array"));
+}
+
+TEST(ValueSyntax, RandomArraysRepeatAndDependOnTheirName) {
+  Parameter other = many(Kind::Float32);
+  other.name = "y";
+  EXPECT_EQ(show("rand(5)", many(Kind::Float32)), show("rand(5)", many(Kind::Float32)));
+  EXPECT_NE(show("rand(5)", many(Kind::Float32)), show("rand(5)", other));
+  const auto drawn = std::get<Array>(parse("rand(500,-2,3)", many(Kind::Int32)));
+  EXPECT_EQ(std::ranges::min(drawn.elements<int>()), -2);
+  EXPECT_EQ(std::ranges::max(drawn.elements<int>()), 3);
+}
+
+TEST(ValueSyntax, TextEndsInZeroOnlyWithoutAnExtent) {
+  EXPECT_EQ(show(R"("a\n\xff\"")", many(Kind::UInt8)), "uint8 97 10 255 34");
+  EXPECT_EQ(show(R"("a")", many(Kind::Int8, "")), "int8 97 0");
+  EXPECT_TRUE(rejects(R"("a")", many(Kind::Float32), "text is bytes"));
+  EXPECT_TRUE(rejects(R"("\q")", many(Kind::Int8), "unknown escape"));
+}
+
+TEST(ValueSyntax, Files) {
+  const ScratchFolder folder;
+  const std::string raw = "@" + folder.write("a b", "\1\0\2\0"s).string();
+  EXPECT_EQ(show(raw, many(Kind::Int16)), "int16 1 2");
+  EXPECT_TRUE(rejects(raw, many(Kind::Float64), "4 bytes"));
+  EXPECT_TRUE(rejects("@" + folder.write("x.csv", "1,2\n").string(), many(Kind::Int32), ".npy"));
+  EXPECT_TRUE(rejects(raw + "c", many(Kind::Int16), "No such file", ErrorCode::FileError));
+
+  const std::vector<double> numbers{1.5, -2};
+  saveNpy(folder.path() / "x.npy", Array::view(numbers));
+  const std::string saved = "@" + (folder.path() / "x.npy").string();
+  EXPECT_EQ(show(saved, many(Kind::Float64)), "float64 1.5 -2");
+  EXPECT_EQ(show("float32:" + saved, many(Kind::Float32)), "float32 1.5 -2");
+  EXPECT_TRUE(rejects(saved, many(Kind::Float32), "x=float32:@"));
+  EXPECT_TRUE(rejects("int32:" + saved, many(Kind::Int32), "element 0 is 1.5"));
+}
+
+std::string npy(const std::string &type, const std::string &order, const std::string &shape,
+                const std::string &data) {
+  const std::string header =
+      "{'descr': " + type + ", 'fortran_order': " + order + ", 'shape': " + shape + ", }  \n";
+  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
+std::string showNpy(const std::string &bytes) {
+  return show(parseNpy(bytes, "x.npy", Array::zeros));
+}
+
+TEST(Npy, ReadsAnyShapeAndOrder) {
+  EXPECT_EQ(showNpy(npy("'<i2'", "False", "(2,)", "\1\0\2\0"s)), "int16 1 2");
+  EXPECT_EQ(showNpy(npy("'>u2'", "False", "(2L,)", "\1\0\0\2"s)), "uint16 256 2");
+  EXPECT_EQ(showNpy(npy("'|u1'", "True", "(2, 3)", "\1\4\2\5\3\6")), "uint8 1 2 3 4 5 6");
+  EXPECT_EQ(showNpy(npy("'|b1'", "False", "()", "\1")), "bool 1");
+  EXPECT_EQ(showNpy(npy("'<f4'", "False", "(0, 5)", "")), "float32");
+}
+
+TEST(Npy, WritesWhatNumpyWrites) {
+  const ScratchFolder folder;
+  const std::vector<short> numbers{1, 2};
+  saveNpy(folder.path() / "x.npy", Array::view(numbers));
+  std::string expected =
+      "\x93NUMPY\1\0\x76\0{'descr': '<i2', 'fortran_order': False, 'shape': (2,), }"s;
+  expected.resize(127, ' ');
+  EXPECT_EQ(folder.read("x.npy"), expected + "\n\1\0\2\0"s);
+}
+
+TEST(Npy, RefusesDamage) {
+  const auto refuses = [](const std::string &bytes, std::string_view part) {
+    return failsWith(ErrorCode::BadArguments, {"x.npy", part}, [&] { showNpy(bytes); });
+  };
+  const std::string whole = npy("'<i2'", "False", "(2,)", "\1\0\2\0"s);
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    EXPECT_TRUE(refuses(whole.substr(0, size), "not a valid")) << size;
+  EXPECT_TRUE(refuses(whole + "x", "5 bytes"));
+  EXPECT_TRUE(refuses("PK\3\4", "zip"));
+  EXPECT_TRUE(refuses(npy("'<i2'", "Maybe", "(1,)", "ab"), "garbled"));
+  EXPECT_TRUE(refuses(npy("'<i2'", "False", "(-1,)", "ab"), "garbled"));
+  EXPECT_TRUE(refuses(npy("'<i2'", "False", "(4294967296, 4294967296)", ""), "0 bytes"));
+  EXPECT_TRUE(refuses(npy("'<c8'", "False", "(0,)", ""), "'<c8'"));
+  EXPECT_TRUE(refuses(npy("[('a', '<i2')]", "False", "(0,)", ""), "records"));
+}
+
+} // namespace
+} // namespace lanewise
