@@ -1,5 +1,7 @@
 #include "bench/rig/frame.hpp"
 
+#include "runtime/number.hpp"
+
 #include <fmt/core.h>
 #include <lanewise/value.hpp>
 
@@ -39,7 +41,7 @@ double largestFinite(Kind kind, Bytes elements) {
 
 /// The byte offset of the first element that differs.
 std::optional<std::size_t> firstDifference(Kind kind, Bytes got, Bytes wanted, bool relaxed) {
-  const bool tolerant = relaxed && (kind == Kind::Float32 || kind == Kind::Float64);
+  const bool tolerant = relaxed && isFloat(kind);
   const double slack = tolerant ? relaxedTolerance * largestFinite(kind, wanted) : 0;
   const std::size_t size = sizeOf(kind);
   for (std::size_t at = 0; at < got.size(); at += size) {

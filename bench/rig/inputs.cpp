@@ -1,5 +1,7 @@
 #include "bench/rig/inputs.hpp"
 
+#include "runtime/number.hpp"
+
 #include <fmt/core.h>
 #include <lanewise/value.hpp>
 
@@ -10,37 +12,8 @@
 namespace lanewise::rig {
 namespace {
 
-/// Calls `visitor` with a zero of the C++ type that `kind` stands for.
-template <typename Visitor> auto visitKind(Kind kind, Visitor visitor) {
-  switch (kind) {
-  case Kind::Bool:
-  case Kind::UInt8:
-    return visitor(std::uint8_t{});
-  case Kind::Int8:
-    return visitor(std::int8_t{});
-  case Kind::Int16:
-    return visitor(std::int16_t{});
-  case Kind::UInt16:
-    return visitor(std::uint16_t{});
-  case Kind::Int32:
-    return visitor(std::int32_t{});
-  case Kind::UInt32:
-    return visitor(std::uint32_t{});
-  case Kind::Int64:
-    return visitor(std::int64_t{});
-  case Kind::UInt64:
-    return visitor(std::uint64_t{});
-  case Kind::Float32:
-    return visitor(float{});
-  case Kind::Float64:
-    return visitor(double{});
-  default:
-    throw std::runtime_error("a kernel file takes only numbers and pointers to numbers");
-  }
-}
-
 void store(Kind kind, void *address, Number number) {
-  visitKind(kind, [&]<typename T>(T value) {
+  withTypeOf(kind, [&]<typename T>(T value) {
     if constexpr (std::is_floating_point_v<T>) {
       value = static_cast<T>(toDouble(number));
     } else {
@@ -111,6 +84,8 @@ void applyClause(Inputs &inputs, const Clause &clause, const Signature &signatur
   const Type &type = parameter->type;
   if (type.indirection != unsigned{pointer})
     throw std::runtime_error(fmt::format("the parameter's type is {}", type.spelling));
+  if (sizeOf(type.kind) == 0)
+    throw std::runtime_error("a kernel file takes only numbers and pointers to numbers");
   Argument &argument = inputs.arguments[parameter - signature.parameters.begin()];
   if (clause.length) {
     argument.buffer = inputs.buffers.size();
@@ -125,7 +100,7 @@ void applyClause(Inputs &inputs, const Clause &clause, const Signature &signatur
 } // namespace
 
 Number load(Kind kind, const void *address) {
-  return visitKind(kind, [&]<typename T>(T value) {
+  return withTypeOf(kind, [&]<typename T>(T value) {
     std::memcpy(&value, address, sizeof value);
     return Number{std::conditional_t<std::is_floating_point_v<T>, double, Integer>{value}};
   });

@@ -1,5 +1,7 @@
 #include "tests/differential/trial.hpp"
 
+#include "runtime/number.hpp"
+
 #include <fmt/core.h>
 #include <lanewise/value.hpp>
 
@@ -33,7 +35,6 @@ bool isUnrestrictedArray(const Type &type) {
 
 /// Whether C lets these types name the same memory, and any bytes are a value of both.
 bool mayAlias(Kind a, Kind b) {
-  const auto isInteger = [](Kind kind) { return kind >= Kind::Int8 && kind <= Kind::UInt64; };
   return a == b || (isInteger(a) && isInteger(b) &&
                     (sizeOf(a) == sizeOf(b) || sizeOf(a) == 1 || sizeOf(b) == 1));
 }
