@@ -83,6 +83,7 @@ int check(const Request &request) {
   const bool agree = std::ranges::none_of(verdicts, &Comparison::wrong);
 
   std::vector<std::string> lines;
+  lines.reserve(verdicts.size());
   std::size_t width = 0;
   for (const Comparison &verdict : verdicts)
     width = std::max(width, printable(nameOf(verdict)).size());

@@ -10,8 +10,8 @@
 
 namespace lanewise {
 
-/// Whether `action` throws an `Error` with this code, whose message has each of `parts` and, after a
-/// semicolon, says what to do next.
+/// Whether `action` throws an `Error` with this code, whose message has each of `parts` and, after
+/// a semicolon, says what to do next.
 inline testing::AssertionResult failsWith(ErrorCode code,
                                           std::initializer_list<std::string_view> parts,
                                           const std::function<void()> &action) {

@@ -9,6 +9,4 @@ __attribute__((constructor)) static void fill(void) {
     squares[i] = i * i;
 }
 
-int constructed_table(int at) {
-  return squares[at];
-}
+int constructed_table(int at) { return squares[at]; }
