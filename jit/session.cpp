@@ -60,17 +60,20 @@ public:
 
   explicit InitializerPlugin(Callback callback) : callback_(std::move(callback)) {}
 
-  void modifyPassConfig(orc::MaterializationResponsibility &work, llvm::jitlink::LinkGraph & /*graph*/,
+  void modifyPassConfig(orc::MaterializationResponsibility &work,
+                        llvm::jitlink::LinkGraph & /*graph*/,
                         llvm::jitlink::PassConfiguration &passes) override {
     collectInitializers(passes, callback_(work.getTargetJITDylib()));
   }
   llvm::Error notifyFailed(orc::MaterializationResponsibility & /*work*/) override {
     return llvm::Error::success();
   }
-  llvm::Error notifyRemovingResources(orc::JITDylib & /*dylib*/, orc::ResourceKey /*key*/) override {
+  llvm::Error notifyRemovingResources(orc::JITDylib & /*dylib*/,
+                                      orc::ResourceKey /*key*/) override {
     return llvm::Error::success();
   }
-  void notifyTransferringResources(orc::JITDylib & /*dylib*/, orc::ResourceKey /*to*/, orc::ResourceKey /*from*/) override {}
+  void notifyTransferringResources(orc::JITDylib & /*dylib*/, orc::ResourceKey /*to*/,
+                                   orc::ResourceKey /*from*/) override {}
 
 private:
   Callback callback_;
