@@ -1,0 +1,252 @@
+// No wrap flag is ever written: lanes that the scalar loop does not run take part in the arithmetic
+// and in addresses, and they may overflow.
+#include "vectorize/plan/emitter.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+class Emitter {
+public:
+  Emitter(const Plan &plan, BasicBlock *block, DebugLoc location, function_ref<MDNode *()> loopTag)
+      : ir_(block), location_(std::move(location)), loopTag_(loopTag), values_(plan.size()) {}
+
+  Emitted run(const Plan &plan) {
+    emitBody(*plan.root());
+    return {ir_.GetInsertBlock(), yielded_};
+  }
+
+private:
+  /// The block after a region, and the blocks that lead there, in the order of a result's operands.
+  struct Join {
+    BasicBlock *block = nullptr;
+    SmallVector<BasicBlock *, 2> sources;
+  };
+
+  Value *valueOf(const Recipe *recipe) const {
+    return recipe->is(Op::LiveIn) ? recipe->value : values_[recipe->id()];
+  }
+
+  BasicBlock *newBlock(const Twine &name) {
+    BasicBlock *current = ir_.GetInsertBlock();
+    return BasicBlock::Create(ir_.getContext(), name, current->getParent(), current->getNextNode());
+  }
+
+  void emitBody(const Recipe &region) {
+    for (const Recipe &recipe : region.body()) {
+      const Instruction *origin = recipe.details.origin;
+      ir_.SetCurrentDebugLocation(origin && origin->getDebugLoc() ? origin->getDebugLoc()
+                                                                  : location_);
+      ir_.setFastMathFlags(recipe.details.math);
+      values_[recipe.id()] = emit(recipe);
+    }
+  }
+
+  void emitLoop(const Recipe &loop) {
+    BasicBlock *entry = ir_.GetInsertBlock();
+    joins_[&loop].block = newBlock("vector.done");
+    BasicBlock *header = newBlock("vector.loop");
+    ir_.CreateBr(header);
+    ir_.SetInsertPoint(header);
+    emitBody(loop);
+    ir_.CreateBr(header)->setMetadata(LLVMContext::MD_loop, loopTag_());
+    for (const Recipe &recipe : loop.body()) {
+      if (!recipe.is(Op::Phi))
+        continue;
+      auto *phi = cast<PHINode>(valueOf(&recipe));
+      phi->addIncoming(valueOf(recipe.operand(0)), entry);
+      phi->addIncoming(valueOf(recipe.operand(1)), ir_.GetInsertBlock());
+    }
+    ir_.SetInsertPoint(joins_[&loop].block);
+  }
+
+  void emitBreak(const Recipe &recipe) {
+    Join &join = joins_[recipe.parent()];
+    join.sources.push_back(ir_.GetInsertBlock());
+    BasicBlock *rest = newBlock("vector.stay");
+    ir_.CreateCondBr(valueOf(recipe.operand(0)), join.block, rest);
+    ir_.SetInsertPoint(rest);
+  }
+
+  void emitIf(const Recipe &branch) {
+    BasicBlock *entry = ir_.GetInsertBlock();
+    BasicBlock *join = newBlock("vector.join");
+    BasicBlock *taken = newBlock("vector.then");
+    ir_.CreateCondBr(valueOf(branch.operand(0)), taken, join);
+    ir_.SetInsertPoint(taken);
+    emitBody(branch);
+    joins_[&branch] = {join, {ir_.GetInsertBlock(), entry}};
+    ir_.CreateBr(join);
+    ir_.SetInsertPoint(join);
+  }
+
+  Value *emitResult(const Recipe &recipe) {
+    const Join &join = joins_[recipe.operand(0)];
+    PHINode *phi = PHINode::Create(recipe.type(), join.sources.size(), "", join.block->begin());
+    for (auto [value, source] : zip_equal(recipe.operands().drop_front(), join.sources))
+      phi->addIncoming(valueOf(value), source);
+    return phi;
+  }
+
+  static Align alignmentOf(const Recipe &access, Type *type) {
+    const Instruction *origin = access.details.origin;
+    return origin ? commonAlignment(getLoadStoreAlignment(origin), laneBits(type) / 8) : Align(1);
+  }
+
+  static Instruction *tag(Instruction *access, const Recipe &recipe) {
+    if (recipe.details.origin && !recipe.details.readsAhead)
+      access->copyMetadata(*recipe.details.origin, {LLVMContext::MD_tbaa});
+    return access;
+  }
+
+  Value *emitLoad(const Recipe &recipe, Value *address) {
+    Type *type = recipe.type();
+    const Align alignment = alignmentOf(recipe, type);
+    Value *mask = recipe.mask() ? valueOf(recipe.mask()) : nullptr;
+    Value *zero = Constant::getNullValue(type);
+    Instruction *load = nullptr;
+    if (address->getType()->isVectorTy())
+      load = ir_.CreateMaskedGather(type, address, alignment, mask, zero);
+    else if (mask)
+      load = ir_.CreateMaskedLoad(type, address, alignment, mask, zero);
+    else
+      load = ir_.CreateAlignedLoad(type, address, alignment, recipe.details.readsAhead);
+    tag(load, recipe);
+    return recipe.details.readsAhead ? ir_.CreateFreeze(load) : load;
+  }
+
+  Value *emitStore(const Recipe &recipe, Value *address, Value *value) {
+    const Align alignment = alignmentOf(recipe, value->getType());
+    Value *mask = recipe.mask() ? valueOf(recipe.mask()) : nullptr;
+    if (address->getType()->isVectorTy())
+      return tag(ir_.CreateMaskedScatter(value, address, alignment, mask), recipe);
+    if (mask)
+      return tag(ir_.CreateMaskedStore(value, address, alignment, mask), recipe);
+    return tag(ir_.CreateAlignedStore(value, address, alignment), recipe);
+  }
+
+  Value *emitCall(const Recipe &recipe, ArrayRef<Value *> arguments) {
+    if (recipe.details.symbol.empty()) {
+      auto *call = cast<CallBase>(recipe.details.origin->clone());
+      for (auto [index, argument] : enumerate(arguments))
+        call->setArgOperand(index, argument);
+      call->dropUBImplyingAttrsAndMetadata();
+      return ir_.Insert(call);
+    }
+    const SmallVector<Type *> parameters(arguments.size(), recipe.type());
+    const FunctionCallee callee = ir_.GetInsertBlock()->getModule()->getOrInsertFunction(
+        recipe.details.symbol, FunctionType::get(recipe.type(), parameters, false));
+    CallInst *call = ir_.CreateCall(callee, arguments);
+    call->setDoesNotAccessMemory();
+    call->setDoesNotThrow();
+    return call;
+  }
+
+  Value *emitOffset(std::int64_t scale, Value *pointer, Value *index) {
+    // The back end finds a gather's scale in an integer element type.
+    if (scale > 0 && scale <= 8 && isPowerOf2_64(scale))
+      return ir_.CreateGEP(ir_.getIntNTy(8 * scale), pointer, index);
+    Type *wide = index->getType()->getWithNewBitWidth(64);
+    return ir_.CreatePtrAdd(pointer, ir_.CreateMul(ir_.CreateSExtOrTrunc(index, wide),
+                                                   ConstantInt::getSigned(wide, scale)));
+  }
+
+  Value *emitOpaque(Value *pointer) {
+    auto *type = FunctionType::get(pointer->getType(), {pointer->getType()}, false);
+    return ir_.CreateCall(InlineAsm::get(type, "", "=r,0,~{memory}", /*hasSideEffects=*/true),
+                          {pointer});
+  }
+
+  Value *emit(const Recipe &recipe) {
+    SmallVector<Value *, 4> in;
+    for (const Recipe *operand : recipe.operands())
+      in.push_back(valueOf(operand));
+    const unsigned opcode = infoOf(recipe.op()).instruction;
+    if (recipe.kind() == OpKind::Binary)
+      return ir_.CreateBinOp(static_cast<Instruction::BinaryOps>(opcode), in[0], in[1]);
+    if (recipe.kind() == OpKind::Cast)
+      return ir_.CreateCast(static_cast<Instruction::CastOps>(opcode), in[0], recipe.type());
+    switch (recipe.op()) {
+    case Op::Loop:
+      emitLoop(recipe);
+      return nullptr;
+    case Op::If:
+      emitIf(recipe);
+      return nullptr;
+    case Op::Break:
+      emitBreak(recipe);
+      return nullptr;
+    case Op::Yield:
+      yielded_.assign(in);
+      return nullptr;
+    case Op::Phi:
+      return ir_.CreatePHI(recipe.type(), 2);
+    case Op::Result:
+      return emitResult(recipe);
+    case Op::FNeg:
+      return ir_.CreateFNeg(in[0]);
+    case Op::Freeze:
+      return ir_.CreateFreeze(in[0]);
+    case Op::Compare:
+      return ir_.CreateCmp(recipe.predicate(), in[0], in[1]);
+    case Op::Select:
+      return ir_.CreateSelect(in[0], in[1], in[2]);
+    case Op::Offset:
+      return emitOffset(recipe.details.scale, in[0], in[1]);
+    case Op::Intrinsic:
+      return ir_.CreateIntrinsic(recipe.type(), recipe.details.code, in);
+    case Op::Call:
+      return emitCall(recipe, in);
+    case Op::Load:
+      return emitLoad(recipe, in[0]);
+    case Op::Store:
+      return emitStore(recipe, in[0], in[1]);
+    case Op::Opaque:
+      return emitOpaque(in[0]);
+    case Op::Splat:
+      return ir_.CreateVectorSplat(recipe.width(), in[0]);
+    case Op::Shuffle:
+      return ir_.CreateShuffleVector(in[0], in[1], recipe.details.lanes);
+    case Op::Extract:
+      return ir_.CreateExtractElement(in[0], in[1]);
+    case Op::Insert:
+      return ir_.CreateInsertElement(in[0], in[1], in[2]);
+    default:
+      llvm_unreachable("lowering replaces every cycle");
+    }
+  }
+
+  IRBuilder<> ir_;
+  DebugLoc location_;
+  function_ref<MDNode *()> loopTag_;
+  std::vector<Value *> values_;
+  DenseMap<const Recipe *, Join> joins_;
+  SmallVector<Value *> yielded_;
+};
+
+} // namespace
+
+void expandLiveIns(Plan &plan, SCEVExpander &expander, Instruction *place) {
+  for (const Recipe *recipe : recipesIn(plan.root()))
+    for (Recipe *input : recipe->inputs()) {
+      if (input->expression && !input->value)
+        input->value = expander.expandCodeFor(input->expression, input->type(), place);
+      // The expander's check is true where the predicate fails.
+      if (input->condition && !input->value)
+        input->value =
+            IRBuilder<>(place).CreateNot(expander.expandCodeForPredicate(input->condition, place));
+    }
+}
+
+Emitted emitPlan(const Plan &plan, BasicBlock *block, const DebugLoc &location,
+                 function_ref<MDNode *()> loopTag) {
+  return Emitter(plan, block, location, loopTag).run(plan);
+}
+
+} // namespace lanewise::vectorize

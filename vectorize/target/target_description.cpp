@@ -1,0 +1,37 @@
+#include "vectorize/target/target_description.hpp"
+
+#include <llvm/IR/Function.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace lanewise::vectorize {
+
+TargetDescription TargetDescription::of(const llvm::TargetMachine &machine) {
+  const llvm::MCSubtargetInfo &cpu = *machine.getMCSubtargetInfo();
+  TargetDescription target;
+  target.byteShuffle = cpu.checkFeatures("+ssse3");
+  target.sse4 = cpu.checkFeatures("+sse4.1");
+  target.avx = cpu.checkFeatures("+avx");
+  target.avx2 = cpu.checkFeatures("+avx2");
+  target.maskRegisters = cpu.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl");
+  if (target.maskRegisters) {
+    target.vectorBits = 512;
+    target.vectorRegisters = 32;
+    target.bytePermute = cpu.checkFeatures("+avx512vbmi");
+    target.byteCompress = cpu.checkFeatures("+avx512vbmi2");
+    target.dotProduct = cpu.checkFeatures("+avx512vnni");
+    target.bitCount = cpu.checkFeatures("+avx512vpopcntdq");
+  } else if (target.avx2) {
+    target.vectorBits = 256;
+  }
+  // Code for a generic level may run on either maker's CPUs, so it assumes the worse.
+  target.microcodedMemory = cpu.checkFeatures("+sse4a") || cpu.getCPU().starts_with("x86-64");
+  return target;
+}
+
+void TargetDescription::allowFullWidth(llvm::Function &function) const {
+  function.addFnAttr("prefer-vector-width", std::to_string(vectorBits));
+  function.removeFnAttr("min-legal-vector-width");
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,52 @@
+// What the passes know about the CPU. It is read from the target machine that generates the code,
+// so the two cannot disagree.
+#pragma once
+
+namespace llvm {
+class Function;
+class TargetMachine;
+} // namespace llvm
+
+namespace lanewise::vectorize {
+
+struct TargetDescription {
+  static TargetDescription of(const llvm::TargetMachine &machine);
+
+  /// Lets the back end use the full vector width in `function`, where it would otherwise split
+  /// 512-bit operations on CPUs that LLVM prefers to run at 256 bits.
+  void allowFullWidth(llvm::Function &function) const;
+
+  /// Whether one instruction loads or stores only the lanes in a mask.
+  bool masksMemory(unsigned laneBits) const { return maskRegisters || (avx && laneBits >= 32); }
+  /// Whether one instruction packs the lanes in a mask together, or spreads them out.
+  bool compresses(unsigned laneBits) const { return laneBits >= 32 ? maskRegisters : byteCompress; }
+  /// Whether one instruction permutes lanes across a whole register.
+  bool permutes(unsigned laneBits) const {
+    if (laneBits >= 32)
+      return avx2;
+    return laneBits == 16 ? maskRegisters : bytePermute;
+  }
+
+  /// The smallest unit in which memory is mapped.
+  static constexpr unsigned pageBytes = 4096;
+  /// Byte shuffles and packs work within blocks of this size.
+  static constexpr unsigned blockBits = 128;
+
+  unsigned vectorBits = blockBits;
+  unsigned vectorRegisters = 16;
+
+  bool byteShuffle = false; ///< SSSE3
+  bool sse4 = false;
+  bool avx = false;
+  bool avx2 = false;
+  bool maskRegisters = false; ///< AVX-512 F, BW, DQ and VL
+  bool bytePermute = false;   ///< AVX-512 VBMI
+  bool byteCompress = false;  ///< AVX-512 VBMI2
+  bool dotProduct = false;    ///< AVX-512 VNNI
+  bool bitCount = false;      ///< AVX-512 VPOPCNTDQ
+
+  /// Gathers, scatters and AVX2's masked stores are microcoded on AMD's CPUs.
+  bool microcodedMemory = false;
+};
+
+} // namespace lanewise::vectorize
