@@ -30,6 +30,8 @@ std::string_view nameOf(Refusal refusal) {
     return "unprofitable";
   case Refusal::Budget:
     return "budget";
+  case Refusal::InternalError:
+    return "internal-error";
   }
   return {};
 }

@@ -23,6 +23,7 @@ enum class Refusal : std::uint8_t {
   FloatOrder,
   Unprofitable,
   Budget,
+  InternalError,
 };
 
 /// A stable name in kebab case, such as "float-order".

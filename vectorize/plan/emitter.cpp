@@ -12,6 +12,8 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+constexpr unsigned cacheLineBytes = 64;
+
 class Emitter {
 public:
   Emitter(const Plan &plan, BasicBlock *block, DebugLoc location, function_ref<MDNode *()> loopTag)
@@ -163,6 +165,25 @@ private:
                           {pointer});
   }
 
+  Value *emitScratch(std::int64_t bytes) {
+    BasicBlock &entry = ir_.GetInsertBlock()->getParent()->getEntryBlock();
+    AllocaInst *scratch =
+        IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(ir_.getInt8Ty(), bytes));
+    scratch->setAlignment(Align(std::min<std::uint64_t>(PowerOf2Ceil(bytes), cacheLineBytes)));
+    return scratch;
+  }
+
+  Value *emitConstants(Constant *contents) {
+    GlobalVariable *&table = tables_[contents];
+    if (!table) {
+      table = new GlobalVariable(*ir_.GetInsertBlock()->getModule(), contents->getType(),
+                                 /*isConstant=*/true, GlobalValue::PrivateLinkage, contents, "lanes");
+      table->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+      table->setAlignment(Align(cacheLineBytes));
+    }
+    return table;
+  }
+
   Value *emit(const Recipe &recipe) {
     SmallVector<Value *, 4> in;
     for (const Recipe *operand : recipe.operands())
@@ -209,6 +230,12 @@ private:
       return emitStore(recipe, in[0], in[1]);
     case Op::Opaque:
       return emitOpaque(in[0]);
+    case Op::Scratch:
+      return emitScratch(recipe.details.scale);
+    case Op::Constants:
+      return emitConstants(cast<Constant>(in[0]));
+    case Op::Copy:
+      return ir_.CreateMemCpy(in[0], Align(1), in[1], Align(1), in[2]);
     case Op::Splat:
       return ir_.CreateVectorSplat(recipe.width(), in[0]);
     case Op::Shuffle:
@@ -227,6 +254,7 @@ private:
   function_ref<MDNode *()> loopTag_;
   std::vector<Value *> values_;
   DenseMap<const Recipe *, Join> joins_;
+  DenseMap<Constant *, GlobalVariable *> tables_;
   SmallVector<Value *> yielded_;
 };
 

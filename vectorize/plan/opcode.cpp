@@ -31,7 +31,7 @@ constexpr auto table = std::to_array<OpInfo>({
     {"bitcast", Cast, 1, Ir::BitCast},
     {"compare", LaneWise, 2, 0}, {"select", LaneWise, 3, 0}, {"offset", LaneWise, 2, 0},
     {"intrinsic", LaneWise, variadic, 0}, {"call", LaneWise, variadic, 0},
-    {"load", Memory, 1, 0}, {"store", Memory, 2, 0}, {"opaque", Memory, 1, 0},
+    {"load", Memory, 1, 0}, {"store", Memory, 2, 0}, {"opaque", Memory, 1, 0}, {"scratch", Memory, 0, 0}, {"constants", LaneWise, 1, 0}, {"copy", Memory, 3, 0},
     {"splat", Permute, 1, 0}, {"shuffle", Permute, 2, 0}, {"extract", Permute, 2, 0},
     {"insert", Permute, 3, 0},
     {"induction", Cycle, 2, 0}, {"delay", Cycle, 2, 0}, {"scan", Cycle, 3, 0},

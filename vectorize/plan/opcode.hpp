@@ -71,6 +71,12 @@ enum class Op : std::uint8_t {
   Store,
   /// (pointer) The same address, about whose object LLVM then knows nothing.
   Opaque,
+  /// The address of `scale` bytes on the stack.
+  Scratch,
+  /// (constant) The address of a read-only copy of it.
+  Constants,
+  /// (to, from, bytes)
+  Copy,
 
   Splat,
   /// (first, second) Lanes picked from both by constant numbers.

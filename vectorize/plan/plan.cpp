@@ -106,7 +106,7 @@ Recipe *Plan::create(Op op, Type *type, ArrayRef<Recipe *> operands, const Detai
   auto *recipe = new (recipes_.Allocate()) Recipe(op, type, size_++);
   recipe->details = details;
   if (!details.lanes.empty())
-    recipe->details.lanes = details.lanes.copy(details_);
+    recipe->details.lanes = ArrayRef(details.lanes).copy(details_);
   recipe->details.symbol = details.symbol.copy(details_);
   recipe->varying = recipe->kind() == OpKind::Cycle;
   for (Recipe *operand : operands) {
@@ -152,7 +152,7 @@ void Plan::prune(ArrayRef<Recipe *> kept) {
   BitVector needed(size_);
   SmallVector<Recipe *, 32> pending(kept);
   for (Recipe *recipe : recipes)
-    if (recipe->is(Op::Store) || recipe->is(Op::Yield))
+    if (is_contained({Op::Store, Op::Copy, Op::Yield}, recipe->op()))
       pending.push_back(recipe);
   while (!pending.empty()) {
     Recipe *recipe = pending.pop_back_val();

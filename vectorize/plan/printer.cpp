@@ -56,7 +56,9 @@ private:
   }
 
   void printName(raw_ostream &out, const Recipe &recipe) const {
-    if (recipe.value)
+    if (recipe.type()->isArrayTy())
+      out << *recipe.type();
+    else if (recipe.value)
       recipe.value->printAsOperand(out, /*PrintType=*/false);
     else if (recipe.expression)
       out << *recipe.expression;

@@ -32,6 +32,10 @@ TargetDescription TargetDescription::of(const llvm::TargetMachine &machine) {
 void TargetDescription::allowFullWidth(llvm::Function &function) const {
   function.addFnAttr("prefer-vector-width", std::to_string(vectorBits));
   function.removeFnAttr("min-legal-vector-width");
+  // Without this, the back end takes an AVX2 gather apart even where the plan has chosen one.
+  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  if (avx2 && !maskRegisters && !features.contains("+fast-gather"))
+    function.addFnAttr("target-features", (features + (features.empty() ? "" : ",") + "+fast-gather").str());
 }
 
 } // namespace lanewise::vectorize

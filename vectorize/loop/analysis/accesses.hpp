@@ -1,0 +1,21 @@
+#pragma once
+
+#include "vectorize/loop/loop_plan.hpp"
+
+namespace lanewise::vectorize {
+
+/// Finds each access's packing and footprint, and drops the mask of loads that are safe without it.
+void describeAccesses(LoopPlan &plan);
+
+/// An index that is a scan's value before or after this iteration's term, plus a constant.
+struct CountedIndex {
+  Recipe *scan;
+  bool isAfter;
+  std::int64_t constant;
+  /// If the count is narrower than the index.
+  Recipe *extension;
+};
+
+std::optional<CountedIndex> countedIndexOf(Recipe *index);
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,24 @@
+// Sorts a loop's exits into those that can be counted ahead of it and those that must be tested.
+#pragma once
+
+#include "vectorize/loop/loop_plan.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace lanewise::vectorize {
+
+/// Pairs of an exiting block and a condition of its branch, or null for the whole branch, that do
+/// not fire within `LoopPlan::iterations`.
+using CountedExits = llvm::DenseSet<std::pair<const llvm::BasicBlock *, const llvm::Value *>>;
+
+/// Sets the plan's `iterations` and `mayFinish`.
+CountedExits countIterations(LoopPlan &plan);
+
+/// The two conditions of which either takes an exit that is taken when `condition` is `exitsWhen`.
+std::optional<std::pair<llvm::Value *, llvm::Value *>> splitExitCondition(llvm::Value *condition,
+                                                                          bool exitsWhen);
+
+/// A guess at how many iterations a loop runs each time that it is entered.
+double expectedIterations(llvm::ScalarEvolution &evolution, const llvm::Loop &loop);
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,75 @@
+#include "vectorize/loop/analyze.hpp"
+
+#include "vectorize/loop/analysis/accesses.hpp"
+#include "vectorize/loop/analysis/import.hpp"
+#include "vectorize/loop/analysis/read_ahead.hpp"
+#include "vectorize/loop/analysis/shapes.hpp"
+#include "vectorize/loop/transform/cycles.hpp"
+#include "vectorize/loop/transform/groups.hpp"
+#include "vectorize/loop/transform/narrow.hpp"
+#include "vectorize/loop/transform/schedule.hpp"
+#include "vectorize/loop/transform/sink_stores.hpp"
+#include "vectorize/plan/verifier.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+Error transform(LoopPlan &plan, bool classifies) {
+  inferShapes(plan);
+  if (classifies)
+    classifyCycles(plan);
+  describeAccesses(plan);
+  Expected<Dependences> dependences = findDependences(plan);
+  if (!dependences)
+    return dependences.takeError();
+  // A sunk store no longer uses its scan, which may let that fuse.
+  sinkStores(plan, *dependences);
+  fuseChoices(plan);
+
+  SourceOrder sourceOrder;
+  for (const Recipe *recipe : recipesIn(plan.body))
+    sourceOrder.try_emplace(recipe, sourceOrder.size());
+  if (Error error = schedule(plan, *dependences))
+    return error;
+  // Serial cycles vary, whatever their operands do.
+  inferShapes(plan);
+  if (Error error = checkReadAhead(plan, sourceOrder))
+    return error;
+  formGroups(plan, *dependences);
+  if (Error error = assumeIndependence(plan, *dependences))
+    return error;
+  narrowTypes(plan);
+  inferShapes(plan);
+  return verifyPlan(plan.plan);
+}
+
+} // namespace
+
+Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &analyses,
+                                                bool assumeUnitStrides,
+                                                function_ref<void(const LoopPlan &)> imported) {
+  auto plan = std::make_unique<LoopPlan>(loop, analyses);
+  if (Error error = importLoop(*plan, assumeUnitStrides))
+    return error;
+  imported(*plan);
+  Error error = transform(*plan, /*classifies=*/true);
+  if (!error)
+    return plan;
+  const auto isClassified = [](const Carried &value) {
+    return !value.recipe->is(Op::Induction) && !value.recipe->is(Op::Phi);
+  };
+  if (!error.isA<Refused>() || none_of(plan->carried, isClassified))
+    return error;
+
+  // A scan on a cycle through memory cannot run for all lanes at once, but its phi can run serially.
+  plan = std::make_unique<LoopPlan>(loop, analyses);
+  cantFail(importLoop(*plan, assumeUnitStrides));
+  if (errorToBool(transform(*plan, /*classifies=*/false)))
+    return error;
+  consumeError(std::move(error));
+  return plan;
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,41 @@
+#include "vectorize/loop/hints.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Constants.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+
+constexpr StringLiteral vectorizedTag = "llvm.loop.isvectorized";
+
+Hints Hints::of(const Loop &loop, const LoopOptions &options) {
+  const auto powerOfTwo = [&](StringRef name, unsigned most) {
+    const int asked = getOptionalIntLoopAttribute(&loop, name).value_or(0);
+    return bit_floor(static_cast<unsigned>(std::clamp<int>(asked, 0, most)));
+  };
+  const std::optional<bool> enabled = getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.enable");
+  const std::optional<bool> masked = getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.predicate.enable");
+  const unsigned width = powerOfTwo("llvm.loop.vectorize.width", LoopOptions::maxWidth);
+
+  Hints hints;
+  hints.isDisabled = enabled == false || width == 1;
+  hints.isVectorizedAlready = getBooleanLoopAttribute(&loop, vectorizedTag);
+  hints.isRequested = enabled == true || width > 1;
+  hints.width = options.width ? options.width : width;
+  hints.interleave = options.interleave ? options.interleave : powerOfTwo("llvm.loop.interleave.count", LoopOptions::maxInterleave);
+  hints.tail = options.tail;
+  if (hints.tail == TailPolicy::Auto && masked)
+    hints.tail = *masked ? TailPolicy::Masked : TailPolicy::Scalar;
+  return hints;
+}
+
+MDNode *finishedLoopTag(LLVMContext &context) {
+  Metadata *one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
+  MDNode *tag = MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, vectorizedTag), one}),
+                                              MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  tag->replaceOperandWith(0, tag);
+  return tag;
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,30 @@
+// A loop's metadata: what `#pragma clang loop` and `#pragma omp simd` ask for, and what we leave.
+#pragma once
+
+#include "vectorize/loop/loop_options.hpp"
+
+namespace llvm {
+class LLVMContext;
+class Loop;
+class MDNode;
+} // namespace llvm
+
+namespace lanewise::vectorize {
+
+/// The options for one loop. A pragma sets whatever the user's options leave to the cost model.
+struct Hints {
+  static Hints of(const llvm::Loop &loop, const LoopOptions &options);
+
+  bool isDisabled = false;
+  bool isVectorizedAlready = false;
+  /// Whether a pragma asks for this loop.
+  bool isRequested = false;
+  unsigned width = 0;
+  unsigned interleave = 0;
+  TailPolicy tail = TailPolicy::Auto;
+};
+
+/// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it.
+llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context);
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,156 @@
+// Reductions whose result is one particular iteration: argmin, the last value written, and a strict
+// float minimum, in which the iteration decides the sign of a zero.
+//
+// Each lane runs the source's own test on its share of the iterations, and notes the step in which
+// it last passed. After the loop, the lanes that hold the best key compete by position, and the
+// first or the last of them wins, as the test's strictness says.
+#include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/plan/combiner.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+bool needsPosition(const Recipe *scan) {
+  if (scan->combiner() == Combiner::Replace || !scan->users().empty())
+    return true;
+  return scan->type()->isFloatingPointTy() && winningPredicate(scan->combiner()) &&
+         !scan->details.math.noSignedZeros();
+}
+
+/// Positions are kept in lanes as wide as those that the test looks at.
+unsigned positionBits(const Recipe *scan) {
+  const Recipe *tested = scan->combiner() == Combiner::Replace ? scan->mask() : scan;
+  while (tested && tested->bits() == 1 && !tested->operands().empty() && tested->kind() != OpKind::Cycle)
+    tested = tested->operand(0);
+  return std::clamp(bit_ceil(tested ? tested->bits() : 0), 16U, 64U);
+}
+
+class Choice {
+public:
+  Choice(Step &step, Recipe *scan)
+      : step_(step), build_(step.build), scan_(scan), bits_(positionBits(scan)) {
+    if (scan->combiner() == Combiner::Replace) {
+      picks_.push_back({scan, {}});
+      return;
+    }
+    wins_ = scan->users().empty() ? *winningPredicate(scan->combiner()) : scan->users().front()->predicate();
+    for (Recipe *pick : scan->users())
+      picks_.push_back({pick, {}});
+  }
+
+  void lowerStep() {
+    // Steps count from one, so that zero means never.
+    Recipe *stamp = step_.carry(build_.integer(build_.vectorType(bits_, step_.width), 1));
+    stamp->addOperand(build_.add(stamp, step_.lanes()));
+    for (unsigned part = 0; part < step_.parts; ++part) {
+      Recipe *takes = step_.active(part, scan_->mask());
+      const auto keep = [&](Recipe *initial, Recipe *value) {
+        Recipe *phi = step_.carry(initial);
+        phi->addOperand(build_.select(takes, value, phi));
+        return phi;
+      };
+      if (wins_) {
+        Recipe *key = step_.vector(scan_->operand(1), part);
+        Recipe *best = step_.carry(build_.splat(step_.initial(scan_), step_.width));
+        best->addOperand(build_.select(takes, combine(build_, scan_->combiner(), best, key), best));
+        takes = build_.both(takes, build_.compare(*wins_, key, best));
+        keys_.push_back(best);
+      }
+      stamps_.push_back(keep(build_.zero(stamp->type()), stamp));
+      for (auto &[pick, phis] : picks_)
+        if (!isComputable(pick))
+          phis.push_back(keep(build_.zero(step_.vectorType(pick->type())), step_.vector(pick->operand(1), part)));
+    }
+    if (scan_->combiner() == Combiner::Replace)
+      step_.note("last value", stamps_.front());
+    else
+      step_.note(picks_.empty() ? "exact float extreme" : "index reduction", stamps_.front());
+  }
+
+  void findWinner() {
+    const bool lastWins = !wins_ || CmpInst::isTrueWhenEqual(*wins_) || CmpInst::isNonStrictPredicate(*wins_);
+    const Recipes keys = step_.after(keys_);
+    Recipe *best = wins_ ? build_.splat(reduceLanes(build_, keys, scan_->combiner()), step_.width) : nullptr;
+    Recipe *never = build_.integer(build_.vectorType(bits_, step_.width), lastWins ? 0 : -1);
+    positions_ = step_.eachPart([&](unsigned part) {
+      Recipe *stamps = step_.after(stamps_[part]);
+      Recipe *competes = build_.isNonZero(stamps);
+      if (wins_)
+        competes = build_.both(competes, build_.compare(CmpInst::isFPPredicate(*wins_) ? CmpInst::FCMP_OEQ : CmpInst::ICMP_EQ, keys[part], best));
+      Recipe *lanes = build_.integers(bits_, step_.width, [&](int lane) { return part * step_.width + lane; });
+      return build_.select(competes, build_.add(stamps, lanes), never);
+    });
+    winner_ = reduceLanes(build_, positions_, lastWins ? Combiner::UMax : Combiner::UMin);
+    found_ = build_.compare(CmpInst::ICMP_NE, winner_, lastWins ? 0 : -1);
+  }
+
+  void finish() {
+    findWinner();
+    if (wins_ && scan_->type()->isFloatingPointTy())
+      step_.setFinal(scan_, build_.select(found_, laneOfWinner(keys_), step_.initial(scan_)));
+    else if (wins_)
+      step_.setFinal(scan_, reduceLanes(build_, step_.after(keys_), scan_->combiner()));
+    for (const auto &[pick, phis] : picks_) {
+      Recipe *value = phis.empty() ? compute(pick->operand(1)) : laneOfWinner(phis);
+      step_.setFinal(pick, build_.select(found_, value, step_.initial(pick)));
+    }
+  }
+
+private:
+  /// Whether the picked value follows from the position.
+  bool isComputable(const Recipe *pick) const {
+    Recipe *value = unextended(pick->operand(1));
+    return value->is(Op::Induction) || step_.source.isInvariant(value);
+  }
+
+  Recipe *compute(Recipe *value) {
+    if (step_.source.isInvariant(value))
+      return step_.uniform(value);
+    if (value->isExtension())
+      return build_.cast(value->op(), compute(value->operand(0)), value->type());
+    return inductionAt(step_.lowered, value, build_.add(step_.firstIteration(), build_.add(build_.resize(winner_, 64), -1)));
+  }
+
+  Recipe *laneOfWinner(ArrayRef<Recipe *> phis) {
+    Type *type = phis.front()->type()->getScalarType();
+    const Recipes only = step_.eachPart([&](unsigned part) {
+      Recipe *value = build_.cast(type->isPointerTy() ? Op::PtrToInt : Op::BitCast, step_.after(phis[part]), build_.intType(laneBits(type)));
+      return build_.select(build_.compare(CmpInst::ICMP_EQ, positions_[part], build_.splat(winner_, step_.width)), value, build_.zero(value->type()));
+    });
+    return build_.cast(type->isPointerTy() ? Op::IntToPtr : Op::BitCast, reduceLanes(build_, only, Combiner::Or), type);
+  }
+
+  Step &step_;
+  Builder &build_;
+  Recipe *scan_;
+  unsigned bits_;
+  std::optional<CmpInst::Predicate> wins_;
+  Recipes keys_;
+  Recipes stamps_;
+  /// Each picked value, and its lanes unless it is computable.
+  SmallVector<std::pair<Recipe *, Recipes>, 2> picks_;
+  Recipes positions_;
+  Recipe *winner_ = nullptr;
+  Recipe *found_ = nullptr;
+};
+
+} // namespace
+
+bool lowerChoice(Step &step, Recipe *scan) {
+  if (!needsPosition(scan))
+    return false;
+  Choice choice(step, scan);
+  choice.lowerStep();
+  step.afterLoop([choice]() mutable { choice.finish(); });
+  return true;
+}
+
+std::optional<unsigned> choiceLimit(const Recipe *scan) {
+  if (!needsPosition(scan) || positionBits(scan) == 64)
+    return std::nullopt;
+  return 1U << (positionBits(scan) - 1);
+}
+
+} // namespace lanewise::vectorize

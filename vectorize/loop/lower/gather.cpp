@@ -1,0 +1,107 @@
+// Accesses with an address for each lane: by the CPU's gather and scatter, or one lane at a time.
+#include "vectorize/loop/lower/techniques.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// Whether each lane's address comes from scalar registers or loads, with nothing to extract.
+bool hasCheapLanes(const Address &address) {
+  const auto isCheap = [](Recipe *part) {
+    part = unextended(part);
+    if (!part->varying || part->is(Op::Induction))
+      return true;
+    return part->is(Op::Load) && !part->mask() && !part->details.readsAhead &&
+           Address::of(part->operand(0)).stride() == part->bits() / 8;
+  };
+  return isCheap(address.base) && all_of(address.terms, [&](const auto &term) { return isCheap(term.index); });
+}
+
+/// The hardware takes one scalar base and, best, 32-bit indices.
+Recipe *vectorOfAddresses(Step &step, Recipe *pointer, unsigned part) {
+  Builder &build = step.build;
+  const Address address = Address::of(pointer);
+  if (const auto stride = address.stride(); stride && isInt<24>(*stride))
+    return build.offset(step.addressIn(address, part * step.width),
+                        build.integers(32, step.width, [&](int lane) { return lane * *stride; }));
+  const Address::Term *term = address.varyingTerm();
+  if (!term)
+    return step.vector(pointer, part);
+  Recipe *index = step.vector(term->index, part);
+  if (index->isExtension()) {
+    Recipe *narrow = index->operand(0);
+    const bool isSigned = index->is(Op::SExt) || term->index->details.nonNegative;
+    if (narrow->bits() < 32 || isSigned)
+      index = build.resize(narrow, 32, index->is(Op::SExt));
+    if (narrow->bits() > 32)
+      index = step.vector(term->index, part);
+  }
+  return build.offset(step.addressIn(address, 0, term), index, term->scale);
+}
+
+Recipes addressesOf(Step &step, Recipe *pointer, unsigned part) {
+  Recipes addresses;
+  for (unsigned lane = 0; lane < step.width; ++lane)
+    addresses.push_back(step.lane(pointer, part * step.width + lane));
+  return addresses;
+}
+
+/// A choice of address costs less than a branch that may be mispredicted.
+Recipes divertInactive(Step &step, ArrayRef<Recipe *> addresses, Recipe *mask) {
+  Recipes diverted(addresses);
+  if (!mask)
+    return diverted;
+  Builder &build = step.build;
+  Recipe *scratch = build.ahead(step.loop(), [&] {
+    return build.make(Op::Scratch, addresses.front()->type(), {}, {.scale = 8});
+  });
+  Recipe *bits = build.maskBits(mask);
+  for (auto [lane, address] : enumerate(diverted)) {
+    Recipe *bit = build.plan().liveIn(ConstantInt::get(bits->type(), APInt::getOneBitSet(bits->bits(), lane)));
+    address = build.select(build.isNonZero(build.binary(Op::And, bits, bit)), address, scratch);
+  }
+  return diverted;
+}
+
+} // namespace
+
+Recipe *loadLanes(Step &step, Type *lane, ArrayRef<Recipe *> addresses, Recipe *mask, const Details &details) {
+  Builder &build = step.build;
+  Recipes values;
+  for (Recipe *address : divertInactive(step, addresses, mask))
+    values.push_back(build.load(lane, address, nullptr, details));
+  Recipe *vector = build.vectorOf(values);
+  return build.select(mask, vector, build.zero(vector->type()));
+}
+
+void storeLanes(Step &step, ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask, const Details &details) {
+  Builder &build = step.build;
+  for (auto [lane, address] : enumerate(divertInactive(step, addresses, mask)))
+    build.store(address, build.extract(value, lane), nullptr, details);
+}
+
+Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *sourceMask) {
+  Recipe *pointer = load->operand(0);
+  Recipe *mask = step.active(part, sourceMask);
+  const bool lanesWin = !mask && step.target.microcodedMemory && hasCheapLanes(Address::of(pointer));
+  const bool hasGather = step.target.avx2 && load->bits() >= 32 && step.width >= 4 && !load->details.readsAhead;
+  Recipe *value = hasGather && !lanesWin
+                      ? step.build.load(step.vectorType(load->type()), vectorOfAddresses(step, pointer, part), mask, load->details)
+                      : loadLanes(step, load->type(), addressesOf(step, pointer, part), mask, load->details);
+  step.note("gather", value);
+  return value;
+}
+
+void scatter(Step &step, Recipe *store, unsigned part, Recipe *sourceMask) {
+  Recipe *pointer = store->operand(0);
+  Recipe *value = step.vector(store->operand(1), part);
+  Recipe *mask = step.active(part, sourceMask);
+  if (step.target.maskRegisters && value->bits() >= 32 && step.width >= 4 && (mask || !step.target.microcodedMemory))
+    step.build.store(vectorOfAddresses(step, pointer, part), value, mask, store->details);
+  else
+    storeLanes(step, addressesOf(step, pointer, part), value, mask, store->details);
+  step.note("scatter", step.loop());
+}
+
+} // namespace lanewise::vectorize

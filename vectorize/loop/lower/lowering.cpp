@@ -1,0 +1,243 @@
+// The skeleton around the stages.
+//
+//     if (assumptions hold) {
+//       repeat {                  only if runs must be cut short
+//         end = the next page boundary of a stream, or where a narrow accumulator could overflow
+//         each stage in turn, up to end
+//       }
+//     }
+//     the scalar loop, unless all is done
+//
+// Between stages every carried value is a scalar, so any stage can follow any other.
+#include "vectorize/loop/lower/lowering.hpp"
+
+#include "vectorize/loop/lower/guard.hpp"
+#include "vectorize/loop/lower/step.hpp"
+#include "vectorize/loop/lower/techniques.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// Progress as one list, for phis and results: the iterations done, then the carried values.
+Recipes flatten(const Progress &progress) {
+  Recipes values{progress.done};
+  append_range(values, progress.state);
+  return values;
+}
+
+Progress unflatten(ArrayRef<Recipe *> values) { return {values.front(), Recipes(values.drop_front())}; }
+
+class Skeleton {
+public:
+  explicit Skeleton(Lowered &lowered)
+      : lowered_(lowered), source_(lowered.source), build_(lowered.build),
+        iterations_(source_.iterations ? lowered.plan.liveIn(source_.iterations) : nullptr),
+        hasExits_(!source_.exits().empty()), runLimit_(runLimitOf(source_)) {}
+
+  void run() {
+    Progress start{build_.index(0), {}};
+    for (const Carried &carried : source_.carried)
+      start.state.push_back(lowered_.invariant(carried.recipe->operand(0)));
+
+    Recipe *enters = buildGuard(lowered_);
+    if (!hasExits_)
+      enters = build_.both(enters, buildGuard(lowered_, start.done, iterations_));
+    const unsigned minimum = lowered_.candidate.minimumIterations;
+    if (iterations_ && (minimum > 1 || !source_.mayFinish))
+      enters = build_.both(build_.compare(CmpInst::ICMP_UGE, iterations_, minimum), enters);
+    lowered_.canRun = !enters || !enters->isZero();
+    const Progress end = unflatten(build_.when(enters, flatten(start), [&] {
+      const Progress last = needsRuns() ? lowerRuns(start) : lowerStages(start, iterations_);
+      storeFinalValues(last);
+      return flatten(last);
+    }));
+    yield(end, /*alwaysEnters=*/!enters || enters->isAllOnes());
+  }
+
+private:
+  bool needsRuns() const {
+    const APInt *most = iterations_ ? iterations_->integer() : nullptr;
+    return hasExits_ || (runLimit_ && !(most && most->ule(*runLimit_)));
+  }
+
+  Progress lowerStages(Progress progress, Recipe *end) {
+    std::optional<unsigned> bound;
+    for (const Stage &stage : lowered_.candidate.stages) {
+      Recipe *left = build_.sub(end, progress.done);
+      Recipe *enters = build_.compare(CmpInst::ICMP_UGE, left, stage.masked ? 1 : stage.lanes());
+      if (!bound && stage.masked)
+        enters = nullptr;
+      const bool runsOnce = (bound && *bound <= (stage.masked ? 1 : 2) * stage.lanes() && source_.breaks().empty()) ||
+                            (left->integer() && left->integer()->ule(stage.lanes()));
+      Recipe *&loop = lowered_.stageLoops.emplace_back();
+      Progress next = unflatten(build_.when(enters, flatten(progress), [&] {
+        Step step(lowered_, stage, progress);
+        const Progress after = step.lowerStage(end, runsOnce);
+        loop = step.loop();
+        return flatten(after);
+      }));
+      if (source_.breaks().empty())
+        next.done = stage.isTotal() ? end : build_.sub(end, build_.binary(Op::And, left, stage.lanes() - 1));
+      progress = next;
+      bound = stage.lanes();
+    }
+    return progress;
+  }
+
+  /// How many iterations from `done` on keep a stream within the page that the first one touches.
+  Recipe *iterationsInPage(const Stream &stream, Recipe *done) {
+    constexpr std::int64_t lastByte = TargetDescription::pageBytes - 1;
+    Recipe *first = build_.add(lowered_.plan.liveIn(stream.start), build_.mul(done, stream.stride));
+    Recipe *pageEnd = build_.binary(Op::Or, build_.add(first, stream.bytes - 1), lastByte);
+    Recipe *above = build_.sub(build_.add(pageEnd, 1), build_.add(first, lowered_.plan.liveIn(stream.span)));
+    Recipe *room = stream.stride > 0 ? above : build_.binary(Op::And, first, lastByte);
+    Recipe *count = stream.stride == 0
+                        ? build_.index(-1)
+                        : build_.add(build_.binary(Op::UDiv, room, std::abs(stream.stride)), 1);
+    // A single lane reads nothing that scalar code does not.
+    if (constantOf(stream.span) != stream.bytes)
+      count = build_.select(build_.compare(CmpInst::ICMP_ULE, above, lastByte), count, build_.index(1));
+    return count;
+  }
+
+  Recipe *endOfRun(Recipe *done) {
+    const auto moves = [](const Stream &stream) { return stream.stride != 0; };
+    Recipe *length = iterations_ ? build_.sub(iterations_, done) : nullptr;
+    const auto limitTo = [&](Recipe *limit) {
+      length = length ? build_.intrinsic(Intrinsic::umin, {length, limit}) : limit;
+    };
+    for (const Stream &stream : source_.streams)
+      limitTo(iterationsInPage(stream, done));
+    // Guards need a range, even where the loop has no bound.
+    constexpr unsigned longestRun = TargetDescription::pageBytes;
+    if (runLimit_ || none_of(source_.streams, moves))
+      limitTo(build_.index(hasExits_ ? std::min(runLimit_.value_or(longestRun), longestRun) : *runLimit_));
+    return build_.add(done, length);
+  }
+
+  Progress lowerRuns(const Progress &start) {
+    Recipe *loop = build_.openLoop();
+    Recipes phis;
+    for (Recipe *initial : flatten(start))
+      phis.push_back(build_.phi(loop, initial));
+    const Progress before = unflatten(phis);
+    Recipe *end = endOfRun(before.done);
+    Recipe *holds = hasExits_ ? buildGuard(lowered_, before.done, end) : nullptr;
+    Recipes values = build_.when(holds, phis, [&] { return flatten(lowerStages(before, end)); });
+    Recipe *stops = build_.compare(CmpInst::ICMP_NE, values.front(), end);
+    if (iterations_)
+      stops = build_.either(stops, build_.compare(CmpInst::ICMP_EQ, end, iterations_));
+    build_.breakIf(stops);
+    build_.close();
+    for (auto [phi, value] : zip_equal(phis, values)) {
+      phi->addOperand(value);
+      value = build_.result(loop, {value});
+    }
+    return unflatten(values);
+  }
+
+  void storeFinalValues(const Progress &progress) {
+    if (source_.finalStores.empty())
+      return;
+    build_.when(build_.isNonZero(progress.done), {}, [&] {
+      for (const FinalStore &store : source_.finalStores)
+        for (auto [carried, value] : zip_equal(source_.carried, progress.state))
+          if (carried.recipe == store.value)
+            build_.store(lowered_.invariant(store.address), value, nullptr, {.origin = store.origin});
+      return Recipes();
+    });
+  }
+
+  void yield(const Progress &end, bool alwaysEnters) {
+    Recipes values{build_.boolean(false)};
+    if (source_.mayFinish) {
+      const bool alwaysFinishes =
+          alwaysEnters && lowered_.candidate.stages.back().isTotal() && source_.breaks().empty();
+      values.front() = alwaysFinishes ? build_.boolean(true)
+                                      : build_.compare(CmpInst::ICMP_EQ, end.done, iterations_);
+    }
+    for (auto [carried, state] : zip_equal(source_.carried, end.state)) {
+      if (carried.recipe->is(Op::Induction))
+        values.push_back(inductionAt(lowered_, carried.recipe, end.done));
+      else
+        values.push_back(carried.base ? build_.offset(lowered_.invariant(carried.base), state) : state);
+    }
+    build_.yield(values);
+  }
+
+  Lowered &lowered_;
+  const LoopPlan &source_;
+  Builder &build_;
+  Recipe *iterations_;
+  bool hasExits_;
+  std::optional<unsigned> runLimit_;
+};
+
+/// A lane of a plain load is cheaper to load than to extract.
+void loadLanesDirectly(Lowered &lowered) {
+  Builder &build = lowered.build;
+  for (Recipe *extract : recipesIn(lowered.plan.root())) {
+    if (!extract->is(Op::Extract) || !extract->operand(1)->integer())
+      continue;
+    Recipe *load = extract->operand(0);
+    if (!load->is(Op::Load) || load->mask() || load->details.readsAhead ||
+        load->operand(0)->type()->isVectorTy())
+      continue;
+    build.moveBefore(load);
+    Recipe *address = build.offset(load->operand(0), extract->operand(1), load->bits() / 8);
+    extract->replaceAllUsesWith(build.load(extract->type(), address, nullptr, load->details));
+  }
+}
+
+} // namespace
+
+Lowered::Lowered(const LoopPlan &source, Candidate candidate)
+    : source(source), target(source.analyses.target), candidate(std::move(candidate)),
+      plan(source.plan.context()), build(plan, source.analyses.layout) {}
+
+Recipe *Lowered::invariant(Recipe *recipe) {
+  if (recipe->is(Op::LiveIn))
+    return recipe->value ? plan.liveIn(recipe->value) : plan.liveIn(recipe->expression);
+  if (Recipe *known = invariants_.lookup(recipe); known && build.isInScope(known))
+    return known;
+  Recipes operands;
+  for (Recipe *operand : recipe->operands())
+    operands.push_back(invariant(operand));
+  return invariants_[recipe] = build.make(recipe->op(), recipe->type(), operands, recipe->details);
+}
+
+std::vector<std::string> Lowered::techniques() const {
+  std::vector<std::string> names;
+  for (const auto &[technique, witness] : notes_)
+    if (witness && witness->parent() && !is_contained(names, technique))
+      names.emplace_back(technique);
+  return names;
+}
+
+unsigned Lowered::expect(unsigned iterations) {
+  for (auto [stage, loop] : zip(candidate.stages, stageLoops)) {
+    const unsigned steps = stage.masked ? divideCeil(iterations, stage.lanes()) : iterations / stage.lanes();
+    iterations -= std::min(iterations, steps * stage.lanes());
+    if (!loop || !loop->parent())
+      continue;
+    loop->frequency = steps;
+    if (Recipe *entry = loop->parent(); entry->is(Op::If) && entry != plan.root())
+      entry->frequency = steps > 0 ? 1 : 0;
+  }
+  return iterations;
+}
+
+std::unique_ptr<Lowered> lowerLoop(const LoopPlan &source, const Candidate &candidate) {
+  auto lowered = std::make_unique<Lowered>(source, candidate);
+  Skeleton(*lowered).run();
+  loadLanesDirectly(*lowered);
+  lowered->plan.prune();
+  return lowered;
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,62 @@
+// Lowering makes vector code of a loop's plan, for one choice of widths.
+#pragma once
+
+#include "vectorize/loop/loop_plan.hpp"
+
+#include <memory>
+
+namespace lanewise::vectorize {
+
+/// One vector loop. Each of its steps covers `parts` vectors of `width` iterations.
+struct Stage {
+  unsigned width;
+  unsigned parts = 1;
+  /// Whether its last step may be partial. Otherwise it leaves that to the next stage.
+  bool masked = false;
+
+  unsigned lanes() const { return width * parts; }
+  /// Whether it leaves nothing over.
+  bool isTotal() const { return masked || lanes() == 1; }
+  bool operator==(const Stage &) const = default;
+};
+
+struct Candidate {
+  /// Widest first. The scalar loop takes what the last one leaves.
+  llvm::SmallVector<Stage, 3> stages;
+  /// Shorter loops go straight to the scalar loop.
+  unsigned minimumIterations = 1;
+};
+
+/// The plan yields whether the loop is finished, and then the value of each carried phi.
+class Lowered {
+public:
+  Lowered(const LoopPlan &source, Candidate candidate);
+
+  /// The lowered form of a recipe that the loop does not change.
+  Recipe *invariant(Recipe *recipe);
+  /// Credits a technique, if `witness` is still there once the plan is pruned.
+  void note(std::string_view technique, const Recipe *witness) { notes_.emplace_back(technique, witness); }
+  std::vector<std::string> techniques() const;
+
+  /// Sets the frequency of each stage for a loop of this length, and returns how many iterations
+  /// are left to the scalar loop.
+  unsigned expect(unsigned iterations);
+
+  const LoopPlan &source;
+  const TargetDescription &target;
+  Candidate candidate;
+  Plan plan;
+  Builder build;
+  /// Each stage's loop; null if it cannot run.
+  Recipes stageLoops;
+  /// False if the guard can never pass.
+  bool canRun = true;
+
+private:
+  llvm::DenseMap<const Recipe *, Recipe *> invariants_;
+  std::vector<std::pair<std::string_view, const Recipe *>> notes_;
+};
+
+std::unique_ptr<Lowered> lowerLoop(const LoopPlan &source, const Candidate &candidate);
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,138 @@
+// Chooses the form of each load and store from the shape of its address.
+#include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/plan/combiner.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+Recipes laneAddresses(Builder &build, Recipe *address, unsigned width, unsigned bits) {
+  Recipes addresses;
+  for (unsigned lane = 0; lane < width; ++lane)
+    addresses.push_back(build.offset(address, build.index(lane * bits / 8)));
+  return addresses;
+}
+
+/// The lowest address of one part of a consecutive access.
+Recipe *partAddress(Step &step, Recipe *first, std::int64_t stride, unsigned part) {
+  const unsigned lowestLane = part * step.width + (stride < 0 ? step.width - 1 : 0);
+  return step.build.offset(first, step.build.index(stride * lowestLane));
+}
+
+/// Puts lanes in the order of their addresses, or back.
+Recipe *inMemoryOrder(Step &step, Recipe *vector, std::int64_t stride) {
+  if (!vector || stride > 0)
+    return vector;
+  Recipe *reversed = step.build.reversed(vector);
+  step.note("reversed access", reversed);
+  return reversed;
+}
+
+Recipes loadParts(Step &step, Recipe *load, std::optional<std::int64_t> stride, Recipe *mask) {
+  if (!stride || std::abs(*stride) != load->bits() / 8)
+    return step.eachPart([&](unsigned part) { return gather(step, load, part, mask); });
+  Recipe *first = firstAddress(step, load);
+  return step.eachPart([&](unsigned part) {
+    Recipe *value = loadVector(step, step.vectorType(load->type()), partAddress(step, first, *stride, part),
+                               inMemoryOrder(step, step.active(part, mask), *stride), load->details);
+    if (mask)
+      step.note("masked load", value);
+    return inMemoryOrder(step, value, *stride);
+  });
+}
+
+/// All lanes write one address, so only the last active one matters.
+void storeLastLane(Step &step, Recipe *store) {
+  Builder &build = step.build;
+  Recipe *value = store->operand(1);
+  const auto write = [&](Recipe *scalar) {
+    build.store(step.uniform(store->operand(0)), scalar, nullptr, store->details);
+    return Recipes();
+  };
+  if (!value->varying) {
+    build.when(step.anyActive(store->mask()), {}, [&] { return write(step.uniform(value)); });
+    return;
+  }
+  for (unsigned part = 0; part < step.parts; ++part) {
+    Recipe *mask = step.active(part, store->mask());
+    build.when(build.any(mask), {}, [&] {
+      Recipe *last = build.index(step.width - 1);
+      if (mask)
+        last = build.sub(build.index(63), build.intrinsic(Intrinsic::ctlz, {build.resize(build.maskBits(mask), 64), build.boolean(true)}));
+      return write(build.extract(step.vector(value, part), last));
+    });
+  }
+}
+
+} // namespace
+
+Recipe *firstAddress(Step &step, const Recipe *access) {
+  Address address = Address::of(access->operand(0));
+  Recipe *first = step.addressIn(address, 0);
+  if (!access->details.readsAhead)
+    return first;
+  Builder &build = step.build;
+  const Address lowered = Address::of(first);
+  Recipe *pointer = build.ahead(step.loop(), [&] { return build.make(Op::Opaque, first->type(), {lowered.base}); });
+  for (const Address::Term &term : reverse(lowered.terms))
+    pointer = build.offset(pointer, term.index, term.scale);
+  return build.offset(pointer, build.index(lowered.constant));
+}
+
+Recipe *loadVector(Step &step, Type *type, Recipe *address, Recipe *mask, const Details &details) {
+  const unsigned width = cast<FixedVectorType>(type)->getNumElements();
+  if (!mask || (step.target.masksMemory(laneBits(type)) && width > 1))
+    return step.build.load(type, address, mask, details);
+  return loadLanes(step, type->getScalarType(), laneAddresses(step.build, address, width, laneBits(type)), mask, details);
+}
+
+Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask, const Details &details) {
+  if (!mask || (step.target.masksMemory(value->bits()) && value->width() > 1))
+    return step.build.store(address, value, mask, details);
+  storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value, mask, details);
+  return nullptr;
+}
+
+void lowerLoad(Step &step, Recipe *load) {
+  if (!load->varying) {
+    lowerOnce(step, load);
+    return;
+  }
+  const auto stride = Address::of(load->operand(0)).stride();
+  if (stride ? lowerInterleaved(step, load, *stride) : lowerExpand(step, load) || lowerTableLookup(step, load))
+    return;
+  const Recipes skipped(step.parts, step.build.zero(step.vectorType(load->type())));
+  step.define(load, step.branchOnUniformMask(load, skipped, [&](Recipe *mask) {
+    return loadParts(step, load, stride, mask);
+  }));
+  if (!stride)
+    lowerBitTests(step, load);
+}
+
+void lowerStore(Step &step, Recipe *store) {
+  if (!store->operand(0)->varying) {
+    storeLastLane(step, store);
+    return;
+  }
+  const auto stride = Address::of(store->operand(0)).stride();
+  if (stride ? lowerInterleaved(step, store, *stride) : lowerCompress(step, store))
+    return;
+  Recipe *value = store->operand(1);
+  step.branchOnUniformMask(store, {}, [&](Recipe *mask) {
+    for (unsigned part = 0; part < step.parts; ++part) {
+      if (!stride || std::abs(*stride) != value->bits() / 8) {
+        scatter(step, store, part, mask);
+        continue;
+      }
+      Recipe *written = storeVector(step, partAddress(step, firstAddress(step, store), *stride, part),
+                                    inMemoryOrder(step, step.vector(value, part), *stride),
+                                    inMemoryOrder(step, step.active(part, mask), *stride), store->details);
+      if (mask)
+        step.note("masked store", written ? written : step.loop());
+    }
+    return Recipes();
+  });
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,197 @@
+// Delays, and scans whose every value is needed.
+//
+// A vector is scanned on its own, in log2(width) rounds, and only then combined with what the
+// earlier ones carry. So the chain from step to step is one operation long.
+#include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/loop/transform/cycles.hpp"
+#include "vectorize/plan/combiner.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// The last lane of `earlier`, then all but the last lane of `later`.
+Recipe *shiftIn(Builder &build, Recipe *earlier, Recipe *later) {
+  const unsigned width = later->width();
+  return build.shuffle(earlier, later, width, [&](int lane) { return width - 1 + lane; });
+}
+
+Recipe *splatLast(Builder &build, Recipe *vector) {
+  return build.shuffle(vector, nullptr, vector->width(), [&](int) { return vector->width() - 1; });
+}
+
+/// The effect of a run of iterations on the carried value.
+struct Effect {
+  Recipe *term;
+  /// The factor of an affine scan; else false where the value starts afresh, or null if nowhere.
+  Recipe *link;
+};
+
+class Scanner {
+public:
+  Scanner(Step &step, Recipe *scan)
+      : step_(step), build_(step.build), scan_(scan), combiner_(scan->combiner()), math_(scan->details.math) {}
+
+  /// The effect of each lane together with those before it in its part.
+  Effect scanPart(unsigned part) {
+    Effect effect = effectOfLanes(part);
+    const unsigned width = step_.width;
+    // Moving lanes across blocks takes two instructions on CPUs with no such permute. There the
+    // rounds stay within blocks, and then each half takes the total of the half before it.
+    const bool crossesBlocks = step_.target.maskRegisters && scan_->bits() >= 32;
+    const unsigned block = crossesBlocks ? width : std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
+    for (unsigned distance = 1; distance < width; distance *= 2) {
+      const auto sourceOf = [&](unsigned lane) -> std::optional<unsigned> {
+        if (distance < block)
+          return lane % block >= distance ? std::optional(lane - distance) : std::nullopt;
+        return lane & distance ? std::optional(lane / distance * distance - 1) : std::nullopt;
+      };
+      const auto moved = [&](Recipe *vector, Recipe *neutral) {
+        return build_.shuffle(vector, neutral, width, [&](unsigned lane) { return sourceOf(lane).value_or(width + lane); });
+      };
+      const Effect earlier{moved(effect.term, neutralTerm()), effect.link ? moved(effect.link, neutralLink(effect.link)) : nullptr};
+      effect = {apply(earlier.term, effect), effect.link ? linkBoth(earlier.link, effect.link) : nullptr};
+    }
+    return effect;
+  }
+
+  Recipe *apply(Recipe *value, const Effect &effect) {
+    if (combiner_ == Combiner::Affine)
+      return plus(build_, times(build_, value, effect.link, math_), effect.term, math_);
+    Recipe *kept = combiner_ == Combiner::Replace ? value : combine(build_, combiner_, value, effect.term, math_);
+    if (!effect.link)
+      return kept;
+    Recipe *keeps = effect.link->bits() == 1 ? effect.link : build_.compare(CmpInst::ICMP_SLT, effect.link, build_.zero(effect.link->type()));
+    return build_.select(keeps, kept, effect.term);
+  }
+
+private:
+  Recipe *neutralTerm() { return identityOf(build_, combiner_, step_.vectorType(scan_->type())); }
+  Recipe *neutralLink(const Recipe *link) {
+    return combiner_ == Combiner::Affine ? oneOf(build_, link->type()) : build_.integer(link->type(), -1);
+  }
+  Recipe *linkBoth(Recipe *first, Recipe *second) {
+    return combiner_ == Combiner::Affine ? times(build_, first, second, math_) : build_.binary(Op::And, first, second);
+  }
+
+  // Inactive lanes of the step come last, so they reach no active lane and need no mask.
+  Effect effectOfLanes(unsigned part) {
+    Recipe *mask = scan_->mask() ? step_.vector(scan_->mask(), part) : nullptr;
+    Recipe *term = step_.vector(scan_->operand(1), part);
+    if (combiner_ == Combiner::Affine)
+      return {term, step_.vector(scan_->operand(2), part)};
+    Recipe *keeps = nullptr;
+    if (combiner_ == Combiner::Replace) {
+      keeps = mask ? build_.invert(mask) : build_.zero(build_.vectorType(1, step_.width));
+    } else {
+      term = build_.select(mask, term, neutralTerm());
+      if (scan_->type()->isFloatingPointTy() && winningPredicate(combiner_))
+        term = combine(build_, combiner_, neutralTerm(), term);
+      if (!scan_->operand(2)->isAllOnes())
+        keeps = step_.vector(scan_->operand(2), part);
+    }
+    // Only mask registers shift cheaply as bits.
+    const bool staysBits = step_.target.maskRegisters && scan_->bits() >= 32;
+    return {term, keeps && !staysBits ? build_.resize(keeps, scan_->bits(), /*isSigned=*/true) : keeps};
+  }
+
+  Step &step_;
+  Builder &build_;
+  Recipe *scan_;
+  Combiner combiner_;
+  FastMathFlags math_;
+};
+
+void defineBefore(Step &step, const Recipe *scan, function_ref<Recipe *(unsigned)> valueOf) {
+  for (const Recipe *user : scan->users())
+    if (user->is(Op::Before))
+      step.define(user, step.eachPart(valueOf));
+}
+
+/// A count stays in a scalar register, and adds the number of bits in its mask.
+void lowerCount(Step &step, Recipe *scan, const Count &count) {
+  Builder &build = step.build;
+  const auto counted = [&step, &build, scan, count](Recipe *before, unsigned part) {
+    Recipe *mask = step.active(part, count.mask);
+    Recipe *lanes = mask ? build.count(mask) : build.index(step.width);
+    return build.add(before, build.mul(build.resize(lanes, scan->bits()), count.step));
+  };
+  Recipe *phi = step.carry(step.initial(scan));
+  Recipe *before = phi;
+  step.note("mask count", phi);
+  Recipes starts;
+  for (unsigned part = 0; part < step.parts; ++part)
+    starts.push_back(std::exchange(before, counted(before, part)));
+  step.defineCounts(scan, starts);
+  step.atEnd([phi, counted, &step] {
+    Recipe *total = phi;
+    for (unsigned part = 0; part < step.parts; ++part)
+      total = counted(total, part);
+    phi->addOperand(total);
+  });
+  step.finishWith(scan, [&step, phi] { return step.after(phi); });
+  if (scan->users().empty())
+    return;
+
+  Scanner scanner(step, scan);
+  const Recipes values = step.eachPart([&](unsigned part) {
+    return scanner.apply(build.splat(starts[part], step.width), scanner.scanPart(part));
+  });
+  step.note("scan", values.front());
+  step.define(scan, values);
+  defineBefore(step, scan, [&](unsigned part) {
+    Recipe *term = step.vector(scan->operand(1), part);
+    return build.sub(values[part], build.select(count.mask ? step.vector(count.mask, part) : nullptr, term, build.zero(term->type())));
+  });
+}
+
+} // namespace
+
+void lowerDelay(Step &step, Recipe *delay) {
+  Builder &build = step.build;
+  Recipe *phi = step.carry(build.splat(step.initial(delay), step.width));
+  const Recipes values = step.vectors(delay->operand(1));
+  const Recipes delayed = step.eachPart([&](unsigned part) { return shiftIn(build, part ? values[part - 1] : phi, values[part]); });
+  step.define(delay, delayed);
+  step.note("previous value", delayed.front());
+  step.atEnd([&step, &build, phi, values] {
+    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width) : values.back());
+  });
+  step.finishWith(delay, [&step, &build, phi] { return build.extract(step.after(phi), step.width - 1); });
+}
+
+void lowerScan(Step &step, Recipe *scan) {
+  if (lowerSumOfSums(step, scan))
+    return;
+  if (const auto count = countOf(scan)) {
+    lowerCount(step, scan, *count);
+    return;
+  }
+  if (isReduction(scan) && lowerReduction(step, scan))
+    return;
+
+  Builder &build = step.build;
+  Scanner scanner(step, scan);
+  Recipe *phi = step.carry(build.splat(step.initial(scan), step.width));
+  Recipes carried{phi};
+  const Recipes values = step.eachPart([&](unsigned part) {
+    const Effect effect = scanner.scanPart(part);
+    Recipe *before = carried.back();
+    Recipe *value = scanner.apply(before, effect);
+    // Spreading a mask's last bit would cost more than the longer chain does.
+    const bool linksByMask = effect.link && scan->combiner() != Combiner::Affine;
+    carried.push_back(linksByMask ? splatLast(build, value)
+                                  : scanner.apply(before, {splatLast(build, effect.term), effect.link ? splatLast(build, effect.link) : nullptr}));
+    return value;
+  });
+  step.define(scan, values);
+  defineBefore(step, scan, [&](unsigned part) { return shiftIn(build, carried[part], values[part]); });
+  step.note(scan->combiner() == Combiner::Affine ? "affine scan" : "scan", phi);
+  step.atEnd([&step, &build, phi, values, last = carried.back()] {
+    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width) : last);
+  });
+  step.finishWith(scan, [&step, &build, phi] { return build.extract(step.after(phi), 0U); });
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,170 @@
+// The loop of one stage: its counter, its partial last step, its exits and what it carries.
+//
+// In a stage of whole steps, an exit in any lane abandons the step before it has had an effect, and
+// the next stage takes a closer look. In a masked stage, an exit switches off its lane and all later
+// ones, and the others finish. Either way the scalar loop then runs the iteration that exits.
+#include "vectorize/loop/lower/step.hpp"
+#include "vectorize/loop/lower/techniques.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+
+Recipe *Step::initial(const Recipe *cycle) const {
+  const auto found = find_if(source.carried, [&](const Carried &value) { return value.recipe == cycle; });
+  return start_.state[found - source.carried.begin()];
+}
+
+Recipe *Step::lastActive(ArrayRef<Recipe *> vectors) {
+  if (!activeCount_)
+    return build.extract(vectors.back(), width - 1);
+  return build.extract(build.concat(vectors), build.add(activeCount_, -1));
+}
+
+void Step::finishWith(const Recipe *cycle, std::function<Recipe *()> finish) {
+  afterLoop([this, cycle, finish = std::move(finish)] { setFinal(cycle, finish()); });
+}
+
+Recipe *Step::after(Recipe *phi) {
+  Recipe *&result = results_[phi];
+  if (!result) {
+    Recipes values(earlyBreaks_, phi);
+    values.push_back(phi->operand(1));
+    result = build.result(loop_, values);
+  }
+  return result;
+}
+
+Recipes Step::after(ArrayRef<Recipe *> phis) {
+  return map_to_vector<4>(phis, [&](Recipe *phi) { return after(phi); });
+}
+
+void Step::startPartialStep(Recipe *end) {
+  activeCount_ = build.intrinsic(Intrinsic::umin, {build.sub(end, iteration_), build.index(lanes())});
+  active_ = eachPart([&](unsigned part) {
+    if (parts == 1)
+      return firstLanes(activeCount_, width);
+    const unsigned bits = std::clamp(target.vectorBits / width, 16U, 32U);
+    return build.compare(CmpInst::ICMP_SLT,
+                         build.integers(bits, width, [&](int lane) { return part * width + lane; }),
+                         build.splat(build.resize(activeCount_, bits), width));
+  });
+  note("masked tail", activeCount_);
+}
+
+void Step::addExit(Recipe *exit) {
+  Recipes lanes = eachPart([&](unsigned part) { return active(part, exit->operand(0)); });
+  for (auto [pending, fresh] : zip(exiting_, lanes))
+    fresh = build.either(pending, fresh);
+  exiting_ = lanes;
+  if (exit->details.code != LoopPlan::bailOut)
+    note("early exit", loop_);
+}
+
+void Step::testExits() {
+  if (exiting_.empty())
+    return;
+  // Lanes past an exit may be poison, and they share an integer with those that count.
+  const auto frozen = [&](Recipe *mask) { return build.make(Op::Freeze, mask->type(), {mask}); };
+  Recipes exiting = map_to_vector<4>(std::exchange(exiting_, {}), frozen);
+  if (!isMasked) {
+    for (; exiting.size() > 1; exiting.truncate(exiting.size() / 2))
+      for (size_t pair = 0; pair < exiting.size() / 2; ++pair)
+        exiting[pair] = build.binary(Op::Or, exiting[2 * pair], exiting[2 * pair + 1]);
+    exited_ = build.maskBits(exiting.front());
+    build.breakIf(build.isNonZero(exited_));
+    ++earlyBreaks_;
+    return;
+  }
+  Recipe *bits = build.resize(build.maskBits(build.concat(exiting)), std::max(64U, lanes()));
+  Recipe *first = build.resize(build.intrinsic(Intrinsic::cttz, {bits, build.boolean(false)}), 64);
+  activeCount_ = build.intrinsic(Intrinsic::umin, {activeCount_, first});
+  exited_ = exited_ ? build.binary(Op::Or, exited_, build.isNonZero(bits)) : build.isNonZero(bits);
+  active_.front() = firstLanes(activeCount_, width);
+}
+
+void Step::lowerEffect(Recipe *recipe) {
+  if (!exiting_.empty()) {
+    testExits();
+    if (isMasked) {
+      build.breakIf(build.invert(build.isNonZero(activeCount_)));
+      ++earlyBreaks_;
+    }
+  }
+  if (const auto cycle = source.serialCycleOf.find(recipe); cycle != source.serialCycleOf.end())
+    lowerSerial(*this, source.serialCycles[cycle->second]);
+  else if (recipe->is(Op::Loop))
+    lowerInnerLoop(*this, recipe);
+  else if (recipe->is(Op::Load))
+    lowerLoad(*this, recipe);
+  else if (recipe->is(Op::Store))
+    lowerStore(*this, recipe);
+  else if (recipe->is(Op::Delay))
+    lowerDelay(*this, recipe);
+  else if (recipe->is(Op::Scan))
+    lowerScan(*this, recipe);
+  else if (!recipe->varying)
+    lowerOnce(*this, recipe);
+  else if (recipe->isDivision())
+    lowerDivision(*this, recipe);
+  else
+    lowerCall(*this, recipe);
+}
+
+void Step::lowerBody(Recipe *region) {
+  for (Recipe &recipe : region->body()) {
+    const auto cycle = source.serialCycleOf.find(&recipe);
+    // These come with another recipe, or when they are asked for.
+    const bool waits = cycle != source.serialCycleOf.end()
+                           ? &recipe != source.serialCycles[cycle->second].front()
+                           : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::Pick, Op::Phi, Op::Result, Op::Break}, recipe.op());
+    if (recipe.is(Op::Break) && region == source.body)
+      addExit(&recipe);
+    else if (!waits)
+      lowerEffect(&recipe);
+  }
+}
+
+Progress Step::lowerStage(Recipe *end, bool runsOnce) {
+  loop_ = build.openLoop();
+  iteration_ = runsOnce ? start_.done : carry(start_.done);
+  if (isMasked)
+    startPartialStep(end);
+  lowerBody(source.body);
+  // With nothing after the exits, a step only searches.
+  const bool onlySearches = !exiting_.empty() && earlyBreaks_ == 0 && afterLoop_.empty();
+  const bool carriesMore = !exiting_.empty() && !afterLoop_.empty();
+  testExits();
+  if (isMasked && carriesMore) {
+    build.breakIf(build.invert(build.isNonZero(activeCount_)));
+    ++earlyBreaks_;
+  }
+  // An action may add another.
+  for (size_t index = 0; index < atEnd_.size(); ++index) // NOLINT(modernize-loop-convert)
+    std::exchange(atEnd_[index], nullptr)();
+
+  Recipe *next = build.add(iteration_, lanes());
+  Recipe *stops = isMasked ? build.compare(CmpInst::ICMP_UGE, next, end)
+                           : build.compare(CmpInst::ICMP_UGT, next, build.add(end, -std::int64_t{lanes()}));
+  if (isMasked && exited_)
+    stops = build.binary(Op::Or, exited_, stops);
+  Recipes reached(earlyBreaks_, iteration_);
+  reached.push_back(isMasked ? build.add(iteration_, activeCount_) : next);
+  build.breakIf(runsOnce ? build.boolean(true) : stops);
+  if (!runsOnce)
+    iteration_->addOperand(next);
+  build.close();
+
+  Progress progress{build.result(loop_, reached), start_.state};
+  if (!isMasked && onlySearches && parts == 1 && width > 1) {
+    Recipe *bits = build.result(loop_, {exited_, build.integer(exited_->type(), 1)});
+    progress.done = build.add(progress.done, build.resize(build.intrinsic(Intrinsic::cttz, {bits, build.boolean(true)}), 64));
+  }
+  for (const auto &action : afterLoop_)
+    action();
+  for (auto [carried, state] : zip_equal(source.carried, progress.state))
+    state = finalValues_.lookup_or(carried.recipe, state);
+  return progress;
+}
+
+} // namespace lanewise::vectorize

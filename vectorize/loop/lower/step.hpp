@@ -1,0 +1,141 @@
+// Lowers one stage: a loop whose body is one step of the source plan.
+//
+// Recipes with effects are lowered in the order of the schedule. Speculatable ones are lowered when
+// something asks for them, so a technique that sees through an expression leaves no trace of it.
+#pragma once
+
+#include "vectorize/loop/analysis/shapes.hpp"
+#include "vectorize/loop/lower/lowering.hpp"
+
+#include <functional>
+
+namespace lanewise::vectorize {
+
+/// The loop's state between iterations.
+struct Progress {
+  /// How many iterations have run.
+  Recipe *done;
+  /// For each of the source's carried values. An induction's entry means nothing.
+  Recipes state;
+};
+
+/// The value of a source induction in the given iteration.
+Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration);
+
+class Step {
+public:
+  Step(Lowered &lowered, const Stage &stage, Progress start);
+
+  /// Builds the loop, which runs at least once and stops short of iteration `end`.
+  Progress lowerStage(Recipe *end, bool runsOnce);
+  void lowerBody(Recipe *region);
+
+  Recipe *loop() const { return loop_; }
+  /// The iteration of lane zero, now and in the stage's first step.
+  Recipe *iteration() const { return iteration_; }
+  Recipe *firstIteration() const { return start_.done; }
+  unsigned lanes() const { return width * parts; }
+  llvm::Type *vectorType(llvm::Type *lane) const { return llvm::FixedVectorType::get(lane, width); }
+  void note(std::string_view technique, const Recipe *witness) { lowered.note(technique, witness); }
+  Recipes eachPart(llvm::function_ref<Recipe *(unsigned)> build) const;
+
+  // The values of source recipes. Lanes are counted across parts.
+
+  Recipe *uniform(Recipe *recipe);
+  Recipe *vector(Recipe *recipe, unsigned part);
+  Recipes vectors(Recipe *recipe);
+  Recipe *lane(Recipe *recipe, unsigned lane);
+  /// The sum of all of an address but `omitted`, in one lane.
+  Recipe *addressIn(const Address &address, unsigned lane, const Address::Term *omitted = nullptr);
+
+  void define(const Recipe *recipe, llvm::ArrayRef<Recipe *> vectors);
+  void defineUniform(const Recipe *recipe, Recipe *value);
+  void defineLanes(const Recipe *recipe, llvm::ArrayRef<Recipe *> scalars);
+  /// The scalar that a counting scan holds ahead of each part.
+  void defineCounts(const Recipe *scan, Recipes counts) { counts_[scan] = std::move(counts); }
+  Recipe *countBefore(const Recipe *scan, unsigned part) const { return counts_.at(scan)[part]; }
+
+  // Masks. Null is all lanes.
+
+  /// The lanes that run the current region and are in the source mask. Lane zero of the stage's own
+  /// loop is always active, and some lane of an inner loop is.
+  Recipe *active(unsigned part, Recipe *mask = nullptr);
+  /// Runs `build` with these as the active lanes.
+  void withActive(Recipes masks, llvm::function_ref<void()> build);
+  /// How many lanes of the stage's loop are active, or null if all are. They are the first ones.
+  Recipe *activeCount() const { return activeCount_; }
+  /// The mask of the first `count` lanes of a vector; `count` is at most its width.
+  Recipe *firstLanes(Recipe *count, unsigned lanes);
+  /// Runs `build` behind a branch if the recipe's mask is uniform, and otherwise hands it the mask.
+  Recipes branchOnUniformMask(const Recipe *recipe, llvm::ArrayRef<Recipe *> otherwise,
+                              llvm::function_ref<Recipes(Recipe *)> build);
+  /// Whether any active lane is in the source mask.
+  Recipe *anyActive(Recipe *mask);
+
+  // Values that are carried from step to step.
+
+  /// The scalar that a source cycle holds when the stage starts.
+  Recipe *initial(const Recipe *cycle) const;
+  /// A phi of the stage's loop. The caller adds its next value as an operand. The builder places an
+  /// `initial` that does not depend on the step ahead of the loop.
+  Recipe *carry(Recipe *initial) { return build.phi(loop_, initial); }
+  /// Runs `action` at the end of the step, when exits have had their effect on the active lanes.
+  void atEnd(std::function<void()> action) { atEnd_.push_back(std::move(action)); }
+  /// For use at the end of the step.
+  Recipe *lastActive(llvm::ArrayRef<Recipe *> vectors);
+  /// `finish` runs after the loop, and gives the scalar that the source cycle then holds.
+  void finishWith(const Recipe *cycle, std::function<Recipe *()> finish);
+  /// Runs `action` after the loop.
+  void afterLoop(std::function<void()> action) { afterLoop_.push_back(std::move(action)); }
+  /// For use after the loop, where one action finishes several cycles.
+  void setFinal(const Recipe *cycle, Recipe *value) { finalValues_[cycle] = value; }
+  /// For use after the loop: what a phi holds after the steps that were completed.
+  Recipe *after(Recipe *phi);
+  Recipes after(llvm::ArrayRef<Recipe *> phis);
+
+  Lowered &lowered;
+  const LoopPlan &source;
+  const TargetDescription &target;
+  Builder &build;
+  const unsigned width;
+  const unsigned parts;
+  const bool isMasked;
+
+private:
+  static constexpr unsigned uniformPart = ~0U;
+
+  Recipe *known(const Recipe *recipe, unsigned part) const;
+  Recipe *widen(Recipe *recipe, unsigned part);
+  Recipe *widenInduction(const Recipe *induction, unsigned part);
+  void lowerEffect(Recipe *recipe);
+
+  // In stage.cpp.
+  void startPartialStep(Recipe *end);
+  void addExit(Recipe *exit);
+  void testExits();
+
+  Progress start_;
+  Recipe *loop_ = nullptr;
+  Recipe *iteration_ = nullptr;
+  Recipes active_;
+  Recipe *activeCount_ = nullptr;
+
+  /// The lanes that take an exit that is not tested yet.
+  Recipes exiting_;
+  /// Breaks ahead of the one that ends a complete step.
+  unsigned earlyBreaks_ = 0;
+  /// In a masked stage: whether some lane has left. In another: the last test's lanes, as bits.
+  Recipe *exited_ = nullptr;
+
+  llvm::DenseMap<std::pair<const Recipe *, unsigned>, Recipe *> values_;
+  llvm::DenseMap<const Recipe *, Recipes> scalars_;
+  llvm::DenseMap<const Recipe *, Recipes> counts_;
+  /// (iteration + lane) * step, by step.
+  llvm::DenseMap<const Recipe *, Recipe *> multiples_;
+  std::vector<std::function<void()>> atEnd_;
+  std::vector<std::function<void()>> afterLoop_;
+  llvm::DenseMap<const Recipe *, Recipe *> finalValues_;
+  llvm::DenseMap<const Recipe *, Recipe *> results_;
+};
+
+} // namespace lanewise::vectorize

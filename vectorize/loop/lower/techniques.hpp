@@ -1,0 +1,79 @@
+// The lowerings of single recipes. Each defines the recipe's value in the step. Those that return
+// bool or a pointer are special cases: they build nothing and say so when they do not apply.
+#pragma once
+
+#include "vectorize/loop/lower/step.hpp"
+
+namespace lanewise::vectorize {
+
+// memory.cpp
+void lowerLoad(Step &step, Recipe *load);
+void lowerStore(Step &step, Recipe *store);
+/// One part of the step at consecutive addresses from `address`. The mask may be null.
+Recipe *loadVector(Step &step, llvm::Type *type, Recipe *address, Recipe *mask, const Details &details);
+Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask, const Details &details);
+/// The address of lane zero. Reading ahead, it is one whose object LLVM does not know.
+Recipe *firstAddress(Step &step, const Recipe *access);
+
+// gather.cpp
+Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *mask);
+void scatter(Step &step, Recipe *store, unsigned part, Recipe *mask);
+/// Accesses one address for each lane. Lanes outside the mask are sent to scratch memory.
+Recipe *loadLanes(Step &step, llvm::Type *lane, llvm::ArrayRef<Recipe *> addresses, Recipe *mask, const Details &details);
+void storeLanes(Step &step, llvm::ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask, const Details &details);
+
+// interleave.cpp
+bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride);
+
+// packing.cpp
+bool lowerCompress(Step &step, Recipe *store);
+bool lowerExpand(Step &step, Recipe *load);
+/// The most iterations in one run if stores are packed in a buffer first.
+std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store);
+
+// tables.cpp
+bool lowerTableLookup(Step &step, Recipe *load);
+
+// periodic.cpp
+/// The period of a counter taken modulo a constant.
+std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe);
+Recipe *lowerPeriodic(Step &step, Recipe *recipe, unsigned part);
+
+// bitmaps.cpp
+/// Defines the tests of single bits in a loaded word, which leaves the load itself unused.
+void lowerBitTests(Step &step, Recipe *load);
+bool lowerBitPacking(Step &step, Recipe *scan);
+
+// scans.cpp
+void lowerDelay(Step &step, Recipe *delay);
+void lowerScan(Step &step, Recipe *scan);
+
+// reductions.cpp
+bool lowerReduction(Step &step, Recipe *scan);
+/// How many iterations one run of the stages may cover, if there is a limit.
+std::optional<unsigned> runLimitOf(const LoopPlan &source);
+
+// sums.cpp
+bool lowerNarrowSum(Step &step, Recipe *scan);
+bool lowerSumOfSums(Step &step, Recipe *scan);
+std::optional<unsigned> narrowSumLimit(const Recipe *scan);
+
+// choices.cpp
+bool lowerChoice(Step &step, Recipe *scan);
+std::optional<unsigned> choiceLimit(const Recipe *scan);
+
+// inner_loop.cpp
+void lowerInnerLoop(Step &step, Recipe *loop);
+
+// replicate.cpp
+void lowerSerial(Step &step, llvm::ArrayRef<Recipe *> cycle);
+/// A uniform recipe that is not speculatable: once, if any lane wants it.
+void lowerOnce(Step &step, Recipe *recipe);
+/// Once for each active lane, behind a branch.
+void replicate(Step &step, Recipe *recipe);
+void lowerCall(Step &step, Recipe *call);
+
+// division.cpp
+void lowerDivision(Step &step, Recipe *division);
+
+} // namespace lanewise::vectorize

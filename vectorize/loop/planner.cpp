@@ -1,0 +1,300 @@
+// The search is greedy, so it lowers about a dozen candidates: the width by the cost of a long loop,
+// then the interleave likewise, then the tail by the cost over a spread of lengths.
+#include "vectorize/loop/planner.hpp"
+
+#include "vectorize/loop/analysis/trip_count.hpp"
+#include "vectorize/loop/analyze.hpp"
+#include "vectorize/loop/hints.hpp"
+#include "vectorize/plan/cost.hpp"
+#include "vectorize/plan/printer.hpp"
+#include "vectorize/plan/verifier.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// A lowered candidate with its cost.
+struct Trial {
+  std::unique_ptr<Lowered> lowered;
+  std::unique_ptr<Cost> cost;
+};
+
+class Planner {
+public:
+  Planner(const LoopPlan &plan, const Hints &hints, double scalarCycles)
+      : plan_(plan), target_(plan.analyses.target), hints_(hints), scalarCycles_(scalarCycles),
+        exactLength_(plan.analyses.evolution.getSmallConstantTripCount(&plan.loop)),
+        maxLength_(plan.analyses.evolution.getSmallConstantMaxTripCount(&plan.loop)) {}
+
+  /// The best stage for a long loop, and its cycles for each iteration.
+  std::pair<Stage, double> chooseMainStage() const {
+    // A longer step must gain this much, since it costs code and leaves more to the tail.
+    constexpr double margin = 0.97;
+    Stage best{};
+    double least = HUGE_VAL;
+    const auto consider = [&](Stage stage, double required) {
+      const double cycles = steadyCycles(stage);
+      const bool wins = cycles < required * least || best.width == 0;
+      if (wins) {
+        best = stage;
+        least = cycles;
+      }
+      return wins;
+    };
+    for (const unsigned width : widths())
+      consider({width}, margin);
+    const unsigned mostParts = std::max(1U, mostLanes() / best.width);
+    if (hints_.interleave) {
+      best.parts = std::clamp(plan_.maxLanes / best.width, 1U, hints_.interleave);
+      return {best, steadyCycles(best)};
+    }
+    // Only a loop whose inner loop waits on its own results gains from the longest steps.
+    const unsigned limit = std::min(mostParts, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
+    while (best.parts < limit && isSmall(2 * best.lanes()) && consider({best.width, 2 * best.parts}, margin)) {
+    }
+    return {best, least};
+  }
+
+  Trial chooseTail(Stage main) const {
+    Trial best;
+    double least = HUGE_VAL;
+    for (const Candidate &candidate : tailsAfter(main)) {
+      Trial trial = lower(candidate);
+      // Code is not free: it takes time to compile, and room in the caches.
+      constexpr double perRecipe = 1e-4;
+      const double score = meanLogCycles(trial) + perRecipe * recipesIn(trial.lowered->plan.root()).size();
+      if (score < least || !best.lowered) {
+        least = score;
+        best = std::move(trial);
+      }
+    }
+    return withMinimum(std::move(best));
+  }
+
+  double cyclesFor(const Trial &trial, unsigned length) const {
+    if (length < trial.lowered->candidate.minimumIterations)
+      return length * scalarCycles_;
+    const unsigned left = trial.lowered->expect(length);
+    const Stage &main = trial.lowered->candidate.stages.front();
+    return trial.cost->cyclesOf(trial.lowered->plan.root()) + left * scalarCycles_ +
+           static_cast<double>(length) / main.lanes() * reloadStall(main);
+  }
+
+private:
+  Trial lower(const Candidate &candidate) const {
+    auto lowered = lowerLoop(plan_, candidate);
+    auto cost = std::make_unique<Cost>(lowered->plan, target_);
+    return {std::move(lowered), std::move(cost)};
+  }
+
+  /// A load that overlaps a recent store without matching it waits for that store to complete.
+  double reloadStall(const Stage &stage) const {
+    constexpr double blocked = 14;
+    constexpr double forwarded = 10;
+    double stall = 0;
+    for (const unsigned distance : plan_.reloadDistances) {
+      const double steps = std::max(1.0, static_cast<double>(distance) / stage.lanes());
+      if (stage.width > 1 && (distance >= stage.lanes() || distance % stage.width != 0))
+        stall = std::max(stall, (distance % stage.width != 0 ? blocked : forwarded) / steps);
+    }
+    return stall;
+  }
+
+  double steadyCycles(const Stage &stage) const {
+    const Trial trial = lower({{stage}});
+    const Recipe *loop = trial.lowered->stageLoops.empty() ? nullptr : trial.lowered->stageLoops.front();
+    if (!loop || !loop->parent() || !trial.lowered->canRun)
+      return HUGE_VAL;
+    // What a short loop does before and after its steps is part of its cost.
+    constexpr unsigned shortLength = 256;
+    if (const unsigned length = alignDown(maxLength_, stage.lanes()); length && maxLength_ <= shortLength)
+      return cyclesFor(trial, length) / length;
+    return (trial.cost->cyclesOf(loop) + reloadStall(stage)) / stage.lanes();
+  }
+
+  unsigned mostLanes() const {
+    return std::min(plan_.maxLanes, maxLength_ ? bit_floor(maxLength_) : plan_.maxLanes);
+  }
+
+  bool isSmall(unsigned lanes) const {
+    constexpr unsigned maxRegisterOperations = 400;
+    unsigned bits = 0;
+    for (const Recipe *recipe : recipesIn(plan_.body))
+      if (recipe->varying && !recipe->is(Op::Induction) && !recipe->is(Op::Offset))
+        bits += plan_.serialCycleOf.contains(recipe) || recipe->is(Op::Call) ? target_.vectorBits : recipe->bits();
+    return bits * lanes <= maxRegisterOperations * target_.vectorBits;
+  }
+
+  /// From the width that fills a register with the narrowest data, down to half of that for the widest.
+  SmallVector<unsigned, 4> widths() const {
+    if (hints_.width)
+      return {std::min(hints_.width, plan_.maxLanes)};
+    unsigned narrowest = 64;
+    unsigned widest = 8;
+    for (const Recipe *recipe : recipesIn(plan_.body)) {
+      const Recipe *data = recipe->is(Op::Store) ? recipe->operand(1) : recipe;
+      if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() || data->is(Op::Induction))
+        continue;
+      narrowest = std::min(narrowest, bit_ceil(data->bits()));
+      widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
+    }
+    unsigned width = std::max(2U, std::min({LoopOptions::maxWidth, target_.vectorBits / narrowest, mostLanes()}));
+    const unsigned last = std::clamp(target_.vectorBits / std::max(widest, narrowest) / 2, 2U, width);
+    SmallVector<unsigned, 4> found;
+    for (; width >= last && found.size() < 4; width /= 2)
+      if (width == last || isSmall(width))
+        found.push_back(width);
+    return found;
+  }
+
+  SmallVector<Candidate, 4> tailsAfter(Stage main) const {
+    const Stage single{main.width};
+    const bool hasBreaks = !plan_.breaks().empty();
+    SmallVector<Candidate, 4> candidates;
+    if (hints_.tail != TailPolicy::Scalar && (hints_.tail == TailPolicy::Masked || target_.avx)) {
+      candidates.push_back({{main, {main.width, 1, true}}});
+      if (!hasBreaks && !plan_.loop.isInnermost() && main.parts > 1 && hints_.tail == TailPolicy::Auto) {
+        candidates.push_back({{main, {main.width, std::min(main.parts, 4U), true}}});
+        candidates.push_back({{{main.width, main.parts, true}}});
+      }
+      if (main.parts == 1)
+        candidates.push_back({{{main.width, 1, true}}});
+    }
+    if (hints_.tail == TailPolicy::Masked)
+      return candidates;
+
+    Candidate whole{{main}};
+    if (main.parts > 1)
+      whole.stages.push_back(single);
+    // A run that ends at a page boundary must be finished before the next can start.
+    const auto add = [&](Candidate candidate) {
+      if (!plan_.exits().empty() && !candidate.stages.back().isTotal())
+        candidate.stages.push_back({1});
+      candidates.push_back(std::move(candidate));
+    };
+    add(whole);
+    if (main.width >= 8) {
+      whole.stages.push_back({main.width / (main.width >= 32 ? 4 : 2)});
+      add(whole);
+    }
+    return candidates;
+  }
+
+  double meanLogCycles(const Trial &trial) const {
+    if (exactLength_)
+      return std::log(cyclesFor(trial, exactLength_));
+    constexpr std::array lengths{5U, 14U, 27U, 107U, 427U, 3411U};
+    double total = 0;
+    for (const unsigned length : lengths)
+      total += std::log(cyclesFor(trial, maxLength_ ? std::min(length, maxLength_) : length));
+    return total / lengths.size();
+  }
+
+  /// Where the scalar loop is there anyway, it takes the lengths at which it is faster.
+  Trial withMinimum(Trial trial) const {
+    const bool keepsScalarLoop = !plan_.mayFinish || !plan_.assumptions.empty() || !trial.lowered->candidate.stages.back().isTotal();
+    if (hints_.width || exactLength_ || !keepsScalarLoop || !plan_.iterations)
+      return trial;
+    Candidate candidate = trial.lowered->candidate;
+    unsigned &minimum = candidate.minimumIterations;
+    while (minimum < candidate.stages.front().lanes() && cyclesFor(trial, minimum) > minimum * scalarCycles_)
+      minimum += std::max(1U, minimum / 4);
+    return minimum > 1 ? lower(candidate) : std::move(trial);
+  }
+
+  const LoopPlan &plan_;
+  const TargetDescription &target_;
+  const Hints &hints_;
+  double scalarCycles_;
+  /// Zero if unknown.
+  unsigned exactLength_;
+  unsigned maxLength_;
+};
+
+Verdict verdictOf(Error error) {
+  Verdict verdict;
+  handleAllErrors(
+      std::move(error), [&](const Refused &refused) { verdict = refused.verdict; },
+      [&](const ErrorInfoBase &other) {
+        verdict = {Refusal::InternalError, "its plan is invalid: " + other.message(), "report this loop as a fault in Lanewise"};
+      });
+  return verdict;
+}
+
+Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, double ratio) {
+  if (plan.obstacle)
+    return *plan.obstacle;
+  if (!lowered.canRun)
+    return {Refusal::Dependence, "the memory that it writes overlaps what other iterations use",
+            "write the results to another array, if the algorithm allows"};
+  const std::string reason = formatv("vector code would be about {0:f1} times as fast", ratio);
+  const auto uses = [techniques = lowered.techniques()](StringRef technique) { return is_contained(techniques, technique); };
+  if (uses("replication") && !plan.analyses.options.vectorMath)
+    return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane",
+            "for math functions, use fp=relaxed to get their vector forms"};
+  if (uses("gather") || uses("scatter"))
+    return {Refusal::Unprofitable, reason + ", since neighbouring iterations use scattered addresses",
+            "lay the data out so that neighbouring iterations use neighbouring elements"};
+  return {Refusal::Unprofitable, reason + " on this CPU", "set width, or use #pragma clang loop vectorize(enable), to try it anyway"};
+}
+
+Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool assumeUnitStrides) {
+  const Hints hints = Hints::of(loop, analyses.options);
+  if (hints.isVectorizedAlready)
+    return refuse(Refusal::Disabled, "the input marks it as vectorized already", "give Lanewise the IR from before vectorization");
+  if (hints.isDisabled)
+    return refuse(Refusal::Disabled, "a pragma switches vectorization off", "remove the pragma");
+
+  double scalarCycles = 0;
+  auto plan = analyzeLoop(loop, analyses, assumeUnitStrides, [&](const LoopPlan &scalar) {
+    const Cost cost(scalar.plan, analyses.target);
+    proposal.scalarCycles = cost.ownCyclesOf(scalar.body);
+    scalarCycles = cost.cyclesOf(scalar.body);
+  });
+  if (!plan)
+    return plan.takeError();
+  if (analyses.options.describePlans) {
+    proposal.plan = printPlan((*plan)->plan);
+    proposal.planGraph = printPlanGraph((*plan)->plan, loop.getHeader()->getParent()->getName());
+  }
+
+  const Planner planner(**plan, hints, scalarCycles);
+  const auto [main, cycles] = planner.chooseMainStage();
+  // The model is rough, so a small gain is not worth the risk and the code.
+  constexpr double requiredGain = 1.1;
+  const double ratio = scalarCycles / cycles;
+  proposal.isRequested = hints.isRequested && (!(*plan)->obstacle || ratio >= 1);
+  const bool isForced = proposal.isRequested || analyses.options.width;
+  Trial trial = ratio >= requiredGain || isForced ? planner.chooseTail(main) : Trial{lowerLoop(**plan, {{main}}), nullptr};
+  if (!trial.cost || !trial.lowered->canRun)
+    return make_error<Refused>(unprofitable(**plan, *trial.lowered, ratio));
+  if (Error error = verifyPlan(trial.lowered->plan))
+    return error;
+  proposal.vectorCycles = planner.cyclesFor(trial, expectedIterations(analyses.evolution, loop));
+  proposal.source = std::move(*plan);
+  proposal.lowered = std::move(trial.lowered);
+  return Error::success();
+}
+
+} // namespace
+
+Proposal proposeFor(Loop &loop, const Analyses &analyses, bool assumeUnitStrides) {
+  Proposal proposal;
+  // For a loop that cannot even be imported.
+  constexpr double instructionsPerCycle = 3;
+  for (const BasicBlock *block : loop.blocks())
+    if (analyses.loops.getLoopFor(block) == &loop)
+      proposal.scalarCycles += block->size() / instructionsPerCycle;
+  if (Error error = propose(proposal, loop, analyses, assumeUnitStrides))
+    proposal.verdict = verdictOf(std::move(error));
+  return proposal;
+}
+
+} // namespace lanewise::vectorize

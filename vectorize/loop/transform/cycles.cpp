@@ -1,0 +1,182 @@
+// Classifies the cycles that pass through the loop's phis.
+//
+//     s = phi 0, t                   t = scan add 0, x where m
+//     t = select m, s + x, s         s = before t
+//
+// No shape of loop is matched. Each value on a cycle is rewritten, from the phi onwards, as a
+// function of the phi and of values off the cycle. If that function stays within one associative
+// operator, or stays affine, then whole iterations compose in any grouping, which is what a scan
+// needs. Floats qualify only where their flags allow reassociation, or where the operator selects.
+#include "vectorize/loop/transform/cycles.hpp"
+
+#include "vectorize/loop/analysis/graph.hpp"
+#include "vectorize/loop/transform/recurrence.hpp"
+#include "vectorize/plan/combiner.hpp"
+#include "vectorize/plan/masks.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// Moves the conditions out of a term that is either zero or one constant.
+std::optional<std::pair<Recipe *, Recipe *>> splitCount(Builder &build, Recipe *term,
+                                                        unsigned depth = 0) {
+  constexpr unsigned maxDepth = 4;
+  if (term->integer())
+    return std::pair(build.boolean(!term->isZero()), term);
+  if (term->isExtension() && term->operand(0)->bits() == 1)
+    return std::pair(term->operand(0), build.integer(term->type(), term->is(Op::ZExt) ? 1 : -1));
+  if (depth == maxDepth)
+    return std::nullopt;
+  const bool isScaled = (term->is(Op::Mul) || term->is(Op::Shl)) && term->operand(1)->integer();
+  const bool isNegated = term->is(Op::Sub) && term->operand(0)->isZero();
+  if (isScaled || isNegated || term->isExtension()) {
+    const unsigned counted = isNegated ? 1 : 0;
+    auto count = splitCount(build, term->operand(counted), depth + 1);
+    if (!count)
+      return std::nullopt;
+    Recipes operands(term->operands());
+    operands[counted] = count->second;
+    return std::pair(count->first, build.make(term->op(), term->type(), operands));
+  }
+  if (!term->is(Op::Select))
+    return std::nullopt;
+  const auto taken = splitCount(build, term->operand(1), depth + 1);
+  const auto other = splitCount(build, term->operand(2), depth + 1);
+  if (!taken || !other ||
+      (taken->second != other->second && !taken->second->isZero() && !other->second->isZero()))
+    return std::nullopt;
+  return std::pair(build.select(term->operand(0), taken->first, other->first),
+                   taken->second->isZero() ? other->second : taken->second);
+}
+
+void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
+  Builder &build = plan.builder;
+  if (recurrence.combiner == Combiner::Add && recurrence.link->isAllOnes())
+    if (const auto count = splitCount(build, recurrence.term)) {
+      recurrence.mask = build.both(recurrence.mask, count->first);
+      recurrence.term = count->second;
+    }
+  Recipe *initial = phi->operand(0);
+  if (recurrence.needsNumbers || recurrence.needsNumberAtStart)
+    plan.assumptions.emplace_back(assume::IsNumber{initial});
+  if (recurrence.needsNumbers)
+    build
+        .breakIf(build.both(recurrence.mask,
+                            build.compare(CmpInst::FCMP_UNO, recurrence.term, recurrence.term)))
+        ->details.code = LoopPlan::bailOut;
+
+  // A moving pointer is its start and a sum of bytes.
+  Recipe *base = recurrence.term->type() == phi->type() ? nullptr : initial;
+  Recipe *scan = build.make(
+      Op::Scan, recurrence.term->type(),
+      {base ? build.index(0) : initial, recurrence.term, recurrence.link},
+      {.code = static_cast<unsigned>(recurrence.combiner), .math = recurrence.math});
+  scan->setMask(recurrence.mask);
+  Recipe *before = build.make(Op::Before, scan->type(), {scan});
+  for (Carried &carried : plan.carried)
+    if (carried.recipe == phi)
+      carried = {carried.phi, scan, base};
+  phi->operand(1)->replaceAllUsesWith(base ? build.offset(base, scan) : scan);
+  phi->replaceAllUsesWith(base ? build.offset(base, before) : before);
+}
+
+/// The scans that `condition` masks, or nothing if anything else depends on it.
+std::optional<Recipes> lastValuesUnder(Recipe *condition) {
+  Recipes scans;
+  Recipes pending{condition};
+  SmallPtrSet<Recipe *, 8> seen;
+  while (!pending.empty()) {
+    Recipe *mask = pending.pop_back_val();
+    for (Recipe *user : mask->users()) {
+      if (!seen.insert(user).second)
+        continue;
+      if (user->is(Op::Scan) && user->combiner() == Combiner::Replace && user->users().empty())
+        scans.push_back(user);
+      else if (user->bits() == 1 && is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, user->op()))
+        pending.push_back(user);
+      else
+        return std::nullopt;
+    }
+  }
+  if (any_of(scans, [&](const Recipe *scan) { return seen.contains(scan->operand(1)) || scan->operand(1) == condition; }))
+    return std::nullopt;
+  return scans;
+}
+
+void fuseInto(LoopPlan &plan, Recipe *scan, CmpInst::Predicate wins) {
+  if (scan->users().size() != 1 || !scan->users().front()->is(Op::Before) ||
+      !scan->operand(2)->isAllOnes())
+    return;
+  const Recipe *before = scan->users().front();
+  Recipe *test = before->users().size() == 1 ? before->users().front() : nullptr;
+  if (!test || !test->is(Op::Compare) || !is_contained(test->operands(), scan->operand(1)))
+    return;
+  const auto lastValues = lastValuesUnder(test);
+  if (!lastValues)
+    return;
+
+  CmpInst::Predicate tested = test->predicate();
+  if (test->operand(0) == before)
+    tested = CmpInst::getSwappedPredicate(tested);
+  // Which of two equal integers a minimum keeps makes no difference to it.
+  const auto agrees = [&](CmpInst::Predicate predicate) {
+    return predicate == wins ||
+           (CmpInst::isIntPredicate(wins) && CmpInst::getStrictPredicate(predicate) == wins);
+  };
+  Builder &build = plan.builder;
+  if (!agrees(tested)) {
+    tested = CmpInst::getInversePredicate(tested);
+    test = build.invert(test);
+  }
+  Recipe *changes = build.both(scan->mask(), test);
+  if (!agrees(tested) ||
+      !all_of(*lastValues, [&](const Recipe *last) { return areEquivalent(last->mask(), changes); }))
+    return;
+  for (Recipe *last : *lastValues)
+    plan.replace(last, build.make(Op::Pick, last->type(), {last->operand(0), last->operand(1), scan},
+                                  {.code = tested}));
+}
+
+} // namespace
+
+void classifyCycles(LoopPlan &plan) {
+  const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
+  for (const Recipes &cycle : DependenceGraph(plan).components()) {
+    if (count_if(cycle, isPhi) != 1)
+      continue;
+    Recipe *phi = *find_if(cycle, isPhi);
+    if (cycle.size() == 1) {
+      Recipe *value = phi->operand(phi->operand(1) == phi ? 0 : 1);
+      plan.replace(phi, plan.builder.make(Op::Delay, phi->type(), {phi->operand(0), value}));
+    } else if (const auto recurrence = recurrenceOf(plan.builder, phi, cycle)) {
+      replaceWithScan(plan, phi, *recurrence);
+    }
+  }
+  plan.prune();
+}
+
+void fuseChoices(LoopPlan &plan) {
+  for (Recipe *scan : recipesIn(plan.body))
+    if (scan->is(Op::Scan))
+      if (const auto wins = winningPredicate(scan->combiner()))
+        fuseInto(plan, scan, *wins);
+  plan.prune();
+}
+
+std::optional<Count> countOf(const Recipe *scan) {
+  if (!scan->is(Op::Scan) || scan->combiner() != Combiner::Add || !scan->operand(2)->isAllOnes())
+    return std::nullopt;
+  const APInt *step = scan->operand(1)->integer();
+  if (!step || !step->isSignedIntN(32))
+    return std::nullopt;
+  return Count{scan->mask(), step->getSExtValue()};
+}
+
+bool isReduction(const Recipe *scan) {
+  return all_of(scan->users(), [](const Recipe *user) { return user->is(Op::Pick); }) &&
+         none_of(scan->users(), [&](const Recipe *pick) { return pick->operand(1) == scan; });
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,313 @@
+// Two symbolic evaluations of a cycle: within one associative operator, and as an affine map.
+#include "vectorize/loop/transform/recurrence.hpp"
+
+#include "vectorize/plan/combiner.hpp"
+#include "vectorize/plan/masks.hpp"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+bool isMultiplyAdd(const Recipe *recipe) {
+  return recipe->is(Intrinsic::fmuladd) || recipe->is(Intrinsic::fma);
+}
+
+/// Evaluates each recipe of a cycle once, as some function of the phi.
+template <typename Effect> class Evaluation {
+public:
+  Evaluation(Builder &build, Recipe *phi, ArrayRef<Recipe *> cycle)
+      : build(build), phi(phi), cycle_(cycle.begin(), cycle.end()) {}
+  Evaluation(const Evaluation &) = delete;
+  Evaluation &operator=(const Evaluation &) = delete;
+  virtual ~Evaluation() = default;
+
+protected:
+  bool isOnCycle(const Recipe *recipe) const { return cycle_.contains(recipe); }
+
+  std::optional<Effect> effectOf(Recipe *recipe) {
+    if (const auto known = effects_.find(recipe); known != effects_.end())
+      return known->second;
+    const auto effect = recipe->type() == phi->type() ? evaluate(recipe) : std::nullopt;
+    return effects_[recipe] = effect;
+  }
+
+  /// Whether the recipe may be regrouped; notes its flags.
+  bool reassociates(const Recipe *recipe) {
+    if (!recipe->type()->isFloatingPointTy())
+      return true;
+    math &= recipe->details.math;
+    return math.allowReassoc();
+  }
+
+  virtual std::optional<Effect> evaluate(Recipe *recipe) = 0;
+
+  Builder &build;
+  Recipe *phi;
+  FastMathFlags math = FastMathFlags::getFast();
+
+private:
+  SmallPtrSet<const Recipe *, 8> cycle_;
+  DenseMap<const Recipe *, std::optional<Effect>> effects_;
+};
+
+/// Where `applies` is false the value is the phi. Elsewhere it is the phi combined with `term`, or
+/// where `keeps` is false, `term` alone.
+struct Update {
+  Recipe *applies;
+  Recipe *keeps;
+  /// Null if it never applies.
+  Recipe *term;
+};
+
+class OneOperator final : public Evaluation<Update> {
+public:
+  using Evaluation::Evaluation;
+
+  std::optional<Recurrence> run() {
+    const auto update = effectOf(phi->operand(1));
+    if (!update || !update->term)
+      return std::nullopt;
+    if (!combiner_)
+      return Recurrence{Combiner::Replace, update->term, build.boolean(true), update->applies, {}};
+    const bool restarts = !update->keeps->isAllOnes();
+    const bool selectsFloats = phi->type()->isFloatingPointTy() && winningPredicate(*combiner_);
+    if (restarts && (phi->type()->isPointerTy() || selectsFloats))
+      return std::nullopt;
+    if (!phi->type()->isFloatingPointTy() || selectsFloats)
+      math = selectsFloats ? zeroSigns_ : FastMathFlags();
+    return Recurrence{*combiner_, update->term,  update->keeps,      update->applies,
+                      math,       needsNumbers_, needsNumberAtStart_};
+  }
+
+private:
+  std::optional<Update> evaluate(Recipe *recipe) override {
+    if (recipe == phi)
+      return Update{build.boolean(false), build.boolean(true), nullptr};
+    if (!isOnCycle(recipe))
+      return Update{build.boolean(true), build.boolean(false), recipe};
+    if (recipe->is(Op::Select))
+      return evaluateSelect(recipe);
+    const auto operands = recipe->operands();
+    const auto onCycle = [&](const Recipe *operand) { return isOnCycle(operand); };
+    if (count_if(operands, onCycle) != 1 || operands.size() < 2)
+      return std::nullopt;
+    const bool isFirst = isOnCycle(operands[0]);
+    Recipe *carried = *find_if(operands, onCycle);
+    Recipe *other = operands[isFirst ? 1 : 0];
+
+    if (recipe->is(Op::Offset) && isFirst)
+      return apply(carried, Combiner::Add, build.mul(other, recipe->details.scale));
+    if (recipe->is(Intrinsic::minnum) || recipe->is(Intrinsic::maxnum)) {
+      // On a tie these give their first operand, and they drop a NaN on either side.
+      needsNumberAtStart_ = true;
+      zeroSigns_.setNoSignedZeros(recipe->details.math.noSignedZeros());
+      const auto strict = recipe->is(Intrinsic::minnum) ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT;
+      return apply(carried,
+                   *combinerThatWinsOn(isFirst ? strict : CmpInst::getNonStrictPredicate(strict)),
+                   other);
+    }
+    if (!reassociates(recipe))
+      return std::nullopt;
+    if (isMultiplyAdd(recipe) && carried == operands[2])
+      return apply(carried, Combiner::FAdd, build.binary(Op::FMul, operands[0], operands[1], math));
+    if ((recipe->is(Op::Sub) || recipe->is(Op::FSub)) && isFirst)
+      return apply(carried, recipe->is(Op::Sub) ? Combiner::Add : Combiner::FAdd, build.negate(other));
+    if (const auto combiner = combinerOf(recipe))
+      return apply(carried, *combiner, other);
+    return std::nullopt;
+  }
+
+  /// `carried` combined with `term` in the lanes of `guard`.
+  std::optional<Update> apply(Recipe *carried, Combiner combiner, Recipe *term,
+                              Recipe *guard = nullptr) {
+    const auto before = effectOf(carried);
+    if (!before || combiner_.value_or(combiner) != combiner)
+      return std::nullopt;
+    combiner_ = combiner;
+    if (before->term) {
+      if (before->term->type() != term->type())
+        return std::nullopt;
+      Recipe *earlier = before->term;
+      if (term->type()->isFloatingPointTy() && winningPredicate(combiner)) {
+        // A NaN that came first would hide the later term.
+        if (needsNumbers_)
+          return std::nullopt;
+        earlier = combine(build, combiner, identityOf(build, combiner, term->type()), earlier);
+      }
+      term = build.select(before->applies, combine(build, combiner, earlier, term, termMath()), term);
+    }
+    const Update after{build.boolean(true), before->keeps, term};
+    return guard ? choose(guard, after, *before) : after;
+  }
+
+  FastMathFlags termMath() const { return phi->type()->isFloatingPointTy() ? math : FastMathFlags(); }
+
+  std::optional<Update> choose(Recipe *condition, const Update &taken, const Update &other) {
+    if (taken.term && other.term && taken.term->type() != other.term->type())
+      return std::nullopt;
+    Recipe *only = taken.term ? taken.term : other.term;
+    return Update{build.select(condition, taken.applies, other.applies),
+                  build.select(condition, taken.keeps, other.keeps),
+                  taken.term && other.term ? build.select(condition, taken.term, other.term) : only};
+  }
+
+  std::optional<Update> evaluateSelect(Recipe *select) {
+    Recipe *condition = select->operand(0);
+    if (!isOnCycle(condition)) {
+      const auto taken = effectOf(select->operand(1));
+      const auto other = effectOf(select->operand(2));
+      return taken && other ? choose(condition, *taken, *other) : std::nullopt;
+    }
+    const bool termIsFirst = !isOnCycle(select->operand(1));
+    Recipe *term = select->operand(termIsFirst ? 1 : 2);
+    Recipe *carried = select->operand(termIsFirst ? 2 : 1);
+    if (select->bits() == 1 && !isOnCycle(select->operand(1)) && !isOnCycle(select->operand(2))) {
+      if (select->operand(1)->isAllOnes())
+        return apply(condition, Combiner::Or, frozen(select->operand(2)));
+      if (select->operand(2)->isZero())
+        return apply(condition, Combiner::And, frozen(select->operand(1)));
+    }
+    if (isOnCycle(term) || !isOnCycle(carried))
+      return std::nullopt;
+    return evaluateExtreme({condition, !termIsFirst}, carried, term);
+  }
+
+  Recipe *frozen(Recipe *value) { return build.make(Op::Freeze, value->type(), {value}); }
+
+  /// Takes `term` where `takes` holds: a comparison with `carried`, and any number of guards.
+  std::optional<Update> evaluateExtreme(Literal takes, Recipe *carried, Recipe *term) {
+    Recipe *guard = nullptr;
+    std::optional<CmpInst::Predicate> wins;
+    for (const auto [condition, inverted] : conjunctsOf(takes)) {
+      if (!isOnCycle(condition)) {
+        guard = build.both(guard, inverted ? build.invert(condition) : condition);
+        continue;
+      }
+      if (wins || !condition->is(Op::Compare) || !is_contained(condition->operands(), term) ||
+          !is_contained(condition->operands(), carried) || term->type()->isPointerTy())
+        return std::nullopt;
+      wins = condition->operand(0) == term ? condition->predicate()
+                                           : CmpInst::getSwappedPredicate(condition->predicate());
+      if (inverted)
+        wins = CmpInst::getInversePredicate(*wins);
+    }
+    if (wins && CmpInst::isUnordered(*wins)) {
+      if (carried != phi)
+        return std::nullopt;
+      needsNumbers_ = true;
+      wins = CmpInst::getOrderedPredicate(*wins);
+    }
+    const auto combiner = wins ? combinerThatWinsOn(*wins) : std::nullopt;
+    return combiner ? apply(carried, *combiner, term, guard) : std::nullopt;
+  }
+
+  std::optional<Combiner> combiner_;
+  FastMathFlags zeroSigns_;
+  bool needsNumbers_ = false;
+  bool needsNumberAtStart_ = false;
+};
+
+/// phi * factor + term.
+struct Map {
+  Recipe *factor;
+  Recipe *term;
+};
+
+class AffineMap final : public Evaluation<Map> {
+public:
+  using Evaluation::Evaluation;
+
+  std::optional<Recurrence> run() {
+    if (phi->type()->isIntegerTy())
+      math = {};
+    const auto map = phi->type()->isPointerTy() ? std::nullopt : effectOf(phi->operand(1));
+    if (!map)
+      return std::nullopt;
+    return Recurrence{Combiner::Affine, map->term, map->factor, nullptr, math};
+  }
+
+private:
+  std::optional<Map> sum(std::optional<Map> left, std::optional<Map> right) {
+    if (!left || !right)
+      return std::nullopt;
+    return Map{plus(build, left->factor, right->factor, math),
+               plus(build, left->term, right->term, math)};
+  }
+
+  std::optional<Map> negated(std::optional<Map> map) {
+    if (!map)
+      return std::nullopt;
+    const auto negate = [&](Recipe *part) { return part->isZero() ? part : build.negate(part); };
+    return Map{negate(map->factor), negate(map->term)};
+  }
+
+  std::optional<Map> product(Recipe *left, Recipe *right) {
+    if (isOnCycle(right))
+      std::swap(left, right);
+    const auto map = effectOf(left);
+    if (!map || isOnCycle(right))
+      return std::nullopt;
+    return Map{times(build, map->factor, right, math), times(build, map->term, right, math)};
+  }
+
+  std::optional<Map> evaluateSelect(Recipe *select) {
+    Recipe *condition = select->operand(0);
+    // Multiplying by zero would not forget an infinity.
+    const bool forgets = !isOnCycle(select->operand(1)) || !isOnCycle(select->operand(2));
+    if (isOnCycle(condition) || (forgets && select->type()->isFloatingPointTy()))
+      return std::nullopt;
+    const auto taken = effectOf(select->operand(1));
+    const auto other = effectOf(select->operand(2));
+    if (!taken || !other)
+      return std::nullopt;
+    return Map{build.select(condition, taken->factor, other->factor),
+               build.select(condition, taken->term, other->term)};
+  }
+
+  std::optional<Map> evaluate(Recipe *recipe) override {
+    Type *type = recipe->type();
+    if (recipe == phi)
+      return Map{oneOf(build, type), build.zero(type)};
+    if (!isOnCycle(recipe))
+      return Map{build.zero(type), recipe};
+    if (recipe->is(Op::Select))
+      return evaluateSelect(recipe);
+    const auto in = recipe->operands();
+    if (!reassociates(recipe))
+      return std::nullopt;
+    if (isMultiplyAdd(recipe))
+      return sum(product(in[0], in[1]), effectOf(in[2]));
+    switch (recipe->op()) {
+    case Op::Add:
+    case Op::FAdd:
+      return sum(effectOf(in[0]), effectOf(in[1]));
+    case Op::Sub:
+    case Op::FSub:
+      return sum(effectOf(in[0]), negated(effectOf(in[1])));
+    case Op::FNeg:
+      return negated(effectOf(in[0]));
+    case Op::Mul:
+    case Op::FMul:
+      return product(in[0], in[1]);
+    case Op::Shl:
+      if (isOnCycle(in[1]))
+        return std::nullopt;
+      return product(in[0], build.binary(Op::Shl, oneOf(build, type), in[1]));
+    default:
+      return std::nullopt;
+    }
+  }
+};
+
+} // namespace
+
+std::optional<Recurrence> recurrenceOf(Builder &build, Recipe *phi, ArrayRef<Recipe *> cycle) {
+  if (auto recurrence = OneOperator(build, phi, cycle).run())
+    return recurrence;
+  return AffineMap(build, phi, cycle).run();
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,37 @@
+#include "vectorize/loop/transform/sink_stores.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+bool mayLeave(const Recipe *store, const Recipe *loop, const Dependences &dependences) {
+  const auto holdsItIn = [&](const Dependence &edge) {
+    return (edge.from == store && edge.to->isInside(loop)) ||
+           (edge.to == store && edge.from->isInside(loop));
+  };
+  return !store->mask() && !store->operand(0)->isInside(loop) && none_of(dependences.edges, holdsItIn);
+}
+
+} // namespace
+
+void sinkStores(LoopPlan &plan, const Dependences &dependences) {
+  for (auto &[store, access] : plan.accesses) {
+    if (!store->is(Op::Store))
+      continue;
+    while (store->parent() != plan.body && mayLeave(store, store->parent(), dependences)) {
+      Recipe *loop = store->parent();
+      Recipe *next = loop->next();
+      store->setOperand(1, plan.builder.result(loop, {store->operand(1)}));
+      store->setMask(loop->mask());
+      store->moveTo(loop->parent(), next);
+    }
+    Recipe *value = store->operand(1);
+    if (store->parent() == plan.body && value->is(Op::Scan) && mayLeave(store, plan.body, dependences)) {
+      plan.finalStores.push_back({store->operand(0), value, store->details.origin});
+      store->erase();
+    }
+  }
+}
+
+} // namespace lanewise::vectorize
