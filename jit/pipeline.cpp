@@ -1,35 +1,97 @@
 #include "jit/pipeline.hpp"
 
+#include "jit/simplification.hpp"
+#include "vectorize/loop/loop_vectorizer.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
 
-namespace lanewise::jit {
+using namespace llvm;
 
-llvm::Expected<PipelineReport> optimize(llvm::Module &module, llvm::TargetMachine &machine,
-                                        const PipelineOptions &options) {
+namespace lanewise::jit {
+namespace {
+
+/// Everything that fast math allows, except to assume that there is no NaN and no infinity.
+void relaxFloatingPoint(Function &function) {
+  FastMathFlags relaxed = FastMathFlags::getFast();
+  relaxed.setNoNaNs(false);
+  relaxed.setNoInfs(false);
+  for (Instruction &instruction : instructions(function))
+    if (isa<FPMathOperator>(instruction))
+      instruction.setFastMathFlags(relaxed);
+}
+
+ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
+                              const PipelineOptions &options, PipelineReport &report) {
+  const auto target = vectorize::TargetDescription::of(machine);
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      target.allowFullWidth(function);
+  vectorize::LoopOptions loopOptions = options.loop;
+  loopOptions.vectorMath = options.relaxed;
+
+  FunctionPassManager late;
+  if (options.vectorizer == Vectorizer::Own && options.vectorizeLoops)
+    late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
+  late.addPass(finishing());
+  ModulePassManager passes = simplification(module);
+  passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
+  return passes;
+}
+
+} // namespace
+
+Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
+                                  const PipelineOptions &options) {
+  using Clock = std::chrono::steady_clock;
   PipelineReport report;
-  llvm::PipelineTuningOptions tuning;
+  SetVector<StringRef> passNames;
+  Clock::time_point started;
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerBeforeNonSkippedPassCallback([&](StringRef name, const Any &) {
+    passNames.insert(name);
+    started = Clock::now();
+  });
+  callbacks.registerAfterPassCallback([&](StringRef name, const Any &, const PreservedAnalyses &) {
+    if (name.starts_with("lanewise::"))
+      report.vectorizeTime += Clock::now() - started;
+  });
+
+  TargetLibraryInfoImpl library(module.getTargetTriple(),
+                                options.relaxed && options.vectorizer == Vectorizer::Llvm
+                                    ? VectorLibrary::LIBMVEC
+                                    : VectorLibrary::NoLibrary);
+  PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.SLPVectorization = true;
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager components;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine, tuning);
+  PassBuilder builder(&machine, tuning, std::nullopt, &callbacks);
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
-  const auto level = llvm::OptimizationLevel::O3;
-  llvm::ModulePassManager passes =
-      options.vectorizer == Vectorizer::Llvm
-          ? builder.buildPerModuleDefaultPipeline(level)
-          : builder.buildModuleSimplificationPipeline(level, llvm::ThinOrFullLTOPhase::None);
+
+  if (options.relaxed)
+    for_each(module, relaxFloatingPoint);
+  ModulePassManager passes = options.vectorizer == Vectorizer::Llvm
+                                 ? builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+                                 : ownPipeline(module, machine, options, report);
   passes.run(module, modules);
-  if (llvm::verifyModule(module))
-    return llvm::createStringError("the optimizer made invalid IR");
+
+  std::string faults;
+  raw_string_ostream out(faults);
+  if (verifyModule(module, &out))
+    return createStringError("the optimizer made invalid IR: " + faults);
+  report.passes.assign(passNames.begin(), passNames.end());
   return report;
 }
 

@@ -63,7 +63,8 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   if (!error.isA<Refused>() || none_of(plan->carried, isClassified))
     return error;
 
-  // A scan on a cycle through memory cannot run for all lanes at once, but its phi can run serially.
+  // A scan on a cycle through memory cannot run for all lanes at once, but its phi can run
+  // serially.
   plan = std::make_unique<LoopPlan>(loop, analyses);
   cantFail(importLoop(*plan, assumeUnitStrides));
   if (errorToBool(transform(*plan, /*classifies=*/false)))

@@ -15,8 +15,9 @@ namespace lanewise::vectorize {
 
 class Recipe;
 
-/// In iteration i, a value lies in [low + i * lowStride, high + i * highStride). All four are 64-bit
-/// integers that the loop does not change. For an access, these are the bytes that it may touch.
+/// In iteration i, a value lies in [low + i * lowStride, high + i * highStride). All four are
+/// 64-bit integers that the loop does not change. For an access, these are the bytes that it may
+/// touch.
 struct Footprint {
   const llvm::SCEV *low;
   const llvm::SCEV *lowStride;

@@ -14,8 +14,10 @@ Hints Hints::of(const Loop &loop, const LoopOptions &options) {
     const int asked = getOptionalIntLoopAttribute(&loop, name).value_or(0);
     return bit_floor(static_cast<unsigned>(std::clamp<int>(asked, 0, most)));
   };
-  const std::optional<bool> enabled = getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.enable");
-  const std::optional<bool> masked = getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.predicate.enable");
+  const std::optional<bool> enabled =
+      getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.enable");
+  const std::optional<bool> masked =
+      getOptionalBoolLoopAttribute(&loop, "llvm.loop.vectorize.predicate.enable");
   const unsigned width = powerOfTwo("llvm.loop.vectorize.width", LoopOptions::maxWidth);
 
   Hints hints;
@@ -23,7 +25,9 @@ Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   hints.isVectorizedAlready = getBooleanLoopAttribute(&loop, vectorizedTag);
   hints.isRequested = enabled == true || width > 1;
   hints.width = options.width ? options.width : width;
-  hints.interleave = options.interleave ? options.interleave : powerOfTwo("llvm.loop.interleave.count", LoopOptions::maxInterleave);
+  hints.interleave = options.interleave
+                         ? options.interleave
+                         : powerOfTwo("llvm.loop.interleave.count", LoopOptions::maxInterleave);
   hints.tail = options.tail;
   if (hints.tail == TailPolicy::Auto && masked)
     hints.tail = *masked ? TailPolicy::Masked : TailPolicy::Scalar;
@@ -32,8 +36,9 @@ Hints Hints::of(const Loop &loop, const LoopOptions &options) {
 
 MDNode *finishedLoopTag(LLVMContext &context) {
   Metadata *one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-  MDNode *tag = MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, vectorizedTag), one}),
-                                              MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  MDNode *tag = MDNode::getDistinct(
+      context, {nullptr, MDNode::get(context, {MDString::get(context, vectorizedTag), one}),
+                MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
   tag->replaceOperandWith(0, tag);
   return tag;
 }

@@ -1,8 +1,8 @@
-// Each loop of a nest gets a proposal, and the cheapest way to cover the nest wins: a loop is either
-// vectorized whole, or stays scalar around whatever is best for the loops inside it.
+// Each loop of a nest gets a proposal, and the cheapest way to cover the nest wins: a loop is
+// either vectorized whole, or stays scalar around whatever is best for the loops inside it.
 //
-// All winners are planned, and their live-ins computed, while the analyses are valid. Only then does
-// the control flow change, so the time does not grow with the square of the number of loops.
+// All winners are planned, and their live-ins computed, while the analyses are valid. Only then
+// does the control flow change, so the time does not grow with the square of the number of loops.
 #include "vectorize/loop/loop_vectorizer.hpp"
 
 #include "vectorize/loop/analysis/import.hpp"
@@ -68,7 +68,8 @@ public:
         assumeUnitStrides_(assumeUnitStrides) {
     AssumptionCache &assumptions = manager.getResult<AssumptionAnalysis>(function);
     for (Loop *loop : SmallVector<Loop *>(analyses_.loops.begin(), analyses_.loops.end()))
-      simplifyLoop(loop, &analyses_.dominators, &analyses_.loops, &analyses_.evolution, &assumptions, nullptr, false);
+      simplifyLoop(loop, &analyses_.dominators, &analyses_.loops, &analyses_.evolution,
+                   &assumptions, nullptr, false);
     for (Loop *loop : analyses_.loops)
       formLCSSARecursively(*loop, analyses_.dominators, &analyses_.loops, &analyses_.evolution);
   }
@@ -86,12 +87,16 @@ public:
     if (heightOf(loop) <= maxHeight)
       proposal = proposeFor(loop, analyses_, assumeUnitStrides_);
     else
-      proposal.verdict = {Refusal::Budget, "it is over the budget of " + std::to_string(maxHeight) + " levels of loops",
+      proposal.verdict = {Refusal::Budget,
+                          "it is over the budget of " + std::to_string(maxHeight) +
+                              " levels of loops",
                           "nothing, if a loop inside it is vectorized"};
 
-    const double asScalar = expectedIterations(analyses_.evolution, loop) * (proposal.scalarCycles + inner);
+    const double asScalar =
+        expectedIterations(analyses_.evolution, loop) * (proposal.scalarCycles + inner);
     const auto inners = ArrayRef(winners_).drop_front(firstInner);
-    const bool innerIsRequested = any_of(inners, [&](Loop *winner) { return proposals_[winner].isRequested; });
+    const bool innerIsRequested =
+        any_of(inners, [&](Loop *winner) { return proposals_[winner].isRequested; });
     const bool wins = proposal.isRequested || inners.empty() || proposal.vectorCycles < asScalar;
     if (proposal.verdict || innerIsRequested || !wins)
       return asScalar;
@@ -124,8 +129,10 @@ private:
   /// earlier one a new result, and it must be planned again.
   void expandAllLiveIns() {
     DominatorTree &tree = analyses_.dominators;
-    const auto depthOf = [&](const Loop *loop) { return tree.getNode(loop->getHeader())->getLevel(); };
-    stable_sort(winners_, [&](const Loop *a, const Loop *b) { return depthOf(a) > depthOf(b); });
+    const auto depthOf = [&](const Loop *loop) {
+      return tree.getNode(loop->getHeader())->getLevel();
+    };
+    sort(winners_, [&](const Loop *a, const Loop *b) { return depthOf(a) > depthOf(b); });
     const auto phis = map_to_vector(winners_, [](const Loop *loop) { return phisAround(*loop); });
     SCEVExpander expander(analyses_.evolution, "guard");
     for (auto [loop, count] : zip_equal(winners_, phis)) {
@@ -151,7 +158,9 @@ Verdict Round::verdictOn(const Loop &loop) const {
   const std::string hint = "nothing; a pragma on this loop would choose it instead";
   for (const Loop *outer = loop.getParentLoop(); outer; outer = outer->getParentLoop())
     if (isWinner(outer))
-      return {Refusal::OtherLoopChosen, "it runs for all lanes of " + theLoop(*outer, "outer") + ", which is vectorized", hint};
+      return {Refusal::OtherLoopChosen,
+              "it runs for all lanes of " + theLoop(*outer, "outer") + ", which is vectorized",
+              hint};
   for (const Loop *inner : loop.getLoopsInPreorder())
     if (isWinner(inner))
       return {Refusal::OtherLoopChosen, theLoop(*inner, "inner") + " is vectorized instead", hint};

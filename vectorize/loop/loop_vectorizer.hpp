@@ -12,7 +12,8 @@ namespace lanewise::vectorize {
 /// Vectorizes the best loops of each nest, and appends a remark on every loop to `remarks`.
 class LoopVectorizerPass : public llvm::PassInfoMixin<LoopVectorizerPass> {
 public:
-  LoopVectorizerPass(const TargetDescription &target, const LoopOptions &options, std::vector<LoopRemark> &remarks)
+  LoopVectorizerPass(const TargetDescription &target, const LoopOptions &options,
+                     std::vector<LoopRemark> &remarks)
       : target_(target), options_(options), remarks_(&remarks) {}
 
   llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);

@@ -1,5 +1,5 @@
-// The search is greedy, so it lowers about a dozen candidates: the width by the cost of a long loop,
-// then the interleave likewise, then the tail by the cost over a spread of lengths.
+// The search is greedy, so it lowers about a dozen candidates: the width by the cost of a long
+// loop, then the interleave likewise, then the tail by the cost over a spread of lengths.
 #include "vectorize/loop/planner.hpp"
 
 #include "vectorize/loop/analysis/trip_count.hpp"
@@ -56,8 +56,10 @@ public:
       return {best, steadyCycles(best)};
     }
     // Only a loop whose inner loop waits on its own results gains from the longest steps.
-    const unsigned limit = std::min(mostParts, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
-    while (best.parts < limit && isSmall(2 * best.lanes()) && consider({best.width, 2 * best.parts}, margin)) {
+    const unsigned limit =
+        std::min(mostParts, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
+    while (best.parts < limit && isSmall(2 * best.lanes()) &&
+           consider({best.width, 2 * best.parts}, margin)) {
     }
     return {best, least};
   }
@@ -69,7 +71,8 @@ public:
       Trial trial = lower(candidate);
       // Code is not free: it takes time to compile, and room in the caches.
       constexpr double perRecipe = 1e-4;
-      const double score = meanLogCycles(trial) + perRecipe * recipesIn(trial.lowered->plan.root()).size();
+      const double score =
+          meanLogCycles(trial) + perRecipe * recipesIn(trial.lowered->plan.root()).size();
       if (score < least || !best.lowered) {
         least = score;
         best = std::move(trial);
@@ -109,12 +112,14 @@ private:
 
   double steadyCycles(const Stage &stage) const {
     const Trial trial = lower({{stage}});
-    const Recipe *loop = trial.lowered->stageLoops.empty() ? nullptr : trial.lowered->stageLoops.front();
+    const Recipe *loop =
+        trial.lowered->stageLoops.empty() ? nullptr : trial.lowered->stageLoops.front();
     if (!loop || !loop->parent() || !trial.lowered->canRun)
       return HUGE_VAL;
     // What a short loop does before and after its steps is part of its cost.
     constexpr unsigned shortLength = 256;
-    if (const unsigned length = alignDown(maxLength_, stage.lanes()); length && maxLength_ <= shortLength)
+    if (const unsigned length = alignDown(maxLength_, stage.lanes());
+        length && maxLength_ <= shortLength)
       return cyclesFor(trial, length) / length;
     return (trial.cost->cyclesOf(loop) + reloadStall(stage)) / stage.lanes();
   }
@@ -128,11 +133,13 @@ private:
     unsigned bits = 0;
     for (const Recipe *recipe : recipesIn(plan_.body))
       if (recipe->varying && !recipe->is(Op::Induction) && !recipe->is(Op::Offset))
-        bits += plan_.serialCycleOf.contains(recipe) || recipe->is(Op::Call) ? target_.vectorBits : recipe->bits();
+        bits += plan_.serialCycleOf.contains(recipe) || recipe->is(Op::Call) ? target_.vectorBits
+                                                                             : recipe->bits();
     return bits * lanes <= maxRegisterOperations * target_.vectorBits;
   }
 
-  /// From the width that fills a register with the narrowest data, down to half of that for the widest.
+  /// From the width that fills a register with the narrowest data, down to half of that for the
+  /// widest.
   SmallVector<unsigned, 4> widths() const {
     if (hints_.width)
       return {std::min(hints_.width, plan_.maxLanes)};
@@ -140,13 +147,16 @@ private:
     unsigned widest = 8;
     for (const Recipe *recipe : recipesIn(plan_.body)) {
       const Recipe *data = recipe->is(Op::Store) ? recipe->operand(1) : recipe;
-      if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() || data->is(Op::Induction))
+      if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
+          data->is(Op::Induction))
         continue;
       narrowest = std::min(narrowest, bit_ceil(data->bits()));
       widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
     }
-    unsigned width = std::max(2U, std::min({LoopOptions::maxWidth, target_.vectorBits / narrowest, mostLanes()}));
-    const unsigned last = std::clamp(target_.vectorBits / std::max(widest, narrowest) / 2, 2U, width);
+    unsigned width = std::max(
+        2U, std::min({LoopOptions::maxWidth, target_.vectorBits / narrowest, mostLanes()}));
+    const unsigned last =
+        std::clamp(target_.vectorBits / std::max(widest, narrowest) / 2, 2U, width);
     SmallVector<unsigned, 4> found;
     for (; width >= last && found.size() < 4; width /= 2)
       if (width == last || isSmall(width))
@@ -160,7 +170,8 @@ private:
     SmallVector<Candidate, 4> candidates;
     if (hints_.tail != TailPolicy::Scalar && (hints_.tail == TailPolicy::Masked || target_.avx)) {
       candidates.push_back({{main, {main.width, 1, true}}});
-      if (!hasBreaks && !plan_.loop.isInnermost() && main.parts > 1 && hints_.tail == TailPolicy::Auto) {
+      if (!hasBreaks && !plan_.loop.isInnermost() && main.parts > 1 &&
+          hints_.tail == TailPolicy::Auto) {
         candidates.push_back({{main, {main.width, std::min(main.parts, 4U), true}}});
         candidates.push_back({{{main.width, main.parts, true}}});
       }
@@ -199,12 +210,14 @@ private:
 
   /// Where the scalar loop is there anyway, it takes the lengths at which it is faster.
   Trial withMinimum(Trial trial) const {
-    const bool keepsScalarLoop = !plan_.mayFinish || !plan_.assumptions.empty() || !trial.lowered->candidate.stages.back().isTotal();
+    const bool keepsScalarLoop = !plan_.mayFinish || !plan_.assumptions.empty() ||
+                                 !trial.lowered->candidate.stages.back().isTotal();
     if (hints_.width || exactLength_ || !keepsScalarLoop || !plan_.iterations)
       return trial;
     Candidate candidate = trial.lowered->candidate;
     unsigned &minimum = candidate.minimumIterations;
-    while (minimum < candidate.stages.front().lanes() && cyclesFor(trial, minimum) > minimum * scalarCycles_)
+    while (minimum < candidate.stages.front().lanes() &&
+           cyclesFor(trial, minimum) > minimum * scalarCycles_)
       minimum += std::max(1U, minimum / 4);
     return minimum > 1 ? lower(candidate) : std::move(trial);
   }
@@ -223,7 +236,8 @@ Verdict verdictOf(Error error) {
   handleAllErrors(
       std::move(error), [&](const Refused &refused) { verdict = refused.verdict; },
       [&](const ErrorInfoBase &other) {
-        verdict = {Refusal::InternalError, "its plan is invalid: " + other.message(), "report this loop as a fault in Lanewise"};
+        verdict = {Refusal::InternalError, "its plan is invalid: " + other.message(),
+                   "report this loop as a fault in Lanewise"};
       });
   return verdict;
 }
@@ -235,20 +249,25 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, double ratio)
     return {Refusal::Dependence, "the memory that it writes overlaps what other iterations use",
             "write the results to another array, if the algorithm allows"};
   const std::string reason = formatv("vector code would be about {0:f1} times as fast", ratio);
-  const auto uses = [techniques = lowered.techniques()](StringRef technique) { return is_contained(techniques, technique); };
+  const auto uses = [techniques = lowered.techniques()](StringRef technique) {
+    return is_contained(techniques, technique);
+  };
   if (uses("replication") && !plan.analyses.options.vectorMath)
     return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane",
             "for math functions, use fp=relaxed to get their vector forms"};
   if (uses("gather") || uses("scatter"))
-    return {Refusal::Unprofitable, reason + ", since neighbouring iterations use scattered addresses",
+    return {Refusal::Unprofitable,
+            reason + ", since neighbouring iterations use scattered addresses",
             "lay the data out so that neighbouring iterations use neighbouring elements"};
-  return {Refusal::Unprofitable, reason + " on this CPU", "set width, or use #pragma clang loop vectorize(enable), to try it anyway"};
+  return {Refusal::Unprofitable, reason + " on this CPU",
+          "set width, or use #pragma clang loop vectorize(enable), to try it anyway"};
 }
 
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool assumeUnitStrides) {
   const Hints hints = Hints::of(loop, analyses.options);
   if (hints.isVectorizedAlready)
-    return refuse(Refusal::Disabled, "the input marks it as vectorized already", "give Lanewise the IR from before vectorization");
+    return refuse(Refusal::Disabled, "the input marks it as vectorized already",
+                  "give Lanewise the IR from before vectorization");
   if (hints.isDisabled)
     return refuse(Refusal::Disabled, "a pragma switches vectorization off", "remove the pragma");
 
@@ -272,7 +291,8 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool ass
   const double ratio = scalarCycles / cycles;
   proposal.isRequested = hints.isRequested && (!(*plan)->obstacle || ratio >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
-  Trial trial = ratio >= requiredGain || isForced ? planner.chooseTail(main) : Trial{lowerLoop(**plan, {{main}}), nullptr};
+  Trial trial = ratio >= requiredGain || isForced ? planner.chooseTail(main)
+                                                  : Trial{lowerLoop(**plan, {{main}}), nullptr};
   if (!trial.cost || !trial.lowered->canRun)
     return make_error<Refused>(unprofitable(**plan, *trial.lowered, ratio));
   if (Error error = verifyPlan(trial.lowered->plan))

@@ -19,7 +19,8 @@ void splice(const Lowered &lowered) {
   const DebugLoc location = loop.getStartLoc();
 
   preheader->getTerminator()->eraseFromParent();
-  const Emitted code = emitPlan(lowered.plan, preheader, location, [&] { return finishedLoopTag(context); });
+  const Emitted code =
+      emitPlan(lowered.plan, preheader, location, [&] { return finishedLoopTag(context); });
   const ArrayRef<Value *> resumed = ArrayRef(code.values).drop_front();
   for (auto [carried, value] : zip_equal(source.carried, resumed)) {
     carried.phi->setIncomingValueForBlock(preheader, value);

@@ -63,21 +63,25 @@ struct Walk {
     double fixed = 0;
     SmallPtrSet<const Recipe *, 16> seen;
     const auto registers = [&](const Recipe *value) {
-      const bool isHeld = value->type()->isVectorTy() && (value->bits() > 1 || !target.maskRegisters);
+      const bool isHeld =
+          value->type()->isVectorTy() && (value->bits() > 1 || !target.maskRegisters);
       return isHeld ? registersFor(*value, target) : 0;
     };
     for (const Recipe *recipe : order) {
       carried += recipe->is(Op::Phi) ? registers(recipe) : 0;
       for (const Recipe *input : recipe->operands())
-        if (!recipe->is(Op::Phi) && !input->isInside(&loop) && !isa_and_nonnull<UndefValue>(input->value) &&
-            seen.insert(input).second)
+        if (!recipe->is(Op::Phi) && !input->isInside(&loop) &&
+            !isa_and_nonnull<UndefValue>(input->value) && seen.insert(input).second)
           fixed += registers(input);
     }
     const double room = target.vectorRegisters - temporaries;
     const double stored = std::max(0.0, carried - room);
     const double loaded = std::max(0.0, carried + fixed - room);
     const double slots = std::max(1U, target.vectorBits / 256);
-    usage += Usage{.instructions = loaded + stored, .load = loaded * slots / 2, .store = stored * slots, .stall = stored / 2};
+    usage += Usage{.instructions = loaded + stored,
+                   .load = loaded * slots / 2,
+                   .store = stored * slots,
+                   .stall = stored / 2};
   }
 
   const TargetDescription &target;

@@ -176,8 +176,9 @@ private:
   Value *emitConstants(Constant *contents) {
     GlobalVariable *&table = tables_[contents];
     if (!table) {
-      table = new GlobalVariable(*ir_.GetInsertBlock()->getModule(), contents->getType(),
-                                 /*isConstant=*/true, GlobalValue::PrivateLinkage, contents, "lanes");
+      table =
+          new GlobalVariable(*ir_.GetInsertBlock()->getModule(), contents->getType(),
+                             /*isConstant=*/true, GlobalValue::PrivateLinkage, contents, "lanes");
       table->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
       table->setAlignment(Align(cacheLineBytes));
     }

@@ -70,8 +70,9 @@ Recipe *Builder::foldCast(Op op, Type *type, Recipe *value) {
   if (value->is(Op::Trunc))
     return resize(value->operand(0), laneBits(type));
   if (value->is(Op::Induction))
-    return make(Op::Induction, type,
-                {resize(value->operand(0), laneBits(type)), resize(value->operand(1), laneBits(type))});
+    return make(
+        Op::Induction, type,
+        {resize(value->operand(0), laneBits(type)), resize(value->operand(1), laneBits(type))});
   if (value->is(Op::Select) && value->operand(1)->constant() && value->operand(2)->constant())
     return select(value->operand(0), resize(value->operand(1), laneBits(type)),
                   resize(value->operand(2), laneBits(type)));

@@ -28,7 +28,8 @@ Usage Usage::operator*(double times) const {
 double Usage::cycles() const {
   const double issue = instructions / 6;
   const double pipes = (vector + shuffle + multiply) / 4;
-  const double bound = std::max({issue, scalar / 4, pipes, shuffle / 2, multiply / 2, load, store, divide});
+  const double bound =
+      std::max({issue, scalar / 4, pipes, shuffle / 2, multiply / 2, load, store, divide});
   // No schedule is perfect, so work off the bottleneck is not quite free.
   constexpr double friction = 0.15;
   return bound + friction * (issue + pipes) + stall;
@@ -40,14 +41,16 @@ namespace {
 /// that it came from.
 unsigned heldBits(const Recipe *value) {
   constexpr unsigned maxDepth = 8;
-  for (unsigned depth = 0; depth < maxDepth && value->bits() == 1 && !value->operands().empty(); ++depth)
+  for (unsigned depth = 0; depth < maxDepth && value->bits() == 1 && !value->operands().empty();
+       ++depth)
     value = value->operands().front();
   return std::max(8U, value->bits());
 }
 
 class Pricer {
 public:
-  Pricer(const Recipe &recipe, const TargetDescription &target) : recipe_(recipe), target_(target) {}
+  Pricer(const Recipe &recipe, const TargetDescription &target)
+      : recipe_(recipe), target_(target) {}
 
   Price run() {
     const auto isVector = [](const Recipe *value) { return value->type()->isVectorTy(); };
@@ -73,18 +76,22 @@ private:
   /// A 512-bit operation holds its pipe twice as long, or has half as many pipes.
   double slots(const Recipe *value) const {
     const bool isMask = value->bits() == 1 && target_.maskRegisters;
-    return registers(value) * (!isMask && target_.vectorBits == 512 && value->width() * value->bits() > 256 ? 2 : 1);
+    return registers(value) *
+           (!isMask && target_.vectorBits == 512 && value->width() * value->bits() > 256 ? 2 : 1);
   }
 
   /// Instructions for each register of `like`, on any pipe and on the special ones.
-  Price each(const Recipe *like, double any, double shuffles, double multiplies, double latency) const {
+  Price each(const Recipe *like, double any, double shuffles, double multiplies,
+             double latency) const {
     return {{.instructions = (any + shuffles + multiplies) * registers(like),
              .vector = any * slots(like),
              .shuffle = shuffles * slots(like),
              .multiply = multiplies * slots(like)},
             latency};
   }
-  Price simple(double count = 1, double latency = 1) const { return each(&recipe_, count, 0, 0, latency); }
+  Price simple(double count = 1, double latency = 1) const {
+    return each(&recipe_, count, 0, 0, latency);
+  }
 
   Price scalarized(double cyclesEach) const {
     const double lanes = recipe_.width();
@@ -106,8 +113,9 @@ private:
   Price priceScalar() const {
     const bool isFloat = recipe_.type()->isFloatingPointTy();
     if (recipe_.isDivision())
-      return recipe_.operand(1)->constant() ? Price{{.instructions = 4, .scalar = 4}, 6}
-                                            : Price{{.instructions = 3, .divide = recipe_.bits() > 32 ? 8.0 : 6.0}, 12};
+      return recipe_.operand(1)->constant()
+                 ? Price{{.instructions = 4, .scalar = 4}, 6}
+                 : Price{{.instructions = 3, .divide = recipe_.bits() > 32 ? 8.0 : 6.0}, 12};
     if (recipe_.is(Op::FDiv) || recipe_.is(Intrinsic::sqrt))
       return {{.instructions = 1, .divide = divideCycles()}, 13};
     if (recipe_.is(Op::FRem))
@@ -115,9 +123,11 @@ private:
     if (recipe_.is(Op::FMul) || isMultiplyAdd())
       return {{.instructions = 1, .multiply = 1}, 4};
     if (isFloat || (!recipe_.operands().empty() && recipe_.operand(0)->type()->isFloatingPointTy()))
-      return {{.instructions = 1, .vector = 2}, recipe_.is(Op::Select) || recipe_.is(Op::Compare) ? 1.5 : 3};
+      return {{.instructions = 1, .vector = 2},
+              recipe_.is(Op::Select) || recipe_.is(Op::Compare) ? 1.5 : 3};
     // These fold into an address or a load, or are no instruction at all.
-    if (recipe_.kind() == OpKind::Cast || is_contained({Op::Offset, Op::Freeze, Op::Constants}, recipe_.op()))
+    if (recipe_.kind() == OpKind::Cast ||
+        is_contained({Op::Offset, Op::Freeze, Op::Constants}, recipe_.op()))
       return {{.instructions = 0.25}};
     if (recipe_.is(Op::Mul))
       return {{.instructions = 1, .scalar = 2}, recipe_.operand(1)->constant() ? 2.0 : 3.0};
@@ -125,7 +135,9 @@ private:
     return {{.instructions = count, .scalar = count}, count};
   }
 
-  bool isMultiplyAdd() const { return recipe_.is(Intrinsic::fmuladd) || recipe_.is(Intrinsic::fma); }
+  bool isMultiplyAdd() const {
+    return recipe_.is(Intrinsic::fmuladd) || recipe_.is(Intrinsic::fma);
+  }
   double divideCycles() const {
     const double division = recipe_.bits() == 64 ? 5 : 3;
     return recipe_.is(Op::FDiv) ? division : 1.7 * division;
@@ -140,9 +152,11 @@ private:
     const Recipe *value = isLoad ? &recipe_ : recipe_.operand(1);
     const double lanes = value->width();
     if (!value->type()->isVectorTy())
-      return isLoad ? Price{{.instructions = 1, .load = 0.4}, 5} : Price{{.instructions = 1, .store = 0.6}};
+      return isLoad ? Price{{.instructions = 1, .load = 0.4}, 5}
+                    : Price{{.instructions = 1, .store = 0.6}};
     if (recipe_.operand(0)->type()->isVectorTy()) {
-      const double perLane = (isLoad ? 0.6 : 1.2) * (target_.microcodedMemory ? (isLoad ? 1.8 : 3.5) : 1);
+      const double perLane =
+          (isLoad ? 0.6 : 1.2) * (target_.microcodedMemory ? (isLoad ? 1.8 : 3.5) : 1);
       return {{.instructions = 2, .stall = 2 + perLane * lanes}, 25};
     }
     const double count = registers(value);
@@ -150,7 +164,10 @@ private:
     if (isLoad)
       return {{.instructions = count, .vector = blends, .load = 0.5 * slots(value)}, 8};
     const bool isMicrocoded = recipe_.mask() && !target_.maskRegisters && target_.microcodedMemory;
-    return {{.instructions = count, .vector = blends, .store = slots(value), .stall = isMicrocoded ? 1.2 * lanes : 0}};
+    return {{.instructions = count,
+             .vector = blends,
+             .store = slots(value),
+             .stall = isMicrocoded ? 1.2 * lanes : 0}};
   }
 
   /// The instructions that build one register of a shuffle's result from lanes `first` on.
@@ -177,7 +194,8 @@ private:
 
   Price pricePermute() const {
     if (recipe_.is(Op::Splat))
-      return recipe_.operand(0)->is(Op::Load) ? Price{} : Price{{.instructions = 2, .shuffle = 2}, 5};
+      return recipe_.operand(0)->is(Op::Load) ? Price{}
+                                              : Price{{.instructions = 2, .shuffle = 2}, 5};
     if (recipe_.is(Op::Insert))
       return {{.instructions = 1.3, .shuffle = recipe_.operand(1)->is(Op::Load) ? 1.3 : 2.3}, 1};
     if (recipe_.is(Op::Extract)) {
@@ -186,7 +204,9 @@ private:
       return {{.instructions = 1.7, .shuffle = recipe_.type()->isFloatingPointTy() ? 1.3 : 2}, 4};
     }
     if (recipe_.bits() == 1 && target_.maskRegisters)
-      return recipe_.width() > recipe_.operand(0)->width() * 2 ? Price{{.instructions = 4, .shuffle = 4}, 8} : simple();
+      return recipe_.width() > recipe_.operand(0)->width() * 2
+                 ? Price{{.instructions = 4, .shuffle = 4}, 8}
+                 : simple();
     const unsigned bits = heldBits(&recipe_);
     const unsigned lanes = std::min(recipe_.width(), target_.vectorBits / std::min(bits, 64U));
     double count = 0;
@@ -218,12 +238,14 @@ private:
     if (!target_.maskRegisters && integer->type()->isIntOrIntVectorTy() && integer->bits() == 64)
       return scalarized(0.5);
     const bool isUnsigned = recipe_.is(Op::UIToFP) || recipe_.is(Op::FPToUI);
-    return each(wider, isUnsigned && !target_.maskRegisters ? 5 : 1, from->bits() == recipe_.bits() ? 0 : 1, 0, 4);
+    return each(wider, isUnsigned && !target_.maskRegisters ? 5 : 1,
+                from->bits() == recipe_.bits() ? 0 : 1, 0, 4);
   }
 
   Price priceMultiply() const {
     const auto isHalfWide = [](const Recipe *factor) {
-      return factor->isExtension() || factor->is(Op::LShr) || factor->is(Op::And) || factor->is(Op::Splat);
+      return factor->isExtension() || factor->is(Op::LShr) || factor->is(Op::And) ||
+             factor->is(Op::Splat);
     };
     if (recipe_.operand(1)->integer() && recipe_.operand(1)->integer()->isPowerOf2())
       return each(&recipe_, 0, 1, 0, 2);
@@ -236,10 +258,12 @@ private:
 
   Price priceShift() const {
     const bool isUniform = recipe_.operand(1)->integer() || recipe_.operand(1)->is(Op::Splat);
-    const bool hasVariable = recipe_.bits() >= 32 ? target_.avx2 : recipe_.bits() == 16 && target_.maskRegisters;
+    const bool hasVariable =
+        recipe_.bits() >= 32 ? target_.avx2 : recipe_.bits() == 16 && target_.maskRegisters;
     if (!isUniform && !hasVariable)
       return each(&recipe_, 5, 4, 0, 10);
-    const bool isEmulated = recipe_.bits() == 8 || (recipe_.is(Op::AShr) && recipe_.bits() == 64 && !target_.maskRegisters);
+    const bool isEmulated = recipe_.bits() == 8 || (recipe_.is(Op::AShr) && recipe_.bits() == 64 &&
+                                                    !target_.maskRegisters);
     return each(&recipe_, isEmulated ? 1 : 0, 1, 0, 2);
   }
 
@@ -264,7 +288,9 @@ private:
     case Op::FMul:
       return each(&recipe_, 0, 0, 1, 3);
     case Op::FDiv:
-      return {{.instructions = 1.0 * registers(&recipe_), .divide = divideCycles() * slots(&recipe_)}, 13};
+      return {
+          {.instructions = 1.0 * registers(&recipe_), .divide = divideCycles() * slots(&recipe_)},
+          13};
     case Op::FRem:
       return scalarized(15);
     case Op::Mul:
@@ -295,33 +321,64 @@ private:
     using namespace Intrinsic;
     const bool lacksWideForm = recipe_.bits() == 64 && !target_.maskRegisters;
     switch (recipe_.details.code) {
-    case fma:
+    case Intrinsic::fma:
       return target_.avx2 ? each(&recipe_, 0, 0, 1, 4) : scalarized(15);
     case fmuladd:
       return each(&recipe_, target_.avx2 ? 0 : 1, 0, 1, 4);
-    case sqrt:
-      return {{.instructions = 1.0 * registers(&recipe_), .divide = divideCycles() * slots(&recipe_)}, 16};
-    case smin: case smax: case umin: case umax: case abs:
+    case Intrinsic::sqrt:
+      return {
+          {.instructions = 1.0 * registers(&recipe_), .divide = divideCycles() * slots(&recipe_)},
+          16};
+    case smin:
+    case smax:
+    case umin:
+    case umax:
+    case Intrinsic::abs:
       return lacksWideForm ? simple(4, 4) : simple();
-    case fabs: case copysign:
+    case Intrinsic::fabs:
+    case Intrinsic::copysign:
       return simple();
-    case uadd_sat: case usub_sat: case sadd_sat: case ssub_sat:
+    case uadd_sat:
+    case usub_sat:
+    case sadd_sat:
+    case ssub_sat:
       return recipe_.bits() <= 16 ? simple() : simple(lacksWideForm ? 6 : 3, 3);
-    case minnum: case maxnum: case minimum: case maximum: case minimumnum: case maximumnum:
+    case Intrinsic::minnum:
+    case Intrinsic::maxnum:
+    case Intrinsic::minimum:
+    case Intrinsic::maximum:
+    case Intrinsic::minimumnum:
+    case Intrinsic::maximumnum:
       return simple(3, 5);
-    case floor: case ceil: case trunc: case rint: case nearbyint: case roundeven: case round:
-      return target_.sse4 ? simple(recipe_.is(round) ? 5 : 2, 3) : scalarized(8);
+    case Intrinsic::floor:
+    case Intrinsic::ceil:
+    case Intrinsic::trunc:
+    case Intrinsic::rint:
+    case Intrinsic::nearbyint:
+    case Intrinsic::roundeven:
+    case Intrinsic::round:
+      return target_.sse4 ? simple(recipe_.is(Intrinsic::round) ? 5 : 2, 3) : scalarized(8);
     case bswap:
       return each(&recipe_, 0, 1, 0, 2);
-    case fshl: case fshr:
+    case fshl:
+    case fshr:
       return each(&recipe_, target_.maskRegisters ? 0 : 1, target_.maskRegisters ? 1 : 2, 0, 2);
     case ctpop:
       return target_.bitCount ? simple(2, 2) : each(&recipe_, 4, 4, 0, 10);
-    case ctlz: case cttz: case bitreverse:
+    case ctlz:
+    case cttz:
+    case bitreverse:
       return target_.maskRegisters ? simple(4, 4) : each(&recipe_, 10, 6, 0, 16);
-    case is_fpclass: case scmp: case ucmp: case fptosi_sat: case fptoui_sat: case lrint: case llrint:
+    case is_fpclass:
+    case scmp:
+    case ucmp:
+    case fptosi_sat:
+    case fptoui_sat:
+    case Intrinsic::lrint:
+    case Intrinsic::llrint:
       return simple(5, 6);
-    case x86_avx512_mask_compress: case x86_avx512_mask_expand:
+    case x86_avx512_mask_compress:
+    case x86_avx512_mask_expand:
       return each(&recipe_, 0, 2, 0, 6);
     default:
       break;
@@ -345,6 +402,8 @@ unsigned registersFor(const Recipe &value, const TargetDescription &target) {
   return divideCeil(value.width() * bit_ceil(heldBits(&value)), target.vectorBits);
 }
 
-Price priceOf(const Recipe &recipe, const TargetDescription &target) { return Pricer(recipe, target).run(); }
+Price priceOf(const Recipe &recipe, const TargetDescription &target) {
+  return Pricer(recipe, target).run();
+}
 
 } // namespace lanewise::vectorize

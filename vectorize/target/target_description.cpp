@@ -35,7 +35,8 @@ void TargetDescription::allowFullWidth(llvm::Function &function) const {
   // Without this, the back end takes an AVX2 gather apart even where the plan has chosen one.
   const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
   if (avx2 && !maskRegisters && !features.contains("+fast-gather"))
-    function.addFnAttr("target-features", (features + (features.empty() ? "" : ",") + "+fast-gather").str());
+    function.addFnAttr("target-features",
+                       (features + (features.empty() ? "" : ",") + "+fast-gather").str());
 }
 
 } // namespace lanewise::vectorize

@@ -11,15 +11,16 @@ namespace lanewise::vectorize {
 
 // sincos is left out: its vector form returns through vectors of pointers.
 constexpr auto functions = std::to_array<StringRef>(
-    {"acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "cos", "cosh", "erf",
-     "erfc", "exp", "exp10", "exp2", "expm1", "hypot", "log", "log10", "log1p", "log2", "pow",
-     "sin", "sinh", "tan", "tanh"});
+    {"acos",  "acosh", "asin", "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos",
+     "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "hypot", "log",
+     "log10", "log1p", "log2", "pow",   "sin",   "sinh",  "tan",   "tanh"});
 
 StringRef mathFunctionOf(const CallBase &call) {
   const Function *callee = call.getCalledFunction();
   const bool isFloat = call.getType()->isFloatTy();
   if (!callee || !callee->isDeclaration() || !(isFloat || call.getType()->isDoubleTy()) ||
-      any_of(call.args(), [&](const Use &argument) { return argument->getType() != call.getType(); }))
+      any_of(call.args(),
+             [&](const Use &argument) { return argument->getType() != call.getType(); }))
     return {};
   StringRef name = callee->getName();
   if (callee->getIntrinsicID())

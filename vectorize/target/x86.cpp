@@ -32,23 +32,27 @@ Recipes registersOf(Builder &build, const TargetDescription &target, Recipe *vec
 }
 
 Recipe *sumDifferences(Builder &build, Recipe *left, Recipe *right) {
-  return build.intrinsic(formFor(left, {x86_sse2_psad_bw, x86_avx2_psad_bw, x86_avx512_psad_bw_512}),
-                         {left, right}, withLanes(build, left, 64));
+  return build.intrinsic(
+      formFor(left, {x86_sse2_psad_bw, x86_avx2_psad_bw, x86_avx512_psad_bw_512}), {left, right},
+      withLanes(build, left, 64));
 }
 
 Recipe *dotWords(Builder &build, Recipe *left, Recipe *right) {
-  return build.intrinsic(formFor(left, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd, x86_avx512_pmaddw_d_512}),
-                         {left, right}, withLanes(build, left, 32));
+  return build.intrinsic(
+      formFor(left, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd, x86_avx512_pmaddw_d_512}), {left, right},
+      withLanes(build, left, 32));
 }
 
 Recipe *dotBytes(Builder &build, Recipe *sum, Recipe *unsignedBytes, Recipe *signedBytes) {
-  return build.intrinsic(formFor(sum, {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512}),
-                         {sum, unsignedBytes, signedBytes});
+  return build.intrinsic(
+      formFor(sum, {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512}),
+      {sum, unsignedBytes, signedBytes});
 }
 
 Recipe *shuffleBytes(Builder &build, Recipe *table, Recipe *indices) {
-  return build.intrinsic(formFor(table, {x86_ssse3_pshuf_b_128, x86_avx2_pshuf_b, x86_avx512_pshuf_b_512}),
-                         {table, indices});
+  return build.intrinsic(
+      formFor(table, {x86_ssse3_pshuf_b_128, x86_avx2_pshuf_b, x86_avx512_pshuf_b_512}),
+      {table, indices});
 }
 
 Recipe *permute(Builder &build, Recipe *table, Recipe *indices) {

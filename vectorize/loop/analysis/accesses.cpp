@@ -50,10 +50,11 @@ void findPacking(LoopPlan &plan, Recipe *recipe, Access &access) {
     if (bits != 32)
       return;
     const std::int64_t low = isSigned ? minIntN(bits) : 0;
-    plan.assumptions.emplace_back(assume::Fits{
-        {start, number(0), evolution.getAddExpr(start, number(count->step + 1)), number(count->step)},
-        low,
-        low + (std::int64_t{1} << bits)});
+    plan.assumptions.emplace_back(
+        assume::Fits{{start, number(0), evolution.getAddExpr(start, number(count->step + 1)),
+                      number(count->step)},
+                     low,
+                     low + (std::int64_t{1} << bits)});
   }
   first = evolution.getAddExpr(first, number(address.constant),
                                evolution.getMulExpr(start, number(term->scale)));

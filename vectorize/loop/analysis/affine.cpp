@@ -45,8 +45,8 @@ bool AffineAnalysis::isAvailable(const SCEV *expression) const {
     return recurrence && !recurrence->getLoop()->contains(&loop_);
   };
   return !SCEVExprContains(expression, countsFinishedLoop) &&
-         SCEVExpander(evolution_, "").isSafeToExpandAt(expression,
-                                                       loop_.getLoopPreheader()->getTerminator());
+         SCEVExpander(evolution_, "")
+             .isSafeToExpandAt(expression, loop_.getLoopPreheader()->getTerminator());
 }
 
 const SCEV *AffineAnalysis::asInteger(const SCEV *expression) const {
@@ -138,7 +138,8 @@ std::optional<Affine> AffineAnalysis::affineOf(const SCEV *expression,
         return std::nullopt;
     }
     if (changing)
-      return mapped(*changing, [&](const SCEV *part) { return evolution_.getMulExpr(part, factor); });
+      return mapped(*changing,
+                    [&](const SCEV *part) { return evolution_.getMulExpr(part, factor); });
   }
   if (assumptions && isa<SCEVSignExtendExpr, SCEVZeroExtendExpr>(expression))
     return extended(expression, *assumptions);
@@ -207,7 +208,8 @@ std::optional<Footprint> AffineAnalysis::boundsOf(const SCEV *expression) const 
     }
     return total;
   }
-  const auto operands = isa<SCEVMulExpr>(expression) ? expression->operands() : ArrayRef<const SCEV *>();
+  const auto operands =
+      isa<SCEVMulExpr>(expression) ? expression->operands() : ArrayRef<const SCEV *>();
   if (operands.size() == 2 && constantOf(operands[0])) {
     const auto bounds = boundsOf(operands[1]);
     if (!bounds)

@@ -15,7 +15,8 @@ LoopGraph::LoopGraph(const Loop &loop, const LoopInfo &loops, bool exitsStopLane
 }
 
 BasicBlock *LoopGraph::nodeOf(BasicBlock *block) const {
-  for (const Loop *inner = loops_.getLoopFor(block); inner != &loop_; inner = inner->getParentLoop())
+  for (const Loop *inner = loops_.getLoopFor(block); inner != &loop_;
+       inner = inner->getParentLoop())
     block = inner->getHeader();
   return block;
 }

@@ -1,4 +1,5 @@
-// The dependence test. For each pair of accesses it proves, or guards, or else orders them both ways.
+// The dependence test. For each pair of accesses it proves, or guards, or else orders them both
+// ways.
 //
 // In a nest, all lanes go through the inner loops together, so what matters is whether different
 // lanes can meet. Two layouts rule that out whatever the inner counters are:
@@ -88,7 +89,8 @@ private:
     if (high > 0)
       found.edges.push_back({pair_.first, pair_.second, std::max<std::int64_t>(low, 1), isCertain});
     if (low < 0)
-      found.edges.push_back({pair_.second, pair_.first, std::max<std::int64_t>(-high, 1), isCertain});
+      found.edges.push_back(
+          {pair_.second, pair_.first, std::max<std::int64_t>(-high, 1), isCertain});
   }
 
   /// They meet d iterations apart if -b.bytes < offset + d * stride < a.bytes.
@@ -118,7 +120,8 @@ private:
     }
     if (stride && (*stride == 0 || steps.empty()))
       return false;
-    return (stride && testColumns(distance, *stride, steps, a, b)) || testRows(distance, steps, a, b);
+    return (stride && testColumns(distance, *stride, steps, a, b)) ||
+           testRows(distance, steps, a, b);
   }
 
   bool isMultiple(const SCEV *value, const SCEV *unit) {
@@ -150,13 +153,15 @@ private:
     return true;
   }
 
-  bool testRows(const SCEV *distance, ArrayRef<const SCEV *> steps, const Access &a, const Access &b) {
+  bool testRows(const SCEV *distance, ArrayRef<const SCEV *> steps, const Access &a,
+                const Access &b) {
     const SCEV *stride = a.affine->stride;
     const auto [offset, rest] = splitConstant(evolution_, distance);
     const auto known = constantOf(stride);
     // A guard that can only fail would hide the dependence from the user.
     const auto leavesRow = [&](const SCEV *step) {
-      return step == stride || (known && std::abs(constantOf(step).value_or(*known)) >= std::abs(*known));
+      return step == stride ||
+             (known && std::abs(constantOf(step).value_or(*known)) >= std::abs(*known));
     };
     const bool inOtherRow = !rest->isZero() && isMultiple(rest, stride);
     if (inOtherRow || any_of(steps, leavesRow) || !a.footprint || !b.footprint) {

@@ -174,15 +174,16 @@ Recipe *Importer::branchCondition(BasicBlock *from, const BasicBlock *to) {
   Recipe *matches = build_.boolean(false);
   for (const auto &entry : choice->cases())
     if ((entry.getCaseSuccessor() == to) != isDefault)
-      matches = build_.either(matches, build_.compare(CmpInst::ICMP_EQ,
-                                                      valueOf(choice->getCondition()),
-                                                      valueOf(entry.getCaseValue())));
+      matches =
+          build_.either(matches, build_.compare(CmpInst::ICMP_EQ, valueOf(choice->getCondition()),
+                                                valueOf(entry.getCaseValue())));
   return isDefault ? build_.invert(matches) : matches;
 }
 
 Recipe *Importer::edgeMask(BasicBlock *from, const BasicBlock *to, const Loop *scope) {
   Recipe *mask = edges_[{from, to}];
-  for (const Loop *inner = loops_.getLoopFor(from); inner != scope; inner = inner->getParentLoop()) {
+  for (const Loop *inner = loops_.getLoopFor(from); inner != scope;
+       inner = inner->getParentLoop()) {
     Recipe *region = regions_[inner];
     const bool isOnlyExit = inner->getExitingBlock() == from && inner->getUniqueExitBlock();
     mask = mask && !isOnlyExit ? afterLoop(region, mask) : nullptr;
@@ -241,8 +242,9 @@ Recipe *Importer::blend(PHINode &phi) {
   auto arms = armsOf(phi);
   // The first arm needs no mask. The one with most edges has the costliest.
   std::swap(arms.front(), *max_element(arms, [&](const Arm &first, const Arm &second) {
-    return count(phi.incoming_values(), first.value) < count(phi.incoming_values(), second.value);
-  }));
+              return count(phi.incoming_values(), first.value) <
+                     count(phi.incoming_values(), second.value);
+            }));
   Recipe *value = valueOf(arms.front().value);
   for (const Arm &arm : drop_begin(arms))
     value = build_.select(arm.mask, valueOf(arm.value), value);

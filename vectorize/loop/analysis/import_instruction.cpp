@@ -77,7 +77,8 @@ Recipe *Importer::importOverflow(ExtractValueInst &field) {
   const auto wide = [&](Recipe *value) {
     return build_.resize(value, 2 * value->bits(), call->isSigned());
   };
-  return build_.compare(CmpInst::ICMP_NE, build_.binary(op, wide(left), wide(right)), wide(wrapped));
+  return build_.compare(CmpInst::ICMP_NE, build_.binary(op, wide(left), wide(right)),
+                        wide(wrapped));
 }
 
 Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
@@ -160,7 +161,8 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
   details.nonNegative = isa<ZExtInst>(instruction) && instruction.hasNonNeg();
   if (op == Op::UIToFP && instruction.hasNonNeg())
     op = Op::SIToFP;
-  if (op == Op::Or && operands[0]->bits() > 1 && cast<PossiblyDisjointInst>(instruction).isDisjoint())
+  if (op == Op::Or && operands[0]->bits() > 1 &&
+      cast<PossiblyDisjointInst>(instruction).isDisjoint())
     op = Op::Add;
   Recipe *recipe = build_.make(*op, instruction.getType(), operands, details);
   if (recipe->details.origin == &instruction && !recipe->isSpeculatable())

@@ -34,8 +34,9 @@ Recipe *Importer::recipeFor(const Affine &value) {
   if (!value.stride->isZero()) {
     Recipe *&induction = counters_[{value.start, value.stride}];
     if (!induction)
-      induction = placeFirst(
-          plan.create(Op::Induction, total->type(), {total, plan.liveIn(value.stride)}), plan_.body);
+      induction =
+          placeFirst(plan.create(Op::Induction, total->type(), {total, plan.liveIn(value.stride)}),
+                     plan_.body);
     total = induction;
   }
   for (const auto &[loop, step] : value.inner) {
@@ -45,7 +46,8 @@ Recipe *Importer::recipeFor(const Affine &value) {
       counter->addOperand(placeFirst(
           plan.create(Op::Add, counter->type(), {counter, plan.liveIn(step)}), regions_[loop]));
     }
-    total = total->type()->isPointerTy() ? build_.offset(total, counter) : build_.add(total, counter);
+    total =
+        total->type()->isPointerTy() ? build_.offset(total, counter) : build_.add(total, counter);
   }
   return total;
 }
@@ -54,10 +56,9 @@ Recipe *Importer::importInduction(Instruction &instruction) {
   const auto isAffine = [&](const Value *operand) {
     return affineValues_.contains(operand) || plan_.loop.isLoopInvariant(operand);
   };
-  const bool mayBeAffine =
-      isa<PHINode>(instruction)
-          ? loops_.isLoopHeader(instruction.getParent())
-          : !instruction.mayReadOrWriteMemory() && all_of(instruction.operands(), isAffine);
+  const bool mayBeAffine = isa<PHINode>(instruction) ? loops_.isLoopHeader(instruction.getParent())
+                                                     : !instruction.mayReadOrWriteMemory() &&
+                                                           all_of(instruction.operands(), isAffine);
   Type *type = instruction.getType();
   if (!mayBeAffine || !evolution_.isSCEVable(type) || laneBits(type) < 8 || laneBits(type) > 64)
     return nullptr;
@@ -74,7 +75,8 @@ void Importer::assumeUnitStride(Affine &address, unsigned bytes) {
   const SCEV *symbol = address.stride;
   const SCEV *unit = evolution_.getConstant(symbol->getType(), bytes);
   if (bytes > 1) {
-    if (!isa<SCEVMulExpr>(symbol) || symbol->operands().size() != 2 || symbol->operands()[0] != unit)
+    if (!isa<SCEVMulExpr>(symbol) || symbol->operands().size() != 2 ||
+        symbol->operands()[0] != unit)
       return;
     symbol = symbol->operands()[1];
   }
@@ -105,7 +107,8 @@ bool Importer::splitChoices(const Target &target, const BasicBlock *block, unsig
     const auto *unknown = dyn_cast<SCEVUnknown>(part);
     auto *found = unknown ? dyn_cast<Instruction>(unknown->getValue()) : nullptr;
     if (found && loops_.getLoopFor(found->getParent()) == loops_.getLoopFor(block) &&
-        (isa<SelectInst>(found) || (isa<PHINode>(found) && !loops_.isLoopHeader(found->getParent()))))
+        (isa<SelectInst>(found) ||
+         (isa<PHINode>(found) && !loops_.isLoopHeader(found->getParent()))))
       choice = found;
     return choice != nullptr;
   });

@@ -20,12 +20,14 @@ public:
     const auto first = plan_.serialCycleOf.find(pair.first);
     const auto second = plan_.serialCycleOf.find(pair.second);
     const auto none = plan_.serialCycleOf.end();
-    const bool runInSourceOrder = first != none && second != none && first->second == second->second;
+    const bool runInSourceOrder =
+        first != none && second != none && first->second == second->second;
     if (runInSourceOrder)
       return;
     const bool isSwapped = positions_.lookup(pair.first) > positions_.lookup(pair.second);
     if (pair.keepsDistance)
-      addDistant(isSwapped ? pair.second : pair.first, isSwapped ? pair.first : pair.second, isSwapped);
+      addDistant(isSwapped ? pair.second : pair.first, isSwapped ? pair.first : pair.second,
+                 isSwapped);
     else
       addApart(pair, isSwapped);
   }
@@ -68,11 +70,12 @@ private:
   void addApart(const GuardedPair &pair, bool isSwapped) {
     const Access &a = plan_.accesses[pair.first];
     const Access &b = plan_.accesses[pair.second];
-    const bool sameObject = evolution_.getPointerBase(a.pointer) == evolution_.getPointerBase(b.pointer);
+    const bool sameObject =
+        evolution_.getPointerBase(a.pointer) == evolution_.getPointerBase(b.pointer);
     const bool ascends = a.affine && constantOf(a.affine->stride).value_or(0) > 0;
     const bool mayTrail = !isSwapped && ascends && pair.first->is(Op::Load) &&
-                          pair.first->parent() == plan_.body && pair.second->parent() == plan_.body &&
-                          (b.packing || sameObject);
+                          pair.first->parent() == plan_.body &&
+                          pair.second->parent() == plan_.body && (b.packing || sameObject);
     for (assume::Apart &known : apart) {
       if (known.mayTrail != mayTrail || sameObject)
         continue;
@@ -105,7 +108,8 @@ Error assumeIndependence(LoopPlan &plan, const Dependences &dependences) {
     merger.add(pair);
     if (merger.distant.size() + merger.apart.size() > maxTests)
       return refuse(Refusal::Budget,
-                    "telling its pointers apart is over the budget of " + Twine(maxTests) + " tests",
+                    "telling its pointers apart is over the budget of " + Twine(maxTests) +
+                        " tests",
                     "declare the pointers restrict");
   }
   append_range(plan.assumptions, merger.distant);

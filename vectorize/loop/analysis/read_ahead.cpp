@@ -3,9 +3,9 @@
 // reads the same page: so a load must be one that its first active lane really makes, and lowering
 // ends each run of steps where any such load would cross into another page.
 //
-// That first lane is real if no exit that is still untested can fire in a lane before it. So an exit
-// that is scheduled after the load must fire only where the load runs, and must follow it in the
-// source.
+// That first lane is real if no exit that is still untested can fire in a lane before it. So an
+// exit that is scheduled after the load must fire only where the load runs, and must follow it in
+// the source.
 #include "vectorize/loop/analysis/read_ahead.hpp"
 
 #include "vectorize/loop/analysis/shapes.hpp"
@@ -27,8 +27,10 @@ public:
 
   Error check(Recipe *recipe, ArrayRef<Recipe *> laterExits) {
     if (recipe->is(Op::Loop)) {
-      if (!isReal(recipe, laterExits) || !isBounded(recipe) || (recipe->mask() && recipe->mask()->varying))
-        return refuse(Refusal::UnsafeReadAhead, "its exit depends on an inner loop that cannot run ahead",
+      if (!isReal(recipe, laterExits) || !isBounded(recipe) ||
+          (recipe->mask() && recipe->mask()->varying))
+        return refuse(Refusal::UnsafeReadAhead,
+                      "its exit depends on an inner loop that cannot run ahead",
                       "give the inner loop a bound that the outer loop does not change");
       for (Recipe &inner : recipe->body())
         if (Error error = check(&inner, {}))
@@ -63,7 +65,8 @@ private:
     ScalarEvolution &evolution = plan_.analyses.evolution;
     const Loop *source = plan_.analyses.loops.getLoopFor(loop->details.origin->getParent());
     return loop->parent() == plan_.body &&
-           AffineAnalysis(evolution, plan_.loop).isAvailable(evolution.getSymbolicMaxBackedgeTakenCount(source));
+           AffineAnalysis(evolution, plan_.loop)
+               .isAvailable(evolution.getSymbolicMaxBackedgeTakenCount(source));
   }
 
   bool isReal(Recipe *recipe, ArrayRef<Recipe *> laterExits) const {
@@ -86,20 +89,24 @@ private:
     ScalarEvolution &evolution = plan_.analyses.evolution;
     const Access &access = plan_.accesses[load];
     const auto stride = access.affine ? constantOf(access.affine->stride) : std::nullopt;
-    const auto ascends = [](const Affine::Term &term) { return constantOf(term.step).value_or(0) > 0; };
+    const auto ascends = [](const Affine::Term &term) {
+      return constantOf(term.step).value_or(0) > 0;
+    };
     constexpr unsigned maxStride = 64;
     if (!stride || std::abs(*stride) > maxStride || !access.footprint ||
         access.footprint->lowStride != access.footprint->highStride ||
         !all_of(access.affine->inner, ascends) || plan_.serialCycleOf.contains(load))
-      return refuse(Refusal::UnsafeReadAhead,
-                    subject + ", whose address may be invalid in iterations past that exit",
-                    "state the size of the array, as in table[static 256], and keep the index within it");
+      return refuse(
+          Refusal::UnsafeReadAhead,
+          subject + ", whose address may be invalid in iterations past that exit",
+          "state the size of the array, as in table[static 256], and keep the index within it");
     if (!plan_.analyses.options.readAhead)
       return refuse(Refusal::UnsafeReadAhead, subject + ", and reading ahead is switched off",
                     "set read-ahead=on");
     load->details.readsAhead = true;
-    plan_.streams.push_back({access.footprint->low, *stride, access.bytes,
-                             evolution.getMinusSCEV(access.footprint->high, access.footprint->low)});
+    plan_.streams.push_back(
+        {access.footprint->low, *stride, access.bytes,
+         evolution.getMinusSCEV(access.footprint->high, access.footprint->low)});
     return Error::success();
   }
 

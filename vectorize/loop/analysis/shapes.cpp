@@ -13,7 +13,8 @@ void addTerm(Address &address, Recipe *index, std::int64_t scale, unsigned depth
   // Constants are kept small enough that no product of two overflows.
   const auto small = [](const Recipe *value) -> std::optional<std::int64_t> {
     const APInt *number = value->integer();
-    return number && number->isSignedIntN(31) ? std::optional(number->getSExtValue()) : std::nullopt;
+    return number && number->isSignedIntN(31) ? std::optional(number->getSExtValue())
+                                              : std::nullopt;
   };
   constexpr unsigned maxDepth = 6;
   const bool opens = index->bits() == 64 && depth < maxDepth && isInt<31>(scale);
@@ -101,11 +102,12 @@ std::optional<Table> tableOf(const LoopPlan &plan, const Recipe *load) {
   const auto [index, scale] = address.terms.front();
   APInt inside(64, 0);
   const DataLayout &layout = plan.analyses.layout;
-  const Value *object = address.base->value->stripAndAccumulateConstantOffsets(layout, inside, false);
+  const Value *object =
+      address.base->value->stripAndAccumulateConstantOffsets(layout, inside, false);
   bool mayBeNull = false;
   bool mayBeFreed = false;
-  const auto size =
-      static_cast<std::int64_t>(object->getPointerDereferenceableBytes(layout, mayBeNull, mayBeFreed));
+  const auto size = static_cast<std::int64_t>(
+      object->getPointerDereferenceableBytes(layout, mayBeNull, mayBeFreed));
   if (mayBeNull || scale <= 0 || !inside.isSignedIntN(32))
     return std::nullopt;
 
@@ -122,7 +124,8 @@ std::optional<Table> tableOf(const LoopPlan &plan, const Recipe *load) {
   const std::int64_t last = std::min(highest, lastInside);
   if (first > last || (!boundsIndex && !(global && global->hasDefinitiveInitializer())))
     return std::nullopt;
-  return Table{address.base, first, address.constant + first * scale, last - first + 1, boundsIndex};
+  return Table{address.base, first, address.constant + first * scale, last - first + 1,
+               boundsIndex};
 }
 
 Recipe *unextended(Recipe *value) {

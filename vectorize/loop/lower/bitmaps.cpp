@@ -20,7 +20,9 @@ Recipe *unresized(Recipe *value) {
   return value;
 }
 
-bool countsUp(const Recipe *value) { return value->is(Op::Induction) && value->operand(1)->isOne(); }
+bool countsUp(const Recipe *value) {
+  return value->is(Op::Induction) && value->operand(1)->isOne();
+}
 
 /// The start of an induction, in its low eight bits.
 const SCEV *lowStart(ScalarEvolution &evolution, const Recipe *induction) {
@@ -29,13 +31,15 @@ const SCEV *lowStart(ScalarEvolution &evolution, const Recipe *induction) {
     start = start->operand(0);
   if (!start->is(Op::LiveIn))
     return nullptr;
-  return evolution.getTruncateOrNoop(start->value ? evolution.getSCEV(start->value) : start->expression,
+  return evolution.getTruncateOrNoop(start->value ? evolution.getSCEV(start->value)
+                                                  : start->expression,
                                      Type::getInt8Ty(evolution.getContext()));
 }
 
 class BitTests {
 public:
-  BitTests(Step &step, Recipe *load, Recipe *position) : step_(step), build_(step.build), load_(load), position_(position) {}
+  BitTests(Step &step, Recipe *load, Recipe *position)
+      : step_(step), build_(step.build), load_(load), position_(position) {}
 
   void findIn(Recipe *word) {
     for (Recipe *user : word->users()) {
@@ -66,7 +70,9 @@ private:
       } else if (user->isExtension() || user->is(Op::Trunc)) {
         defineLowBit(user);
       } else if (user->is(Op::And) && user->operand(1)->isOne()) {
-        step_.define(user, step_.eachPart([&](unsigned part) { return build_.resize(masks()[part], user->bits()); }));
+        step_.define(user, step_.eachPart([&](unsigned part) {
+          return build_.resize(masks()[part], user->bits());
+        }));
         defineZeroTests(user);
       }
     }
@@ -76,7 +82,8 @@ private:
     for (Recipe *user : bit->users()) {
       if (user->isExtension())
         defineZeroTests(user);
-      if (!user->is(Op::Compare) || !ICmpInst::isEquality(user->predicate()) || !user->operand(1)->isZero())
+      if (!user->is(Op::Compare) || !ICmpInst::isEquality(user->predicate()) ||
+          !user->operand(1)->isZero())
         continue;
       step_.define(user, step_.eachPart([&](unsigned part) {
         return user->predicate() == CmpInst::ICMP_NE ? masks()[part] : build_.invert(masks()[part]);
@@ -105,7 +112,8 @@ private:
     const APInt *start = position_->operand(0)->integer();
     if (!start || start->countr_zero() < 3 || !step_.source.streams.empty()) {
       Recipe *shift = build_.resize(build_.binary(Op::And, first, 7), width);
-      Recipe *last = build_.resize(build_.load(build_.intType(8), byteOf((part + 1) * width - 1)), width);
+      Recipe *last =
+          build_.resize(build_.load(build_.intType(8), byteOf((part + 1) * width - 1)), width);
       bits = build_.intrinsic(Intrinsic::fshr, {last, bits, shift});
     }
     if (step_.target.maskRegisters)
@@ -113,9 +121,11 @@ private:
     // Each lane looks at its own bit in a copy of the byte or word that holds it.
     const unsigned laneBits = std::clamp(step_.target.vectorBits / width, 8U, 32U);
     const unsigned words = std::max(1U, width / laneBits);
-    Recipe *copies = build_.shuffle(build_.bitCast(build_.resize(bits, words * laneBits), build_.vectorType(laneBits, words)),
-                                    nullptr, width, [&](int lane) { return lane / laneBits; });
-    Recipe *own = build_.integers(laneBits, width, [&](int lane) { return std::int64_t{1} << (lane % laneBits); });
+    Recipe *copies = build_.shuffle(
+        build_.bitCast(build_.resize(bits, words * laneBits), build_.vectorType(laneBits, words)),
+        nullptr, width, [&](int lane) { return lane / laneBits; });
+    Recipe *own = build_.integers(laneBits, width,
+                                  [&](int lane) { return std::int64_t{1} << (lane % laneBits); });
     return build_.compare(CmpInst::ICMP_EQ, build_.binary(Op::And, copies, own), own);
   }
 
@@ -131,8 +141,9 @@ private:
 void lowerBitTests(Step &step, Recipe *load) {
   const Address address = Address::of(load->operand(0));
   const Address::Term *term = address.varyingTerm();
-  if (!term || step.isMasked || step.width < 8 || load->mask() || load->parent() != step.source.body ||
-      term->scale != load->bits() / 8 || !load->type()->isIntegerTy())
+  if (!term || step.isMasked || step.width < 8 || load->mask() ||
+      load->parent() != step.source.body || term->scale != load->bits() / 8 ||
+      !load->type()->isIntegerTy())
     return;
   Recipe *word = term->index->is(Op::ZExt) ? term->index->operand(0) : term->index;
   // A shift of a wider counter, cut back to what the source's 32-bit one could hold.
@@ -144,13 +155,15 @@ void lowerBitTests(Step &step, Recipe *load) {
         most.lshr(Log2_32(load->bits())).ule(word->operand(1)->integer()->getZExtValue()))
       word = word->operand(0);
   }
-  if (word->is(Op::LShr) && word->operand(1)->integer() && *word->operand(1)->integer() == Log2_32(load->bits()) &&
-      countsUp(word->operand(0)) && (word->bits() == 64 || word->operand(0)->operand(0)->isZero()))
+  if (word->is(Op::LShr) && word->operand(1)->integer() &&
+      *word->operand(1)->integer() == Log2_32(load->bits()) && countsUp(word->operand(0)) &&
+      (word->bits() == 64 || word->operand(0)->operand(0)->isZero()))
     BitTests(step, load, word->operand(0)).findIn(load);
 }
 
 bool lowerBitPacking(Step &step, Recipe *scan) {
-  if (!is_contained({Combiner::Or, Combiner::Xor, Combiner::Add}, scan->combiner()) || !isPowerOf2_32(scan->bits()))
+  if (!is_contained({Combiner::Or, Combiner::Xor, Combiner::Add}, scan->combiner()) ||
+      !isPowerOf2_32(scan->bits()))
     return false;
   Recipe *term = scan->operand(1);
   Recipe *flag = nullptr;
@@ -159,7 +172,8 @@ bool lowerBitPacking(Step &step, Recipe *scan) {
     term = term->operand(1);
   }
   Recipe *shift = term->is(Op::Trunc) || term->is(Op::ZExt) ? term->operand(0) : term;
-  if (!shift->is(Op::Shl) || shift->bits() > 64 || !isPowerOf2_32(shift->bits()) || !countsUp(unresized(shift->operand(1))))
+  if (!shift->is(Op::Shl) || shift->bits() > 64 || !isPowerOf2_32(shift->bits()) ||
+      !countsUp(unresized(shift->operand(1))))
     return false;
   Recipe *bit = shift->operand(0);
   if (!bit->isOne() && (flag || !bit->is(Op::ZExt) || bit->operand(0)->bits() != 1))
@@ -172,12 +186,16 @@ bool lowerBitPacking(Step &step, Recipe *scan) {
   Recipe *phi = step.carry(step.initial(scan));
   Recipe *word = phi;
   for (unsigned part = 0; part < step.parts; ++part) {
-    Recipe *mask = build.both(step.active(part, scan->mask()), flag ? step.vector(flag, part) : nullptr);
+    Recipe *mask =
+        build.both(step.active(part, scan->mask()), flag ? step.vector(flag, part) : nullptr);
     Recipe *bits = mask ? build.maskBits(mask) : build.integer(build.intType(step.width), -1);
-    Recipe *amount = build.resize(step.lane(unresized(shift->operand(1)), part * step.width), 64, /*isSigned=*/true);
+    Recipe *amount = build.resize(step.lane(unresized(shift->operand(1)), part * step.width), 64,
+                                  /*isSigned=*/true);
     // Lane zero may be inactive and still short of bit zero.
-    Recipe *moved = build.intrinsic(Intrinsic::fshl, {build.resize(bits, 64), build.resize(bits, 64), amount});
-    word = combine(build, scan->combiner(), word, build.resize(build.resize(moved, shift->bits()), scan->bits()));
+    Recipe *moved =
+        build.intrinsic(Intrinsic::fshl, {build.resize(bits, 64), build.resize(bits, 64), amount});
+    word = combine(build, scan->combiner(), word,
+                   build.resize(build.resize(moved, shift->bits()), scan->bits()));
   }
   phi->addOperand(word);
   step.note("mask as bitmap", phi);

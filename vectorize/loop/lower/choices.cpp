@@ -22,7 +22,8 @@ bool needsPosition(const Recipe *scan) {
 /// Positions are kept in lanes as wide as those that the test looks at.
 unsigned positionBits(const Recipe *scan) {
   const Recipe *tested = scan->combiner() == Combiner::Replace ? scan->mask() : scan;
-  while (tested && tested->bits() == 1 && !tested->operands().empty() && tested->kind() != OpKind::Cycle)
+  while (tested && tested->bits() == 1 && !tested->operands().empty() &&
+         tested->kind() != OpKind::Cycle)
     tested = tested->operand(0);
   return std::clamp(bit_ceil(tested ? tested->bits() : 0), 16U, 64U);
 }
@@ -35,7 +36,8 @@ public:
       picks_.push_back({scan, {}});
       return;
     }
-    wins_ = scan->users().empty() ? *winningPredicate(scan->combiner()) : scan->users().front()->predicate();
+    wins_ = scan->users().empty() ? *winningPredicate(scan->combiner())
+                                  : scan->users().front()->predicate();
     for (Recipe *pick : scan->users())
       picks_.push_back({pick, {}});
   }
@@ -61,7 +63,8 @@ public:
       stamps_.push_back(keep(build_.zero(stamp->type()), stamp));
       for (auto &[pick, phis] : picks_)
         if (!isComputable(pick))
-          phis.push_back(keep(build_.zero(step_.vectorType(pick->type())), step_.vector(pick->operand(1), part)));
+          phis.push_back(keep(build_.zero(step_.vectorType(pick->type())),
+                              step_.vector(pick->operand(1), part)));
     }
     if (scan_->combiner() == Combiner::Replace)
       step_.note("last value", stamps_.front());
@@ -70,16 +73,22 @@ public:
   }
 
   void findWinner() {
-    const bool lastWins = !wins_ || CmpInst::isTrueWhenEqual(*wins_) || CmpInst::isNonStrictPredicate(*wins_);
+    const bool lastWins =
+        !wins_ || CmpInst::isTrueWhenEqual(*wins_) || CmpInst::isNonStrictPredicate(*wins_);
     const Recipes keys = step_.after(keys_);
-    Recipe *best = wins_ ? build_.splat(reduceLanes(build_, keys, scan_->combiner()), step_.width) : nullptr;
+    Recipe *best =
+        wins_ ? build_.splat(reduceLanes(build_, keys, scan_->combiner()), step_.width) : nullptr;
     Recipe *never = build_.integer(build_.vectorType(bits_, step_.width), lastWins ? 0 : -1);
     positions_ = step_.eachPart([&](unsigned part) {
       Recipe *stamps = step_.after(stamps_[part]);
       Recipe *competes = build_.isNonZero(stamps);
       if (wins_)
-        competes = build_.both(competes, build_.compare(CmpInst::isFPPredicate(*wins_) ? CmpInst::FCMP_OEQ : CmpInst::ICMP_EQ, keys[part], best));
-      Recipe *lanes = build_.integers(bits_, step_.width, [&](int lane) { return part * step_.width + lane; });
+        competes =
+            build_.both(competes, build_.compare(CmpInst::isFPPredicate(*wins_) ? CmpInst::FCMP_OEQ
+                                                                                : CmpInst::ICMP_EQ,
+                                                 keys[part], best));
+      Recipe *lanes =
+          build_.integers(bits_, step_.width, [&](int lane) { return part * step_.width + lane; });
       return build_.select(competes, build_.add(stamps, lanes), never);
     });
     winner_ = reduceLanes(build_, positions_, lastWins ? Combiner::UMax : Combiner::UMin);
@@ -110,16 +119,22 @@ private:
       return step_.uniform(value);
     if (value->isExtension())
       return build_.cast(value->op(), compute(value->operand(0)), value->type());
-    return inductionAt(step_.lowered, value, build_.add(step_.firstIteration(), build_.add(build_.resize(winner_, 64), -1)));
+    return inductionAt(
+        step_.lowered, value,
+        build_.add(step_.firstIteration(), build_.add(build_.resize(winner_, 64), -1)));
   }
 
   Recipe *laneOfWinner(ArrayRef<Recipe *> phis) {
     Type *type = phis.front()->type()->getScalarType();
     const Recipes only = step_.eachPart([&](unsigned part) {
-      Recipe *value = build_.cast(type->isPointerTy() ? Op::PtrToInt : Op::BitCast, step_.after(phis[part]), build_.intType(laneBits(type)));
-      return build_.select(build_.compare(CmpInst::ICMP_EQ, positions_[part], build_.splat(winner_, step_.width)), value, build_.zero(value->type()));
+      Recipe *value = build_.cast(type->isPointerTy() ? Op::PtrToInt : Op::BitCast,
+                                  step_.after(phis[part]), build_.intType(laneBits(type)));
+      return build_.select(
+          build_.compare(CmpInst::ICMP_EQ, positions_[part], build_.splat(winner_, step_.width)),
+          value, build_.zero(value->type()));
     });
-    return build_.cast(type->isPointerTy() ? Op::IntToPtr : Op::BitCast, reduceLanes(build_, only, Combiner::Or), type);
+    return build_.cast(type->isPointerTy() ? Op::IntToPtr : Op::BitCast,
+                       reduceLanes(build_, only, Combiner::Or), type);
   }
 
   Step &step_;

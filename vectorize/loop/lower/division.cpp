@@ -1,8 +1,9 @@
 // x86 has no vector integer division, and neither form here can trap in an inactive lane.
 //
-// A uniform divisor becomes a multiplication by a scaled reciprocal (Granlund and Montgomery, 1994).
-// A varying one of up to 32 bits becomes a floating-point division: the operands are exact in the
-// float type, and the quotient's rounding error is too small to carry it to the next integer.
+// A uniform divisor becomes a multiplication by a scaled reciprocal (Granlund and Montgomery,
+// 1994). A varying one of up to 32 bits becomes a floating-point division: the operands are exact
+// in the float type, and the quotient's rounding error is too small to carry it to the next
+// integer.
 #include "vectorize/loop/lower/techniques.hpp"
 
 using namespace llvm;
@@ -18,7 +19,8 @@ Recipe *highProduct(Builder &build, Recipe *left, Recipe *right) {
   }
   const auto low = [&](Recipe *value) { return build.binary(Op::And, value, maxUIntN(32)); };
   const auto high = [&](Recipe *value) { return build.binary(Op::LShr, value, 32); };
-  Recipe *middle = build.add(build.mul(high(left), low(right)), high(build.mul(low(left), low(right))));
+  Recipe *middle =
+      build.add(build.mul(high(left), low(right)), high(build.mul(low(left), low(right))));
   Recipe *other = build.add(build.mul(low(left), high(right)), low(middle));
   return build.add(build.add(build.mul(high(left), high(right)), high(middle)), high(other));
 }
@@ -33,9 +35,11 @@ struct Reciprocal {
 Reciprocal reciprocalOf(Builder &build, Recipe *divisor) {
   const unsigned bits = divisor->bits();
   Recipe *one = build.integer(divisor->type(), 1);
-  divisor = build.intrinsic(Intrinsic::umax, {build.make(Op::Freeze, divisor->type(), {divisor}), one});
-  Recipe *log = build.sub(build.integer(divisor->type(), bits),
-                          build.intrinsic(Intrinsic::ctlz, {build.sub(divisor, 1), build.boolean(false)}));
+  divisor =
+      build.intrinsic(Intrinsic::umax, {build.make(Op::Freeze, divisor->type(), {divisor}), one});
+  Recipe *log =
+      build.sub(build.integer(divisor->type(), bits),
+                build.intrinsic(Intrinsic::ctlz, {build.sub(divisor, 1), build.boolean(false)}));
   const auto wide = [&](Recipe *value) { return build.resize(value, 2 * bits); };
   Recipe *excess = build.sub(build.binary(Op::Shl, wide(one), wide(log)), wide(divisor));
   Recipe *scaled = build.binary(Op::UDiv, build.binary(Op::Shl, excess, bits), wide(divisor));
@@ -67,7 +71,8 @@ Recipes divideByUniform(Step &step, Recipe *division, bool isSigned) {
     Recipe *quotient = build.binary(Op::LShr, build.add(high, rest), spread(reciprocal.second));
     if (!isSigned)
       return quotient;
-    Recipe *sign = build.binary(Op::AShr, build.binary(Op::Xor, dividend, spread(divisor)), dividend->bits() - 1);
+    Recipe *sign = build.binary(Op::AShr, build.binary(Op::Xor, dividend, spread(divisor)),
+                                dividend->bits() - 1);
     return build.sub(build.binary(Op::Xor, quotient, sign), sign);
   });
 }
@@ -80,24 +85,30 @@ Recipes divideAsFloats(Step &step, Recipe *division, bool isSigned) {
   const bool viaSigned = isSigned || bits < 32;
   return step.eachPart([&](unsigned part) {
     const auto toReal = [&](Recipe *operand) {
-      return build.cast(viaSigned ? Op::SIToFP : Op::UIToFP, build.resize(step.vector(operand, part), 32, isSigned), real);
+      return build.cast(viaSigned ? Op::SIToFP : Op::UIToFP,
+                        build.resize(step.vector(operand, part), 32, isSigned), real);
     };
-    Recipe *quotient = build.binary(Op::FDiv, toReal(division->operand(0)), toReal(division->operand(1)));
-    return build.resize(build.cast(viaSigned ? Op::FPToSI : Op::FPToUI, quotient, build.intType(32)), bits);
+    Recipe *quotient =
+        build.binary(Op::FDiv, toReal(division->operand(0)), toReal(division->operand(1)));
+    return build.resize(
+        build.cast(viaSigned ? Op::FPToSI : Op::FPToUI, quotient, build.intType(32)), bits);
   });
 }
 
 } // namespace
 
 void lowerDivision(Step &step, Recipe *division) {
-  const bool isUniform = !division->operand(1)->varying && is_contained({8U, 16U, 32U, 64U}, division->bits());
+  const bool isUniform =
+      !division->operand(1)->varying && is_contained({8U, 16U, 32U, 64U}, division->bits());
   if (!isUniform && division->bits() > 32) {
     replicate(step, division);
     return;
   }
   const bool isSigned = division->is(Op::SDiv) || division->is(Op::SRem);
-  Recipes values = isUniform ? divideByUniform(step, division, isSigned) : divideAsFloats(step, division, isSigned);
-  step.note(isUniform ? "division by multiplication" : "division in floating point", values.front());
+  Recipes values = isUniform ? divideByUniform(step, division, isSigned)
+                             : divideAsFloats(step, division, isSigned);
+  step.note(isUniform ? "division by multiplication" : "division in floating point",
+            values.front());
   if (division->is(Op::URem) || division->is(Op::SRem))
     for (auto [part, value] : enumerate(values))
       value = step.build.sub(step.vector(division->operand(0), part),

@@ -15,7 +15,8 @@ bool hasCheapLanes(const Address &address) {
     return part->is(Op::Load) && !part->mask() && !part->details.readsAhead &&
            Address::of(part->operand(0)).stride() == part->bits() / 8;
   };
-  return isCheap(address.base) && all_of(address.terms, [&](const auto &term) { return isCheap(term.index); });
+  return isCheap(address.base) &&
+         all_of(address.terms, [&](const auto &term) { return isCheap(term.index); });
 }
 
 /// The hardware takes one scalar base and, best, 32-bit indices.
@@ -58,7 +59,8 @@ Recipes divertInactive(Step &step, ArrayRef<Recipe *> addresses, Recipe *mask) {
   });
   Recipe *bits = build.maskBits(mask);
   for (auto [lane, address] : enumerate(diverted)) {
-    Recipe *bit = build.plan().liveIn(ConstantInt::get(bits->type(), APInt::getOneBitSet(bits->bits(), lane)));
+    Recipe *bit = build.plan().liveIn(
+        ConstantInt::get(bits->type(), APInt::getOneBitSet(bits->bits(), lane)));
     address = build.select(build.isNonZero(build.binary(Op::And, bits, bit)), address, scratch);
   }
   return diverted;
@@ -66,7 +68,8 @@ Recipes divertInactive(Step &step, ArrayRef<Recipe *> addresses, Recipe *mask) {
 
 } // namespace
 
-Recipe *loadLanes(Step &step, Type *lane, ArrayRef<Recipe *> addresses, Recipe *mask, const Details &details) {
+Recipe *loadLanes(Step &step, Type *lane, ArrayRef<Recipe *> addresses, Recipe *mask,
+                  const Details &details) {
   Builder &build = step.build;
   Recipes values;
   for (Recipe *address : divertInactive(step, addresses, mask))
@@ -75,7 +78,8 @@ Recipe *loadLanes(Step &step, Type *lane, ArrayRef<Recipe *> addresses, Recipe *
   return build.select(mask, vector, build.zero(vector->type()));
 }
 
-void storeLanes(Step &step, ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask, const Details &details) {
+void storeLanes(Step &step, ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask,
+                const Details &details) {
   Builder &build = step.build;
   for (auto [lane, address] : enumerate(divertInactive(step, addresses, mask)))
     build.store(address, build.extract(value, lane), nullptr, details);
@@ -84,11 +88,15 @@ void storeLanes(Step &step, ArrayRef<Recipe *> addresses, Recipe *value, Recipe 
 Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *sourceMask) {
   Recipe *pointer = load->operand(0);
   Recipe *mask = step.active(part, sourceMask);
-  const bool lanesWin = !mask && step.target.microcodedMemory && hasCheapLanes(Address::of(pointer));
-  const bool hasGather = step.target.avx2 && load->bits() >= 32 && step.width >= 4 && !load->details.readsAhead;
-  Recipe *value = hasGather && !lanesWin
-                      ? step.build.load(step.vectorType(load->type()), vectorOfAddresses(step, pointer, part), mask, load->details)
-                      : loadLanes(step, load->type(), addressesOf(step, pointer, part), mask, load->details);
+  const bool lanesWin =
+      !mask && step.target.microcodedMemory && hasCheapLanes(Address::of(pointer));
+  const bool hasGather =
+      step.target.avx2 && load->bits() >= 32 && step.width >= 4 && !load->details.readsAhead;
+  Recipe *value =
+      hasGather && !lanesWin
+          ? step.build.load(step.vectorType(load->type()), vectorOfAddresses(step, pointer, part),
+                            mask, load->details)
+          : loadLanes(step, load->type(), addressesOf(step, pointer, part), mask, load->details);
   step.note("gather", value);
   return value;
 }
@@ -97,7 +105,8 @@ void scatter(Step &step, Recipe *store, unsigned part, Recipe *sourceMask) {
   Recipe *pointer = store->operand(0);
   Recipe *value = step.vector(store->operand(1), part);
   Recipe *mask = step.active(part, sourceMask);
-  if (step.target.maskRegisters && value->bits() >= 32 && step.width >= 4 && (mask || !step.target.microcodedMemory))
+  if (step.target.maskRegisters && value->bits() >= 32 && step.width >= 4 &&
+      (mask || !step.target.microcodedMemory))
     step.build.store(vectorOfAddresses(step, pointer, part), value, mask, store->details);
   else
     storeLanes(step, addressesOf(step, pointer, part), value, mask, store->details);

@@ -16,10 +16,12 @@ public:
 
   template <typename Visitor> Recipe *run(Visitor &visitor) {
     for (const Assumption &assumption : lowered.source.assumptions)
-      std::visit([&](const auto &fact) {
-        if constexpr (requires { visitor.test(fact); })
-          visitor.test(fact);
-      }, assumption);
+      std::visit(
+          [&](const auto &fact) {
+            if constexpr (requires { visitor.test(fact); })
+              visitor.test(fact);
+          },
+          assumption);
     if (!all_ || all_->constant())
       return all_;
     // An address that no iteration uses may be poison.
@@ -56,7 +58,9 @@ class FixedTests : public Tests {
 public:
   using Tests::Tests;
 
-  void test(const assume::Holds &fact) { require(lowered.plan.liveIn(fact.predicate), fact.technique); }
+  void test(const assume::Holds &fact) {
+    require(lowered.plan.liveIn(fact.predicate), fact.technique);
+  }
 
   void test(const assume::IsNumber &fact) {
     Recipe *value = lowered.invariant(fact.value);
@@ -68,7 +72,8 @@ public:
     const std::int64_t low = fact.low + std::min<std::int64_t>(reach, 0) + 1;
     const std::int64_t high = fact.high + std::max<std::int64_t>(reach, 0);
     if (low < high)
-      require(build.compare(CmpInst::ICMP_UGE, build.add(valueOf(fact.distance), -low), high - low), aliasGuard);
+      require(build.compare(CmpInst::ICMP_UGE, build.add(valueOf(fact.distance), -low), high - low),
+              aliasGuard);
   }
 };
 
@@ -82,13 +87,15 @@ public:
     // This many steps of 32 bits cannot overflow 64.
     Recipe *fits = build.compare(CmpInst::ICMP_ULE, last_, maxIntN(32));
     fits = build.binary(Op::And, fits, build.compare(CmpInst::ICMP_SGE, low, fact.low));
-    require(build.binary(Op::And, fits, build.compare(CmpInst::ICMP_SLE, high, fact.high)), "wrap guard");
+    require(build.binary(Op::And, fits, build.compare(CmpInst::ICMP_SLE, high, fact.high)),
+            "wrap guard");
   }
 
   void test(const assume::Apart &fact) {
     const auto [firstLow, firstHigh] = extentOf(fact.first);
     const auto [secondLow, secondHigh] = extentOf(fact.second);
-    Recipe *apart = build.binary(Op::Or, atMost(firstHigh, secondLow), atMost(secondHigh, firstLow));
+    Recipe *apart =
+        build.binary(Op::Or, atMost(firstHigh, secondLow), atMost(secondHigh, firstLow));
     if (fact.mayTrail) {
       const auto trailsAt = [&](Recipe *iteration) {
         return atMost(at(fact.second.high, fact.second.highStride, iteration),
@@ -115,14 +122,18 @@ public:
   }
 
   void test(const assume::ColumnsFit &fact) {
-    Recipe *further = build.intrinsic(Intrinsic::umin, {build.sub(last_, first_), build.index(lanes() - 1)});
-    require(atMost(build.add(build.mul(further, std::abs(fact.stride)), fact.bytes), magnitude(fact.pitch)),
+    Recipe *further =
+        build.intrinsic(Intrinsic::umin, {build.sub(last_, first_), build.index(lanes() - 1)});
+    require(atMost(build.add(build.mul(further, std::abs(fact.stride)), fact.bytes),
+                   magnitude(fact.pitch)),
             "row guard");
   }
 
 private:
   /// Addresses are compared as signed numbers, so that a bound below zero stays low.
-  Recipe *atMost(Recipe *left, Recipe *right) { return build.compare(CmpInst::ICMP_SLE, left, right); }
+  Recipe *atMost(Recipe *left, Recipe *right) {
+    return build.compare(CmpInst::ICMP_SLE, left, right);
+  }
 
   Recipe *at(const SCEV *start, const SCEV *stride, Recipe *iteration) {
     return build.add(valueOf(start), build.mul(iteration, valueOf(stride)));
@@ -135,7 +146,8 @@ private:
       return build.intrinsic(isHighest ? Intrinsic::smax : Intrinsic::smin,
                              {at(start, stride, first_), at(start, stride, last_)});
     };
-    return {extreme(bytes.low, bytes.lowStride, false), extreme(bytes.high, bytes.highStride, true)};
+    return {extreme(bytes.low, bytes.lowStride, false),
+            extreme(bytes.high, bytes.highStride, true)};
   }
 
   Recipe *first_;

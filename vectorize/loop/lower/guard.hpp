@@ -1,4 +1,5 @@
-// Tests a plan's assumptions at run time. A result is true if they hold, and null if there are none.
+// Tests a plan's assumptions at run time. A result is true if they hold, and null if there are
+// none.
 #pragma once
 
 #include "vectorize/loop/lower/lowering.hpp"

@@ -21,12 +21,13 @@ public:
   void run() {
     Recipes skipped;
     for (const Recipe *result : results_)
-      skipped.append(countOf(result), build_.zero(result->varying ? step_.vectorType(result->type()) : result->type()));
+      skipped.append(countOf(result), build_.zero(result->varying ? step_.vectorType(result->type())
+                                                                  : result->type()));
     Recipe *mask = source_->mask();
-    const Recipes entry = step_.eachPart([&](unsigned part) {
-      return step_.active(part, mask && mask->varying ? mask : nullptr);
-    });
-    const Recipes values = build_.when(step_.anyActive(mask), skipped, [&] { return lowerLoop(entry); });
+    const Recipes entry = step_.eachPart(
+        [&](unsigned part) { return step_.active(part, mask && mask->varying ? mask : nullptr); });
+    const Recipes values =
+        build_.when(step_.anyActive(mask), skipped, [&] { return lowerLoop(entry); });
     ArrayRef<Recipe *> rest = values;
     for (const Recipe *result : results_) {
       define(result, rest.take_front(countOf(result)));
@@ -55,7 +56,9 @@ private:
     return step_.target.maskRegisters ? mask : build_.resize(mask, bits, /*isSigned=*/true);
   }
   Recipe *fromCarried(Recipe *value) {
-    return value->bits() == 1 ? value : build_.compare(CmpInst::ICMP_SLT, value, build_.zero(value->type()));
+    return value->bits() == 1
+               ? value
+               : build_.compare(CmpInst::ICMP_SLT, value, build_.zero(value->type()));
   }
 
   Recipes lowerLoop(const Recipes &entry) {
@@ -66,7 +69,8 @@ private:
     Recipes live;
     if (source_->varying)
       for (Recipe *mask : entry)
-        live.push_back(toCarried(mask ? mask : build_.integer(build_.vectorType(1, step_.width), -1)));
+        live.push_back(
+            toCarried(mask ? mask : build_.integer(build_.vectorType(1, step_.width), -1)));
 
     loop_ = build_.openLoop();
     // A step lasts as long as its slowest lane.
@@ -82,14 +86,17 @@ private:
       mask = build_.phi(loop_, mask);
 
     Recipes results;
-    step_.withActive(live.empty() ? entry : map_to_vector<4>(live, [&](Recipe *mask) { return fromCarried(mask); }), [&] {
-      step_.lowerBody(source_);
-      for (auto &[phi, values] : phis)
-        for (auto [value, next] : zip_equal(values, valuesOf(phi->operand(1), phi)))
-          value->addOperand(next);
-      results = lowerResults();
-      build_.breakIf(lowerExit(live));
-    });
+    step_.withActive(
+        live.empty() ? entry
+                     : map_to_vector<4>(live, [&](Recipe *mask) { return fromCarried(mask); }),
+        [&] {
+          step_.lowerBody(source_);
+          for (auto &[phi, values] : phis)
+            for (auto [value, next] : zip_equal(values, valuesOf(phi->operand(1), phi)))
+              value->addOperand(next);
+          results = lowerResults();
+          build_.breakIf(lowerExit(live));
+        });
     build_.close();
     for (Recipe *&value : results)
       value = build_.result(loop_, {value});

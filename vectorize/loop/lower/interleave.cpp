@@ -37,9 +37,10 @@ public:
       Recipes fields;
       for (auto [field, member] : enumerate(members_))
         for (unsigned part = 0; member && part < step_.parts; ++part)
-          fields.push_back(build_.shuffle(whole[part], nullptr, width_, [&, field = field](int lane) {
-            return positionOf(rowOf(lane) * factor_ + field, step_.active(part, mask));
-          }));
+          fields.push_back(
+              build_.shuffle(whole[part], nullptr, width_, [&, field = field](int lane) {
+                return positionOf(rowOf(lane) * factor_ + field, step_.active(part, mask));
+              }));
       return fields;
     });
     for (auto [index, member] : enumerate(present))
@@ -54,10 +55,13 @@ public:
         for (auto [field, member] : zip(fields, members_))
           if (member)
             field = step_.vector(member->operand(1), part);
-        Recipe *rows = build_.shuffle(build_.concat(fields), nullptr, width_ * factor_, [&](int element) {
-          return element % factor_ * width_ + rowOf(element / factor_);
-        });
-        step_.note("interleave group", build_.store(lowestAddress(part), rows, elementMask(step_.active(part, mask)), details_));
+        Recipe *rows =
+            build_.shuffle(build_.concat(fields), nullptr, width_ * factor_, [&](int element) {
+              return element % factor_ * width_ + rowOf(element / factor_);
+            });
+        step_.note("interleave group",
+                   build_.store(lowestAddress(part), rows, elementMask(step_.active(part, mask)),
+                                details_));
       }
       return Recipes();
     });
@@ -90,7 +94,8 @@ private:
     });
     if (!lanes)
       return present;
-    Recipe *spread = build_.shuffle(lanes, nullptr, elements, [&](int element) { return rowOf(element / factor_); });
+    Recipe *spread = build_.shuffle(lanes, nullptr, elements,
+                                    [&](int element) { return rowOf(element / factor_); });
     return build_.binary(Op::And, spread, present);
   }
 
@@ -98,12 +103,15 @@ private:
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
     if (mask || trailingGap() == 0)
-      return build_.load(FixedVectorType::get(lane_, width_ * factor_), address, mask ? elementMask(mask) : nullptr, details_);
+      return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,
+                         mask ? elementMask(mask) : nullptr, details_);
     // A vector that would pass the last element moves back to end with it.
     Recipes vectors;
     for (unsigned index = 0; index < factor_; ++index) {
       const std::int64_t element = std::min(index * width_, lastStart());
-      vectors.push_back(build_.load(step_.vectorType(lane_), build_.offset(address, build_.index(element * bytes_)), nullptr, details_));
+      vectors.push_back(build_.load(step_.vectorType(lane_),
+                                    build_.offset(address, build_.index(element * bytes_)), nullptr,
+                                    details_));
     }
     return build_.concat(vectors);
   }

@@ -30,7 +30,9 @@ Recipes flatten(const Progress &progress) {
   return values;
 }
 
-Progress unflatten(ArrayRef<Recipe *> values) { return {values.front(), Recipes(values.drop_front())}; }
+Progress unflatten(ArrayRef<Recipe *> values) {
+  return {values.front(), Recipes(values.drop_front())};
+}
 
 class Skeleton {
 public:
@@ -72,8 +74,9 @@ private:
       Recipe *enters = build_.compare(CmpInst::ICMP_UGE, left, stage.masked ? 1 : stage.lanes());
       if (!bound && stage.masked)
         enters = nullptr;
-      const bool runsOnce = (bound && *bound <= (stage.masked ? 1 : 2) * stage.lanes() && source_.breaks().empty()) ||
-                            (left->integer() && left->integer()->ule(stage.lanes()));
+      const bool runsOnce =
+          (bound && *bound <= (stage.masked ? 1 : 2) * stage.lanes() && source_.breaks().empty()) ||
+          (left->integer() && left->integer()->ule(stage.lanes()));
       Recipe *&loop = lowered_.stageLoops.emplace_back();
       Progress next = unflatten(build_.when(enters, flatten(progress), [&] {
         Step step(lowered_, stage, progress);
@@ -82,7 +85,9 @@ private:
         return flatten(after);
       }));
       if (source_.breaks().empty())
-        next.done = stage.isTotal() ? end : build_.sub(end, build_.binary(Op::And, left, stage.lanes() - 1));
+        next.done = stage.isTotal()
+                        ? end
+                        : build_.sub(end, build_.binary(Op::And, left, stage.lanes() - 1));
       progress = next;
       bound = stage.lanes();
     }
@@ -94,14 +99,16 @@ private:
     constexpr std::int64_t lastByte = TargetDescription::pageBytes - 1;
     Recipe *first = build_.add(lowered_.plan.liveIn(stream.start), build_.mul(done, stream.stride));
     Recipe *pageEnd = build_.binary(Op::Or, build_.add(first, stream.bytes - 1), lastByte);
-    Recipe *above = build_.sub(build_.add(pageEnd, 1), build_.add(first, lowered_.plan.liveIn(stream.span)));
+    Recipe *above =
+        build_.sub(build_.add(pageEnd, 1), build_.add(first, lowered_.plan.liveIn(stream.span)));
     Recipe *room = stream.stride > 0 ? above : build_.binary(Op::And, first, lastByte);
     Recipe *count = stream.stride == 0
                         ? build_.index(-1)
                         : build_.add(build_.binary(Op::UDiv, room, std::abs(stream.stride)), 1);
     // A single lane reads nothing that scalar code does not.
     if (constantOf(stream.span) != stream.bytes)
-      count = build_.select(build_.compare(CmpInst::ICMP_ULE, above, lastByte), count, build_.index(1));
+      count =
+          build_.select(build_.compare(CmpInst::ICMP_ULE, above, lastByte), count, build_.index(1));
     return count;
   }
 
@@ -116,7 +123,8 @@ private:
     // Guards need a range, even where the loop has no bound.
     constexpr unsigned longestRun = TargetDescription::pageBytes;
     if (runLimit_ || none_of(source_.streams, moves))
-      limitTo(build_.index(hasExits_ ? std::min(runLimit_.value_or(longestRun), longestRun) : *runLimit_));
+      limitTo(build_.index(hasExits_ ? std::min(runLimit_.value_or(longestRun), longestRun)
+                                     : *runLimit_));
     return build_.add(done, length);
   }
 
@@ -148,7 +156,8 @@ private:
       for (const FinalStore &store : source_.finalStores)
         for (auto [carried, value] : zip_equal(source_.carried, progress.state))
           if (carried.recipe == store.value)
-            build_.store(lowered_.invariant(store.address), value, nullptr, {.origin = store.origin});
+            build_.store(lowered_.invariant(store.address), value, nullptr,
+                         {.origin = store.origin});
       return Recipes();
     });
   }
@@ -165,7 +174,8 @@ private:
       if (carried.recipe->is(Op::Induction))
         values.push_back(inductionAt(lowered_, carried.recipe, end.done));
       else
-        values.push_back(carried.base ? build_.offset(lowered_.invariant(carried.base), state) : state);
+        values.push_back(carried.base ? build_.offset(lowered_.invariant(carried.base), state)
+                                      : state);
     }
     build_.yield(values);
   }
@@ -221,7 +231,8 @@ std::vector<std::string> Lowered::techniques() const {
 
 unsigned Lowered::expect(unsigned iterations) {
   for (auto [stage, loop] : zip(candidate.stages, stageLoops)) {
-    const unsigned steps = stage.masked ? divideCeil(iterations, stage.lanes()) : iterations / stage.lanes();
+    const unsigned steps =
+        stage.masked ? divideCeil(iterations, stage.lanes()) : iterations / stage.lanes();
     iterations -= std::min(iterations, steps * stage.lanes());
     if (!loop || !loop->parent())
       continue;

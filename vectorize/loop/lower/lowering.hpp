@@ -35,7 +35,9 @@ public:
   /// The lowered form of a recipe that the loop does not change.
   Recipe *invariant(Recipe *recipe);
   /// Credits a technique, if `witness` is still there once the plan is pruned.
-  void note(std::string_view technique, const Recipe *witness) { notes_.emplace_back(technique, witness); }
+  void note(std::string_view technique, const Recipe *witness) {
+    notes_.emplace_back(technique, witness);
+  }
   std::vector<std::string> techniques() const;
 
   /// Sets the frequency of each stage for a loop of this length, and returns how many iterations

@@ -34,8 +34,9 @@ Recipes loadParts(Step &step, Recipe *load, std::optional<std::int64_t> stride, 
     return step.eachPart([&](unsigned part) { return gather(step, load, part, mask); });
   Recipe *first = firstAddress(step, load);
   return step.eachPart([&](unsigned part) {
-    Recipe *value = loadVector(step, step.vectorType(load->type()), partAddress(step, first, *stride, part),
-                               inMemoryOrder(step, step.active(part, mask), *stride), load->details);
+    Recipe *value =
+        loadVector(step, step.vectorType(load->type()), partAddress(step, first, *stride, part),
+                   inMemoryOrder(step, step.active(part, mask), *stride), load->details);
     if (mask)
       step.note("masked load", value);
     return inMemoryOrder(step, value, *stride);
@@ -59,7 +60,9 @@ void storeLastLane(Step &step, Recipe *store) {
     build.when(build.any(mask), {}, [&] {
       Recipe *last = build.index(step.width - 1);
       if (mask)
-        last = build.sub(build.index(63), build.intrinsic(Intrinsic::ctlz, {build.resize(build.maskBits(mask), 64), build.boolean(true)}));
+        last = build.sub(build.index(63),
+                         build.intrinsic(Intrinsic::ctlz, {build.resize(build.maskBits(mask), 64),
+                                                           build.boolean(true)}));
       return write(build.extract(step.vector(value, part), last));
     });
   }
@@ -74,7 +77,8 @@ Recipe *firstAddress(Step &step, const Recipe *access) {
     return first;
   Builder &build = step.build;
   const Address lowered = Address::of(first);
-  Recipe *pointer = build.ahead(step.loop(), [&] { return build.make(Op::Opaque, first->type(), {lowered.base}); });
+  Recipe *pointer = build.ahead(
+      step.loop(), [&] { return build.make(Op::Opaque, first->type(), {lowered.base}); });
   for (const Address::Term &term : reverse(lowered.terms))
     pointer = build.offset(pointer, term.index, term.scale);
   return build.offset(pointer, build.index(lowered.constant));
@@ -84,13 +88,16 @@ Recipe *loadVector(Step &step, Type *type, Recipe *address, Recipe *mask, const 
   const unsigned width = cast<FixedVectorType>(type)->getNumElements();
   if (!mask || (step.target.masksMemory(laneBits(type)) && width > 1))
     return step.build.load(type, address, mask, details);
-  return loadLanes(step, type->getScalarType(), laneAddresses(step.build, address, width, laneBits(type)), mask, details);
+  return loadLanes(step, type->getScalarType(),
+                   laneAddresses(step.build, address, width, laneBits(type)), mask, details);
 }
 
-Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask, const Details &details) {
+Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
+                    const Details &details) {
   if (!mask || (step.target.masksMemory(value->bits()) && value->width() > 1))
     return step.build.store(address, value, mask, details);
-  storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value, mask, details);
+  storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value, mask,
+             details);
   return nullptr;
 }
 
@@ -100,7 +107,8 @@ void lowerLoad(Step &step, Recipe *load) {
     return;
   }
   const auto stride = Address::of(load->operand(0)).stride();
-  if (stride ? lowerInterleaved(step, load, *stride) : lowerExpand(step, load) || lowerTableLookup(step, load))
+  if (stride ? lowerInterleaved(step, load, *stride)
+             : lowerExpand(step, load) || lowerTableLookup(step, load))
     return;
   const Recipes skipped(step.parts, step.build.zero(step.vectorType(load->type())));
   step.define(load, step.branchOnUniformMask(load, skipped, [&](Recipe *mask) {
@@ -125,9 +133,10 @@ void lowerStore(Step &step, Recipe *store) {
         scatter(step, store, part, mask);
         continue;
       }
-      Recipe *written = storeVector(step, partAddress(step, firstAddress(step, store), *stride, part),
-                                    inMemoryOrder(step, step.vector(value, part), *stride),
-                                    inMemoryOrder(step, step.active(part, mask), *stride), store->details);
+      Recipe *written =
+          storeVector(step, partAddress(step, firstAddress(step, store), *stride, part),
+                      inMemoryOrder(step, step.vector(value, part), *stride),
+                      inMemoryOrder(step, step.active(part, mask), *stride), store->details);
       if (mask)
         step.note("masked store", written ? written : step.loop());
     }

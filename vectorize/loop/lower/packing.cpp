@@ -33,7 +33,8 @@ Recipe *addressAt(Step &step, const Recipe *access, Recipe *count) {
 }
 
 Recipe *asIntegers(Builder &build, Recipe *vector) {
-  return build.cast(vector->type()->isPtrOrPtrVectorTy() ? Op::PtrToInt : Op::BitCast, vector, build.intType(vector->bits()));
+  return build.cast(vector->type()->isPtrOrPtrVectorTy() ? Op::PtrToInt : Op::BitCast, vector,
+                    build.intType(vector->bits()));
 }
 
 /// Moves the lanes of one piece by a permutation that `mask` looks up.
@@ -47,23 +48,30 @@ Recipe *permuteByTable(Builder &build, Recipe *piece, Recipe *maskBits, bool com
   for (unsigned mask = 0; mask < 1U << lanes; ++mask)
     for (unsigned lane = 0, rank = 0; lane < lanes; rank += (mask >> lane++) & 1)
       for (unsigned unit = 0; unit < unitsPerLane && (mask >> lane) & 1; ++unit)
-        table[mask * units + (compresses ? rank : lane) * unitsPerLane + unit] = (compresses ? lane : rank) * unitsPerLane + unit;
+        table[mask * units + (compresses ? rank : lane) * unitsPerLane + unit] =
+            (compresses ? lane : rank) * unitsPerLane + unit;
 
   Plan &plan = build.plan();
-  Recipe *base = build.make(Op::Constants, PointerType::get(plan.context(), 0), {plan.liveIn(ConstantDataArray::get(plan.context(), table))});
+  Recipe *base = build.make(Op::Constants, PointerType::get(plan.context(), 0),
+                            {plan.liveIn(ConstantDataArray::get(plan.context(), table))});
   Recipe *indices = build.load(build.vectorType(8, units), build.offset(base, maskBits, units));
   Recipe *source = build.relane(piece, unitBits);
   constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
-  Recipe *moved = unitBits == 32 ? x86::permute(build, source, build.resize(indices, 32))
-                                 : build.slice(x86::shuffleBytes(build, build.slice(source, 0, blockBytes), build.slice(indices, 0, blockBytes)), 0, units);
+  Recipe *moved = unitBits == 32
+                      ? x86::permute(build, source, build.resize(indices, 32))
+                      : build.slice(x86::shuffleBytes(build, build.slice(source, 0, blockBytes),
+                                                      build.slice(indices, 0, blockBytes)),
+                                    0, units);
   return build.bitCast(moved, piece->type());
 }
 
 /// Calls `visit` with each piece's first lane, width and mask bits.
-void forEachTablePiece(Step &step, Recipe *mask, unsigned bits, function_ref<void(unsigned, unsigned, Recipe *)> visit) {
+void forEachTablePiece(Step &step, Recipe *mask, unsigned bits,
+                       function_ref<void(unsigned, unsigned, Recipe *)> visit) {
   constexpr unsigned maxLanes = 8;
   Builder &build = step.build;
-  const unsigned lanes = std::min({step.width, maxLanes, std::min(step.target.vectorBits, 256U) / bits});
+  const unsigned lanes =
+      std::min({step.width, maxLanes, std::min(step.target.vectorBits, 256U) / bits});
   Recipe *all = build.resize(build.maskBits(mask), 64);
   for (unsigned start = 0; start < step.width; start += lanes)
     visit(start, lanes, build.binary(Op::And, build.binary(Op::LShr, all, start), maxUIntN(lanes)));
@@ -78,9 +86,13 @@ Recipe *writtenLanes(Step &step, const Recipe *store, const Packing &packing, un
     return build.integer(build.vectorType(1, step.width), -1);
   if (store->mask() || (!step.activeCount() && part + 1 < step.parts))
     return counted;
-  Recipe *last = step.activeCount() ? build.add(step.activeCount(), -1) : build.index(step.lanes() - 1);
-  Recipe *lanes = build.integers(16, step.width, [&](int lane) { return part * step.width + lane; });
-  return build.binary(Op::Or, counted, build.compare(CmpInst::ICMP_EQ, lanes, build.splat(build.resize(last, 16), step.width)));
+  Recipe *last =
+      step.activeCount() ? build.add(step.activeCount(), -1) : build.index(step.lanes() - 1);
+  Recipe *lanes =
+      build.integers(16, step.width, [&](int lane) { return part * step.width + lane; });
+  return build.binary(
+      Op::Or, counted,
+      build.compare(CmpInst::ICMP_EQ, lanes, build.splat(build.resize(last, 16), step.width)));
 }
 
 void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
@@ -98,7 +110,9 @@ void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
       Recipe *packed = build.resize(x86::compress(build, piece, mask), bits);
       step.note("compress", build.store(address, packed, step.firstLanes(count, lanes)));
       Recipe *counted = step.active(part, packing.mask);
-      address = build.offset(address, counted ? build.count(build.slice(counted, index * lanes, lanes)) : count, bits / 8);
+      address = build.offset(
+          address, counted ? build.count(build.slice(counted, index * lanes, lanes)) : count,
+          bits / 8);
     }
   }
 }
@@ -107,27 +121,34 @@ void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
   Builder &build = step.build;
   const unsigned bits = store->operand(1)->bits();
   Recipe *buffer = build.ahead(step.loop(), [&] {
-    return build.make(Op::Scratch, store->operand(0)->type(), {}, {.scale = bufferBytes + step.target.vectorBits / 8});
+    return build.make(Op::Scratch, store->operand(0)->type(), {},
+                      {.scale = bufferBytes + step.target.vectorBits / 8});
   });
   Recipe *filled = step.carry(build.index(0));
   Recipe *next = filled;
   Recipe *written = nullptr;
   for (unsigned part = 0; part < step.parts; ++part) {
     Recipe *values = asIntegers(build, step.vector(store->operand(1), part));
-    forEachTablePiece(step, writtenLanes(step, store, packing, part), bits, [&](unsigned start, unsigned lanes, Recipe *mask) {
-      build.store(build.offset(buffer, next, bits / 8), permuteByTable(build, build.slice(values, start, lanes), mask, true));
-      next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
-    });
+    forEachTablePiece(step, writtenLanes(step, store, packing, part), bits,
+                      [&](unsigned start, unsigned lanes, Recipe *mask) {
+                        build.store(
+                            build.offset(buffer, next, bits / 8),
+                            permuteByTable(build, build.slice(values, start, lanes), mask, true));
+                        next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
+                      });
   }
   // A last lane that does not count is written, and then overwritten by the next step.
   written = step.carry(build.index(0));
   written->addOperand(next);
   if (!store->mask() && packing.mask)
-    next = build.sub(next, build.resize(build.invert(step.lane(packing.mask, step.lanes() - 1)), 64));
+    next =
+        build.sub(next, build.resize(build.invert(step.lane(packing.mask, step.lanes() - 1)), 64));
   filled->addOperand(next);
   step.note("compress by table", filled);
   step.afterLoop([=, &step, &build] {
-    build.make(Op::Copy, store->type(), {addressAt(step, store, step.initial(packing.counter)), buffer, build.mul(step.after(written), bits / 8)});
+    build.make(Op::Copy, store->type(),
+               {addressAt(step, store, step.initial(packing.counter)), buffer,
+                build.mul(step.after(written), bits / 8)});
   });
 }
 
@@ -161,13 +182,15 @@ bool lowerExpand(Step &step, Recipe *load) {
   const auto &packing = accessOf(step.source, load).packing;
   const unsigned bits = load->bits();
   const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
-  if (!packing || !packing->mask || !(isDirect || (step.target.masksMemory(bits) && step.width > 1)))
+  if (!packing || !packing->mask ||
+      !(isDirect || (step.target.masksMemory(bits) && step.width > 1)))
     return false;
   step.define(load, step.eachPart([&](unsigned part) {
     Recipe *mask = step.active(part, packing->mask);
     Recipe *address = addressAt(step, load, step.countBefore(packing->counter, part));
     const auto loadNext = [&](Recipe *count, unsigned lanes) {
-      Recipe *dense = build.load(build.vectorType(bits, lanes), address, step.firstLanes(count, lanes));
+      Recipe *dense =
+          build.load(build.vectorType(bits, lanes), address, step.firstLanes(count, lanes));
       address = build.offset(address, count, bits / 8);
       step.note(isDirect ? "expand" : "expand by table", dense);
       return dense;
@@ -178,14 +201,18 @@ bool lowerExpand(Step &step, Recipe *load) {
       const unsigned lanes = std::min(step.width, step.target.vectorBits / workBits);
       for (unsigned start = 0; start < step.width; start += lanes) {
         Recipe *piece = build.slice(mask, start, lanes);
-        pieces.push_back(build.resize(x86::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits), piece), bits));
+        pieces.push_back(build.resize(
+            x86::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits), piece),
+            bits));
       }
     } else {
       forEachTablePiece(step, mask, bits, [&](unsigned, unsigned lanes, Recipe *piece) {
-        pieces.push_back(permuteByTable(build, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
+        pieces.push_back(permuteByTable(
+            build, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
       });
     }
-    return build.cast(load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast, build.concat(pieces), load->type());
+    return build.cast(load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast,
+                      build.concat(pieces), load->type());
   }));
   return true;
 }

@@ -14,7 +14,8 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
     return std::nullopt;
   const Recipe *counter = recipe->operand(0);
   const APInt *constant = recipe->operand(1)->integer();
-  if (!constant || constant->uge(maxPeriod) || !counter->is(Op::Induction) || !counter->operand(1)->isOne())
+  if (!constant || constant->uge(maxPeriod) || !counter->is(Op::Induction) ||
+      !counter->operand(1)->isOne())
     return std::nullopt;
   if (recipe->is(Op::And))
     return constant->isMask() ? std::optional(constant->getZExtValue() + 1) : std::nullopt;
@@ -25,9 +26,10 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
     return std::nullopt;
   ScalarEvolution &evolution = source.analyses.evolution;
   const SCEV *first = start->value ? evolution.getSCEV(start->value) : start->expression;
-  const SCEV *wide = evolution.getZeroExtendExpr(
-      evolution.getAddRecExpr(first, evolution.getOne(first->getType()), &source.loop, SCEV::FlagAnyWrap),
-      source.builder.intType(2 * counter->bits()));
+  const SCEV *wide =
+      evolution.getZeroExtendExpr(evolution.getAddRecExpr(first, evolution.getOne(first->getType()),
+                                                          &source.loop, SCEV::FlagAnyWrap),
+                                  source.builder.intType(2 * counter->bits()));
   return isa<SCEVAddRecExpr>(wide) ? std::optional(constant->getZExtValue()) : std::nullopt;
 }
 
@@ -38,13 +40,17 @@ Recipe *lowerPeriodic(Step &step, Recipe *recipe, unsigned part) {
   Builder &build = step.build;
   constexpr unsigned bits = 8;
   const auto wrapped = [&](Recipe *sum) {
-    return isPowerOf2_32(*period) ? build.binary(Op::And, sum, *period - 1)
-                                  : build.intrinsic(Intrinsic::umin, {sum, build.sub(sum, *period)});
+    return isPowerOf2_32(*period)
+               ? build.binary(Op::And, sum, *period - 1)
+               : build.intrinsic(Intrinsic::umin, {sum, build.sub(sum, *period)});
   };
   Recipe *counter = inductionAt(step.lowered, recipe->operand(0), step.firstIteration());
-  Recipe *first = build.resize(build.binary(recipe->op(), counter, step.uniform(recipe->operand(1))), bits);
-  Recipe *value = wrapped(build.add(build.splat(first, step.width),
-                                    build.integers(bits, step.width, [&](int lane) { return (part * step.width + lane) % *period; })));
+  Recipe *first =
+      build.resize(build.binary(recipe->op(), counter, step.uniform(recipe->operand(1))), bits);
+  Recipe *value = wrapped(
+      build.add(build.splat(first, step.width), build.integers(bits, step.width, [&](int lane) {
+        return (part * step.width + lane) % *period;
+      })));
   if (const unsigned advance = step.lanes() % *period) {
     value = step.carry(value);
     step.atEnd([=, &build] {

@@ -22,11 +22,13 @@ void lowerCommutative(Step &step, Recipe *scan) {
   });
   step.note("reduction", phis.front());
   step.finishWith(scan, [=, &step, &build] {
-    return combine(build, combiner, step.initial(scan), reduceLanes(build, step.after(phis), combiner, math), math);
+    return combine(build, combiner, step.initial(scan),
+                   reduceLanes(build, step.after(phis), combiner, math), math);
   });
 }
 
-/// h = a * h + x with a fixed a. A lane takes every nth term with a^n, and powers of a join the lanes.
+/// h = a * h + x with a fixed a. A lane takes every nth term with a^n, and powers of a join the
+/// lanes.
 void lowerPolynomial(Step &step, Recipe *scan) {
   Builder &build = step.build;
   const FastMathFlags math = scan->details.math;
@@ -38,16 +40,21 @@ void lowerPolynomial(Step &step, Recipe *scan) {
   const Recipes phis = step.eachPart([&](unsigned part) {
     Recipe *initial = zero;
     if (part == step.parts - 1)
-      initial = build.make(Op::Insert, zero->type(), {zero, step.initial(scan), build.index(width - 1)});
+      initial =
+          build.make(Op::Insert, zero->type(), {zero, step.initial(scan), build.index(width - 1)});
     Recipe *phi = step.carry(initial);
-    phi->addOperand(plus(build, times(build, phi, build.splat(powers.back(), width), math), step.vector(scan->operand(1), part), math));
+    phi->addOperand(plus(build, times(build, phi, build.splat(powers.back(), width), math),
+                         step.vector(scan->operand(1), part), math));
     return phi;
   });
   step.note("polynomial reduction", phis.front());
   step.finishWith(scan, [=, &step, &build] {
     // Horner's rule on halves: the earlier half is worth a^(its size) times the later.
     const auto join = [&](Recipe *earlier, Recipe *later, unsigned distance) {
-      return plus(build, times(build, earlier, build.splat(powers[Log2_32(distance)], earlier->width()), math), later, math);
+      return plus(
+          build,
+          times(build, earlier, build.splat(powers[Log2_32(distance)], earlier->width()), math),
+          later, math);
     };
     Recipes vectors = step.after(phis);
     for (unsigned half = step.parts / 2; half > 0; half /= 2)

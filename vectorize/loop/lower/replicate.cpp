@@ -12,10 +12,14 @@ namespace {
 Recipe *scalarCopy(Builder &build, const Recipe *recipe, Recipe *condition,
                    function_ref<Recipe *(Recipe *)> valueOf, double frequency) {
   const bool hasValue = !recipe->type()->isVoidTy();
-  const Recipes result = build.when(condition, hasValue ? Recipes{build.zero(recipe->type())} : Recipes(), [&] {
-    Recipe *copy = build.make(recipe->op(), recipe->type(), map_to_vector<4>(recipe->operands(), valueOf), recipe->details);
-    return hasValue ? Recipes{copy} : Recipes();
-  }, frequency);
+  const Recipes result = build.when(
+      condition, hasValue ? Recipes{build.zero(recipe->type())} : Recipes(),
+      [&] {
+        Recipe *copy = build.make(recipe->op(), recipe->type(),
+                                  map_to_vector<4>(recipe->operands(), valueOf), recipe->details);
+        return hasValue ? Recipes{copy} : Recipes();
+      },
+      frequency);
   return hasValue ? result.front() : nullptr;
 }
 
@@ -23,9 +27,11 @@ constexpr double evenOdds = 0.5;
 
 void callVectorMath(Step &step, Recipe *call, StringRef function) {
   Builder &build = step.build;
-  const unsigned bits = std::clamp(step.width * call->bits(), TargetDescription::blockBits, step.target.vectorBits);
+  const unsigned bits =
+      std::clamp(step.width * call->bits(), TargetDescription::blockBits, step.target.vectorBits);
   const unsigned lanes = bits / call->bits();
-  const std::string symbol = vectorMathSymbol(function, *cast<CallBase>(call->details.origin), bits);
+  const std::string symbol =
+      vectorMathSymbol(function, *cast<CallBase>(call->details.origin), bits);
   step.define(call, step.eachPart([&](unsigned part) {
     Recipes pieces;
     for (unsigned start = 0; start < step.width; start += lanes) {
@@ -33,10 +39,13 @@ void callVectorMath(Step &step, Recipe *call, StringRef function) {
       for (Recipe *operand : call->operands()) {
         // Unused lanes get a value for which no function takes its slow path.
         Recipe *harmless = build.plan().liveIn(ConstantFP::get(step.vectorType(call->type()), 0.5));
-        Recipe *value = build.select(step.active(part, call->mask()), step.vector(operand, part), harmless);
-        arguments.push_back(build.shuffle(value, nullptr, lanes, [&](int lane) { return start + lane % step.width; }));
+        Recipe *value =
+            build.select(step.active(part, call->mask()), step.vector(operand, part), harmless);
+        arguments.push_back(build.shuffle(value, nullptr, lanes,
+                                          [&](int lane) { return start + lane % step.width; }));
       }
-      pieces.push_back(build.make(Op::Call, arguments.front()->type(), arguments, {.origin = call->details.origin, .symbol = symbol}));
+      pieces.push_back(build.make(Op::Call, arguments.front()->type(), arguments,
+                                  {.origin = call->details.origin, .symbol = symbol}));
     }
     step.note("vector math", pieces.front());
     return build.slice(build.concat(pieces), 0, step.width);
@@ -48,13 +57,17 @@ void callVectorMath(Step &step, Recipe *call, StringRef function) {
 void lowerOnce(Step &step, Recipe *recipe) {
   Builder &build = step.build;
   const auto copy = [&] {
-    return scalarCopy(build, recipe, step.anyActive(recipe->mask()), [&](Recipe *operand) { return step.uniform(operand); }, 1);
+    return scalarCopy(
+        build, recipe, step.anyActive(recipe->mask()),
+        [&](Recipe *operand) { return step.uniform(operand); }, 1);
   };
   // The first step would run it anyway, and no later one gets another result.
   const auto access = step.source.accesses.find(recipe);
-  const bool isFixed = !recipe->mask() && recipe->parent() == step.source.body && step.source.breaks().empty() &&
-                       all_of(recipe->operands(), [&](Recipe *operand) { return !step.uniform(operand)->isInside(step.loop()); }) &&
-                       (access == step.source.accesses.end() || !access->second.hasDependence);
+  const bool isFixed =
+      !recipe->mask() && recipe->parent() == step.source.body && step.source.breaks().empty() &&
+      all_of(recipe->operands(),
+             [&](Recipe *operand) { return !step.uniform(operand)->isInside(step.loop()); }) &&
+      (access == step.source.accesses.end() || !access->second.hasDependence);
   step.defineUniform(recipe, isFixed ? build.ahead(step.loop(), copy) : copy());
 }
 
@@ -65,8 +78,11 @@ void replicate(Step &step, Recipe *recipe) {
     Recipe *mask = step.active(lane / step.width, recipe->mask());
     Recipe *condition = nullptr;
     if (mask)
-      condition = build.isNonZero(build.binary(Op::And, build.resize(build.maskBits(mask), 64), std::int64_t{1} << (lane % step.width)));
-    values.push_back(scalarCopy(build, recipe, condition, [&](Recipe *operand) { return step.lane(operand, lane); }, evenOdds));
+      condition = build.isNonZero(build.binary(Op::And, build.resize(build.maskBits(mask), 64),
+                                               std::int64_t{1} << (lane % step.width)));
+    values.push_back(scalarCopy(
+        build, recipe, condition, [&](Recipe *operand) { return step.lane(operand, lane); },
+        evenOdds));
   }
   step.note("replication", values.front());
   step.defineLanes(recipe, values);
@@ -83,11 +99,14 @@ void lowerCall(Step &step, Recipe *call) {
 void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
   Builder &build = step.build;
   Recipes phis;
-  copy_if(cycle, std::back_inserter(phis), [](const Recipe *recipe) { return recipe->is(Op::Phi); });
-  const Recipes carried = map_to_vector<4>(phis, [&](const Recipe *phi) { return step.carry(step.initial(phi)); });
+  copy_if(cycle, std::back_inserter(phis),
+          [](const Recipe *recipe) { return recipe->is(Op::Phi); });
+  const Recipes carried =
+      map_to_vector<4>(phis, [&](const Recipe *phi) { return step.carry(step.initial(phi)); });
   const ArrayRef<Recipe *> body = cycle.drop_front(phis.size());
 
-  // For each phi, its value before each lane and after the last one. For the rest, each lane's value.
+  // For each phi, its value before each lane and after the last one. For the rest, each lane's
+  // value.
   DenseMap<const Recipe *, Recipes> lanes;
   for (auto [phi, value] : zip_equal(phis, carried))
     lanes[phi].push_back(value);
@@ -95,9 +114,14 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
     const auto valueOf = [&](Recipe *recipe) {
       return is_contained(cycle, recipe) ? lanes[recipe][lane] : step.lane(recipe, lane);
     };
-    Recipe *isActive = step.activeCount() && lane > 0 ? build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane) : nullptr;
+    Recipe *isActive = step.activeCount() && lane > 0
+                           ? build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane)
+                           : nullptr;
     for (Recipe *recipe : body) {
-      Recipe *condition = recipe->isSpeculatable() ? nullptr : build.both(isActive, recipe->mask() ? valueOf(recipe->mask()) : nullptr);
+      Recipe *condition =
+          recipe->isSpeculatable()
+              ? nullptr
+              : build.both(isActive, recipe->mask() ? valueOf(recipe->mask()) : nullptr);
       Recipe *value = scalarCopy(build, recipe, condition, valueOf, evenOdds);
       lanes[recipe].push_back(value);
     }
@@ -113,13 +137,16 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
     step.atEnd([&step, &build, value = value, after = Recipes(ArrayRef(lanes[phi]).drop_front())] {
       Recipe *last = step.activeCount() ? after.front() : after.back();
       for (unsigned lane = 1; step.activeCount() && lane < after.size(); ++lane)
-        last = build.select(build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane), after[lane], last);
+        last = build.select(build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane), after[lane],
+                            last);
       value->addOperand(last);
     });
     step.finishWith(phi, [&step, value = value] { return step.after(value); });
   }
   const auto isStore = [](const Recipe *recipe) { return recipe->is(Op::Store); };
-  const auto collides = [&](Recipe *recipe) { return isStore(recipe) && !Address::of(recipe->operand(0)).isStrided(); };
+  const auto collides = [&](Recipe *recipe) {
+    return isStore(recipe) && !Address::of(recipe->operand(0)).isStrided();
+  };
   step.note(any_of(cycle, collides) ? "colliding update" : "serial cycle", step.loop());
 }
 

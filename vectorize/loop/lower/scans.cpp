@@ -31,7 +31,8 @@ struct Effect {
 class Scanner {
 public:
   Scanner(Step &step, Recipe *scan)
-      : step_(step), build_(step.build), scan_(scan), combiner_(scan->combiner()), math_(scan->details.math) {}
+      : step_(step), build_(step.build), scan_(scan), combiner_(scan->combiner()),
+        math_(scan->details.math) {}
 
   /// The effect of each lane together with those before it in its part.
   Effect scanPart(unsigned part) {
@@ -40,7 +41,8 @@ public:
     // Moving lanes across blocks takes two instructions on CPUs with no such permute. There the
     // rounds stay within blocks, and then each half takes the total of the half before it.
     const bool crossesBlocks = step_.target.maskRegisters && scan_->bits() >= 32;
-    const unsigned block = crossesBlocks ? width : std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
+    const unsigned block =
+        crossesBlocks ? width : std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
     for (unsigned distance = 1; distance < width; distance *= 2) {
       const auto sourceOf = [&](unsigned lane) -> std::optional<unsigned> {
         if (distance < block)
@@ -48,10 +50,13 @@ public:
         return lane & distance ? std::optional(lane / distance * distance - 1) : std::nullopt;
       };
       const auto moved = [&](Recipe *vector, Recipe *neutral) {
-        return build_.shuffle(vector, neutral, width, [&](unsigned lane) { return sourceOf(lane).value_or(width + lane); });
+        return build_.shuffle(vector, neutral, width,
+                              [&](unsigned lane) { return sourceOf(lane).value_or(width + lane); });
       };
-      const Effect earlier{moved(effect.term, neutralTerm()), effect.link ? moved(effect.link, neutralLink(effect.link)) : nullptr};
-      effect = {apply(earlier.term, effect), effect.link ? linkBoth(earlier.link, effect.link) : nullptr};
+      const Effect earlier{moved(effect.term, neutralTerm()),
+                           effect.link ? moved(effect.link, neutralLink(effect.link)) : nullptr};
+      effect = {apply(earlier.term, effect),
+                effect.link ? linkBoth(earlier.link, effect.link) : nullptr};
     }
     return effect;
   }
@@ -59,20 +64,26 @@ public:
   Recipe *apply(Recipe *value, const Effect &effect) {
     if (combiner_ == Combiner::Affine)
       return plus(build_, times(build_, value, effect.link, math_), effect.term, math_);
-    Recipe *kept = combiner_ == Combiner::Replace ? value : combine(build_, combiner_, value, effect.term, math_);
+    Recipe *kept = combiner_ == Combiner::Replace
+                       ? value
+                       : combine(build_, combiner_, value, effect.term, math_);
     if (!effect.link)
       return kept;
-    Recipe *keeps = effect.link->bits() == 1 ? effect.link : build_.compare(CmpInst::ICMP_SLT, effect.link, build_.zero(effect.link->type()));
+    Recipe *keeps = effect.link->bits() == 1 ? effect.link
+                                             : build_.compare(CmpInst::ICMP_SLT, effect.link,
+                                                              build_.zero(effect.link->type()));
     return build_.select(keeps, kept, effect.term);
   }
 
 private:
   Recipe *neutralTerm() { return identityOf(build_, combiner_, step_.vectorType(scan_->type())); }
   Recipe *neutralLink(const Recipe *link) {
-    return combiner_ == Combiner::Affine ? oneOf(build_, link->type()) : build_.integer(link->type(), -1);
+    return combiner_ == Combiner::Affine ? oneOf(build_, link->type())
+                                         : build_.integer(link->type(), -1);
   }
   Recipe *linkBoth(Recipe *first, Recipe *second) {
-    return combiner_ == Combiner::Affine ? times(build_, first, second, math_) : build_.binary(Op::And, first, second);
+    return combiner_ == Combiner::Affine ? times(build_, first, second, math_)
+                                         : build_.binary(Op::And, first, second);
   }
 
   // Inactive lanes of the step come last, so they reach no active lane and need no mask.
@@ -93,7 +104,8 @@ private:
     }
     // Only mask registers shift cheaply as bits.
     const bool staysBits = step_.target.maskRegisters && scan_->bits() >= 32;
-    return {term, keeps && !staysBits ? build_.resize(keeps, scan_->bits(), /*isSigned=*/true) : keeps};
+    return {term,
+            keeps && !staysBits ? build_.resize(keeps, scan_->bits(), /*isSigned=*/true) : keeps};
   }
 
   Step &step_;
@@ -142,7 +154,9 @@ void lowerCount(Step &step, Recipe *scan, const Count &count) {
   step.define(scan, values);
   defineBefore(step, scan, [&](unsigned part) {
     Recipe *term = step.vector(scan->operand(1), part);
-    return build.sub(values[part], build.select(count.mask ? step.vector(count.mask, part) : nullptr, term, build.zero(term->type())));
+    return build.sub(values[part],
+                     build.select(count.mask ? step.vector(count.mask, part) : nullptr, term,
+                                  build.zero(term->type())));
   });
 }
 
@@ -152,13 +166,16 @@ void lowerDelay(Step &step, Recipe *delay) {
   Builder &build = step.build;
   Recipe *phi = step.carry(build.splat(step.initial(delay), step.width));
   const Recipes values = step.vectors(delay->operand(1));
-  const Recipes delayed = step.eachPart([&](unsigned part) { return shiftIn(build, part ? values[part - 1] : phi, values[part]); });
+  const Recipes delayed = step.eachPart(
+      [&](unsigned part) { return shiftIn(build, part ? values[part - 1] : phi, values[part]); });
   step.define(delay, delayed);
   step.note("previous value", delayed.front());
   step.atEnd([&step, &build, phi, values] {
-    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width) : values.back());
+    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width)
+                                       : values.back());
   });
-  step.finishWith(delay, [&step, &build, phi] { return build.extract(step.after(phi), step.width - 1); });
+  step.finishWith(delay,
+                  [&step, &build, phi] { return build.extract(step.after(phi), step.width - 1); });
 }
 
 void lowerScan(Step &step, Recipe *scan) {
@@ -181,12 +198,16 @@ void lowerScan(Step &step, Recipe *scan) {
     Recipe *value = scanner.apply(before, effect);
     // Spreading a mask's last bit would cost more than the longer chain does.
     const bool linksByMask = effect.link && scan->combiner() != Combiner::Affine;
-    carried.push_back(linksByMask ? splatLast(build, value)
-                                  : scanner.apply(before, {splatLast(build, effect.term), effect.link ? splatLast(build, effect.link) : nullptr}));
+    carried.push_back(
+        linksByMask
+            ? splatLast(build, value)
+            : scanner.apply(before, {splatLast(build, effect.term),
+                                     effect.link ? splatLast(build, effect.link) : nullptr}));
     return value;
   });
   step.define(scan, values);
-  defineBefore(step, scan, [&](unsigned part) { return shiftIn(build, carried[part], values[part]); });
+  defineBefore(step, scan,
+               [&](unsigned part) { return shiftIn(build, carried[part], values[part]); });
   step.note(scan->combiner() == Combiner::Affine ? "affine scan" : "scan", phi);
   step.atEnd([&step, &build, phi, values, last = carried.back()] {
     phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width) : last);

@@ -1,8 +1,8 @@
 // The loop of one stage: its counter, its partial last step, its exits and what it carries.
 //
 // In a stage of whole steps, an exit in any lane abandons the step before it has had an effect, and
-// the next stage takes a closer look. In a masked stage, an exit switches off its lane and all later
-// ones, and the others finish. Either way the scalar loop then runs the iteration that exits.
+// the next stage takes a closer look. In a masked stage, an exit switches off its lane and all
+// later ones, and the others finish. Either way the scalar loop then runs the iteration that exits.
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
@@ -11,7 +11,8 @@ using namespace llvm;
 namespace lanewise::vectorize {
 
 Recipe *Step::initial(const Recipe *cycle) const {
-  const auto found = find_if(source.carried, [&](const Carried &value) { return value.recipe == cycle; });
+  const auto found =
+      find_if(source.carried, [&](const Carried &value) { return value.recipe == cycle; });
   return start_.state[found - source.carried.begin()];
 }
 
@@ -40,7 +41,8 @@ Recipes Step::after(ArrayRef<Recipe *> phis) {
 }
 
 void Step::startPartialStep(Recipe *end) {
-  activeCount_ = build.intrinsic(Intrinsic::umin, {build.sub(end, iteration_), build.index(lanes())});
+  activeCount_ =
+      build.intrinsic(Intrinsic::umin, {build.sub(end, iteration_), build.index(lanes())});
   active_ = eachPart([&](unsigned part) {
     if (parts == 1)
       return firstLanes(activeCount_, width);
@@ -115,9 +117,12 @@ void Step::lowerBody(Recipe *region) {
   for (Recipe &recipe : region->body()) {
     const auto cycle = source.serialCycleOf.find(&recipe);
     // These come with another recipe, or when they are asked for.
-    const bool waits = cycle != source.serialCycleOf.end()
-                           ? &recipe != source.serialCycles[cycle->second].front()
-                           : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::Pick, Op::Phi, Op::Result, Op::Break}, recipe.op());
+    const bool waits =
+        cycle != source.serialCycleOf.end()
+            ? &recipe != source.serialCycles[cycle->second].front()
+            : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::Pick, Op::Phi,
+                                                       Op::Result, Op::Break},
+                                                      recipe.op());
     if (recipe.is(Op::Break) && region == source.body)
       addExit(&recipe);
     else if (!waits)
@@ -144,8 +149,9 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
     std::exchange(atEnd_[index], nullptr)();
 
   Recipe *next = build.add(iteration_, lanes());
-  Recipe *stops = isMasked ? build.compare(CmpInst::ICMP_UGE, next, end)
-                           : build.compare(CmpInst::ICMP_UGT, next, build.add(end, -std::int64_t{lanes()}));
+  Recipe *stops =
+      isMasked ? build.compare(CmpInst::ICMP_UGE, next, end)
+               : build.compare(CmpInst::ICMP_UGT, next, build.add(end, -std::int64_t{lanes()}));
   if (isMasked && exited_)
     stops = build.binary(Op::Or, exited_, stops);
   Recipes reached(earlyBreaks_, iteration_);
@@ -158,7 +164,9 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   Progress progress{build.result(loop_, reached), start_.state};
   if (!isMasked && onlySearches && parts == 1 && width > 1) {
     Recipe *bits = build.result(loop_, {exited_, build.integer(exited_->type(), 1)});
-    progress.done = build.add(progress.done, build.resize(build.intrinsic(Intrinsic::cttz, {bits, build.boolean(true)}), 64));
+    progress.done =
+        build.add(progress.done,
+                  build.resize(build.intrinsic(Intrinsic::cttz, {bits, build.boolean(true)}), 64));
   }
   for (const auto &action : afterLoop_)
     action();

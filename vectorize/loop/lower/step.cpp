@@ -11,7 +11,8 @@ using namespace llvm;
 namespace lanewise::vectorize {
 
 static Recipe *moved(Builder &build, Recipe *start, Recipe *distance) {
-  return start->type()->isPtrOrPtrVectorTy() ? build.offset(start, distance) : build.add(start, distance);
+  return start->type()->isPtrOrPtrVectorTy() ? build.offset(start, distance)
+                                             : build.add(start, distance);
 }
 
 Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration) {
@@ -45,7 +46,9 @@ void Step::define(const Recipe *recipe, ArrayRef<Recipe *> vectors) {
     values_[{recipe, part}] = value;
 }
 
-void Step::defineUniform(const Recipe *recipe, Recipe *value) { values_[{recipe, uniformPart}] = value; }
+void Step::defineUniform(const Recipe *recipe, Recipe *value) {
+  values_[{recipe, uniformPart}] = value;
+}
 
 void Step::defineLanes(const Recipe *recipe, ArrayRef<Recipe *> scalars) {
   scalars_[recipe] = Recipes(scalars);
@@ -83,7 +86,8 @@ Recipe *Step::widenInduction(const Recipe *induction, unsigned part) {
   Recipe *&multiples = multiples_[step];
   if (!multiples) {
     Recipe *first = build.splat(build.resize(start_.done, step->bits()), width);
-    multiples = carry(build.mul(build.add(first, build.laneNumbers(step->bits(), width)), build.splat(step, width)));
+    multiples = carry(build.mul(build.add(first, build.laneNumbers(step->bits(), width)),
+                                build.splat(step, width)));
     atEnd([this, step, phi = multiples] {
       phi->addOperand(build.add(phi, build.splat(build.mul(step, lanes()), width)));
     });

@@ -29,61 +29,75 @@ std::optional<std::uint64_t> smallMagnitude(const Recipe *term) {
 /// Two values whose product as signed integers is the term, at least in the bits of the total.
 std::optional<std::pair<Recipe *, Recipe *>> factorsOf(Recipe *term, Ranges &ranges) {
   Recipe *product = term->isExtension() ? term->operand(0) : term;
-  if (!product->is(Op::Mul) || !ranges.fits(product->operand(0), 16, true) || !ranges.fits(product->operand(1), 16, true))
+  if (!product->is(Op::Mul) || !ranges.fits(product->operand(0), 16, true) ||
+      !ranges.fits(product->operand(1), 16, true))
     return std::nullopt;
   const auto wide = [&](const Recipe *factor) { return ranges.of(factor).sextOrTrunc(64); };
   const ConstantRange exact = wide(product->operand(0)).smul_fast(wide(product->operand(1)));
-  const bool survives = term->is(Op::ZExt) ? exact.isAllNonNegative() && exact.getActiveBits() <= product->bits()
-                                           : product == term || exact.getMinSignedBits() <= product->bits();
-  return survives ? std::optional(std::pair(product->operand(0), product->operand(1))) : std::nullopt;
+  const bool survives = term->is(Op::ZExt)
+                            ? exact.isAllNonNegative() && exact.getActiveBits() <= product->bits()
+                            : product == term || exact.getMinSignedBits() <= product->bits();
+  return survives ? std::optional(std::pair(product->operand(0), product->operand(1)))
+                  : std::nullopt;
 }
 
 /// The two sides of max(a, b) - min(a, b) on unsigned bytes.
 std::optional<std::pair<Recipe *, Recipe *>> sidesOfDifference(Recipe *term) {
   if (!term->is(Op::Sub) || term->bits() != 8 || !term->operand(0)->is(Intrinsic::umax) ||
-      !term->operand(1)->is(Intrinsic::umin) || term->operand(0)->operands() != term->operand(1)->operands())
+      !term->operand(1)->is(Intrinsic::umin) ||
+      term->operand(0)->operands() != term->operand(1)->operands())
     return std::nullopt;
   return std::pair(term->operand(0)->operand(0), term->operand(0)->operand(1));
 }
 
 class NarrowSum {
 public:
-  NarrowSum(Step &step, Recipe *scan) : step_(step), build_(step.build), scan_(scan), term_(scan->operand(1)) {}
+  NarrowSum(Step &step, Recipe *scan)
+      : step_(step), build_(step.build), scan_(scan), term_(scan->operand(1)) {}
 
   bool run() {
     const bool fitsLanes = scan_->bits() <= 32 || smallMagnitude(term_);
-    const auto factors = fitsLanes && scan_->bits() >= 32 ? factorsOf(term_, ranges_) : std::nullopt;
+    const auto factors =
+        fitsLanes && scan_->bits() >= 32 ? factorsOf(term_, ranges_) : std::nullopt;
     if (term_->is(Op::ZExt) && term_->operand(0)->bits() == 8 && fillsBlock(8))
       sumBytes();
     else if (factors && fillsBlock(16))
       sumProducts(factors->first, factors->second);
-    else if (term_->isExtension() && scan_->bits() >= 32 && ranges_.fits(term_, 16, true) && fillsBlock(16))
+    else if (term_->isExtension() && scan_->bits() >= 32 && ranges_.fits(term_, 16, true) &&
+             fillsBlock(16))
       sumProducts(term_, nullptr);
     else if (scan_->bits() > 32 && fitsLanes && term_->isExtension())
       sumInLanes();
     else
       return false;
     step_.finishWith(scan_, [&step = step_, &build = build_, scan = scan_, phis = phis_] {
-      return build.add(step.initial(scan), build.resize(reduceLanes(build, step.after(phis), Combiner::Add), scan->bits(), /*isSigned=*/true));
+      return build.add(step.initial(scan),
+                       build.resize(reduceLanes(build, step.after(phis), Combiner::Add),
+                                    scan->bits(), /*isSigned=*/true));
     });
     return true;
   }
 
 private:
-  bool fillsBlock(unsigned bits) const { return step_.width * bits >= TargetDescription::blockBits; }
+  bool fillsBlock(unsigned bits) const {
+    return step_.width * bits >= TargetDescription::blockBits;
+  }
 
   /// `value` in lanes of `bits`, and zero in lanes that add no term.
   Recipe *lanesOf(Recipe *value, unsigned part, unsigned bits, bool isMasked = true) {
     Recipe *vector = value ? build_.resize(step_.vector(value, part), bits, /*isSigned=*/true)
                            : build_.integer(build_.vectorType(bits, step_.width), 1);
-    return build_.select(isMasked ? step_.active(part, scan_->mask()) : nullptr, vector, build_.zero(vector->type()));
+    return build_.select(isMasked ? step_.active(part, scan_->mask()) : nullptr, vector,
+                         build_.zero(vector->type()));
   }
 
   /// Carries one accumulator for each register of the two operands.
   void accumulate(Recipe *first, Recipe *second, unsigned bits, std::string_view technique,
                   function_ref<Recipe *(Recipe *, Recipe *, Recipe *)> add) {
-    for (auto [left, right] : zip_equal(x86::registersOf(build_, step_.target, first), x86::registersOf(build_, step_.target, second))) {
-      Recipe *phi = step_.carry(build_.zero(build_.vectorType(bits, left->bits() * left->width() / bits)));
+    for (auto [left, right] : zip_equal(x86::registersOf(build_, step_.target, first),
+                                        x86::registersOf(build_, step_.target, second))) {
+      Recipe *phi =
+          step_.carry(build_.zero(build_.vectorType(bits, left->bits() * left->width() / bits)));
       phi->addOperand(add(phi, left, right));
       phis_.push_back(phi);
       step_.note(technique, phi);
@@ -96,28 +110,36 @@ private:
       Recipe *first = lanesOf(sides ? sides->first : term_, part, 8);
       accumulate(first, sides ? lanesOf(sides->second, part, 8) : build_.zero(first->type()), 64,
                  sides ? "sum of absolute differences" : "byte sum",
-                 [&](Recipe *sum, Recipe *left, Recipe *right) { return build_.add(sum, x86::sumDifferences(build_, left, right)); });
+                 [&](Recipe *sum, Recipe *left, Recipe *right) {
+                   return build_.add(sum, x86::sumDifferences(build_, left, right));
+                 });
     }
   }
 
   /// A null `second` is one.
   void sumProducts(Recipe *first, Recipe *second) {
-    const auto fits = [&](const Recipe *factor, bool isSigned) { return !factor || ranges_.fits(factor, 8, isSigned); };
+    const auto fits = [&](const Recipe *factor, bool isSigned) {
+      return !factor || ranges_.fits(factor, 8, isSigned);
+    };
     if (!fits(first, false) || !fits(second, true))
       std::swap(first, second);
-    const bool usesBytes = step_.target.dotProduct && fits(first, false) && fits(second, true) && fillsBlock(8);
+    const bool usesBytes =
+        step_.target.dotProduct && fits(first, false) && fits(second, true) && fillsBlock(8);
     const unsigned bits = usesBytes ? 8 : 16;
     for (unsigned part = 0; part < step_.parts; ++part)
       accumulate(lanesOf(first, part, bits), lanesOf(second, part, bits, /*isMasked=*/false), 32,
-                 first && second ? "dot product" : "narrow sum", [&](Recipe *sum, Recipe *left, Recipe *right) {
-                   return usesBytes ? x86::dotBytes(build_, sum, left, right) : build_.add(sum, x86::dotWords(build_, left, right));
+                 first && second ? "dot product" : "narrow sum",
+                 [&](Recipe *sum, Recipe *left, Recipe *right) {
+                   return usesBytes ? x86::dotBytes(build_, sum, left, right)
+                                    : build_.add(sum, x86::dotWords(build_, left, right));
                  });
   }
 
   void sumInLanes() {
     for (unsigned part = 0; part < step_.parts; ++part) {
       Recipe *terms = lanesOf(term_, part, 32);
-      accumulate(terms, terms, 32, "narrow sum", [&](Recipe *sum, Recipe *left, Recipe *) { return build_.add(sum, left); });
+      accumulate(terms, terms, 32, "narrow sum",
+                 [&](Recipe *sum, Recipe *left, Recipe *) { return build_.add(sum, left); });
     }
   }
 
@@ -140,7 +162,10 @@ Recipe *sumOver(const Recipe *scan) {
   Recipe *user = scan->users().front();
   if (user->is(Op::Before))
     user = user->users().size() == 1 ? user->users().front() : nullptr;
-  return user && isPlainSum(user) && user->users().empty() && !user->mask() && user->type() == scan->type() ? user : nullptr;
+  return user && isPlainSum(user) && user->users().empty() && !user->mask() &&
+                 user->type() == scan->type()
+             ? user
+             : nullptr;
 }
 
 } // namespace
@@ -151,7 +176,8 @@ bool lowerNarrowSum(Step &step, Recipe *scan) {
 
 std::optional<unsigned> narrowSumLimit(const Recipe *scan) {
   Recipe *term = scan->operand(1);
-  const auto magnitude = scan->combiner() == Combiner::Add && scan->bits() > 32 ? smallMagnitude(term) : std::nullopt;
+  const auto magnitude =
+      scan->combiner() == Combiner::Add && scan->bits() > 32 ? smallMagnitude(term) : std::nullopt;
   return magnitude ? std::optional<unsigned>((std::uint64_t{1} << 30) / *magnitude) : std::nullopt;
 }
 
@@ -172,11 +198,14 @@ bool lowerSumOfSums(Step &step, Recipe *scan) {
   Recipe *zero = build.zero(step.vectorType(scan->type()));
   const Recipes sums = step.eachPart([&](unsigned part) {
     Recipe *phi = step.carry(zero);
-    phi->addOperand(build.add(phi, build.select(step.active(part, scan->mask()), step.vector(term, part), zero)));
+    phi->addOperand(build.add(
+        phi, build.select(step.active(part, scan->mask()), step.vector(term, part), zero)));
     return phi;
   });
   Recipe *earlier = step.carry(zero);
-  earlier->addOperand(std::accumulate(sums.begin(), sums.end(), earlier, [&](Recipe *total, Recipe *sum) { return build.add(sum, total); }));
+  earlier->addOperand(
+      std::accumulate(sums.begin(), sums.end(), earlier,
+                      [&](Recipe *total, Recipe *sum) { return build.add(sum, total); }));
   Recipe *iterations = step.carry(build.zero(scan->type()));
   iterations->addOperand(build.add(iterations, step.lanes()));
   step.note("sum of running sums", earlier);
@@ -185,10 +214,13 @@ bool lowerSumOfSums(Step &step, Recipe *scan) {
     const unsigned ownStep = step.lanes() - (outer->operand(1) == scan ? 0 : 1);
     const Recipes totals = step.after(sums);
     Recipes weighted = step.eachPart([&](unsigned part) {
-      return build.mul(totals[part], build.integers(scan->bits(), step.width, [&](int lane) { return ownStep - part * step.width - lane; }));
+      return build.mul(totals[part], build.integers(scan->bits(), step.width, [&](int lane) {
+        return ownStep - part * step.width - lane;
+      }));
     });
     weighted.front() = build.add(weighted.front(), build.mul(step.after(earlier), step.lanes()));
-    Recipe *fromStart = build.add(step.initial(outer), build.mul(step.after(iterations), step.initial(scan)));
+    Recipe *fromStart =
+        build.add(step.initial(outer), build.mul(step.after(iterations), step.initial(scan)));
     step.setFinal(scan, build.add(step.initial(scan), reduceLanes(build, totals, Combiner::Add)));
     step.setFinal(outer, build.add(fromStart, reduceLanes(build, weighted, Combiner::Add)));
   });

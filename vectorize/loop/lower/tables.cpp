@@ -14,19 +14,24 @@ namespace {
 /// A periodic index reaches every entry in the stage's first step, so they all exist.
 std::optional<Table> periodicTable(const Step &step, const Recipe *load) {
   const Address address = Address::of(load->operand(0));
-  const auto period = address.terms.size() == 1 ? periodOf(step.source, unextended(address.terms.front().index)) : std::nullopt;
-  if (!period || *period > step.lanes() || step.isMasked || load->mask() || load->parent() != step.source.body ||
-      !step.source.breaks().empty() || !step.source.isInvariant(address.base) || address.terms.front().index->is(Op::SExt))
+  const auto period = address.terms.size() == 1
+                          ? periodOf(step.source, unextended(address.terms.front().index))
+                          : std::nullopt;
+  if (!period || *period > step.lanes() || step.isMasked || load->mask() ||
+      load->parent() != step.source.body || !step.source.breaks().empty() ||
+      !step.source.isInvariant(address.base) || address.terms.front().index->is(Op::SExt))
     return std::nullopt;
   return Table{address.base, 0, address.constant, *period, true};
 }
 
 class Lookup {
 public:
-  Lookup(Step &step, unsigned bits, unsigned entries) : step_(step), build_(step.build), bits_(bits) {
+  Lookup(Step &step, unsigned bits, unsigned entries)
+      : step_(step), build_(step.build), bits_(bits) {
     const TargetDescription &target = step.target;
     constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
-    withinBlocks_ = bits == 8 && target.byteShuffle && (entries <= blockBytes || !target.permutes(bits));
+    withinBlocks_ =
+        bits == 8 && target.byteShuffle && (entries <= blockBytes || !target.permutes(bits));
     lanes_ = target.vectorBits / bits;
     if (withinBlocks_) {
       lanes_ = std::clamp(step.width, blockBytes, lanes_);
@@ -36,7 +41,8 @@ public:
     }
     constexpr unsigned maxPermutes = 4;
     constexpr unsigned maxShuffles = 16;
-    isPossible_ = entries <= reach_ * (withinBlocks_ ? maxShuffles : maxPermutes) && Log2_32_Ceil(entries) <= bits;
+    isPossible_ = entries <= reach_ * (withinBlocks_ ? maxShuffles : maxPermutes) &&
+                  Log2_32_Ceil(entries) <= bits;
   }
 
   bool isPossible() const { return isPossible_; }
@@ -44,7 +50,8 @@ public:
   Recipe *lookUp(Recipe *table, Recipe *indices) {
     Recipes pieces;
     for (unsigned start = 0; start < step_.width; start += lanes_) {
-      Recipe *piece = build_.shuffle(indices, nullptr, lanes_, [&](int lane) { return start + lane % step_.width; });
+      Recipe *piece = build_.shuffle(indices, nullptr, lanes_,
+                                     [&](int lane) { return start + lane % step_.width; });
       pieces.push_back(lookUp(table, piece, 0, std::max(reach_, bit_ceil(table->width()))));
     }
     return build_.slice(build_.concat(pieces), 0, step_.width);
@@ -58,15 +65,22 @@ private:
       if (first + half >= table->width())
         return low;
       // As a sign bit, which is what a blend tests.
-      Recipe *bit = bits_ == 8 ? build_.bitCast(build_.binary(Op::Shl, build_.relane(indices, 16), 7 - Log2_32(half)), indices->type())
+      Recipe *bit = bits_ == 8 ? build_.bitCast(build_.binary(Op::Shl, build_.relane(indices, 16),
+                                                              7 - Log2_32(half)),
+                                                indices->type())
                                : build_.binary(Op::Shl, indices, bits_ - 1 - Log2_32(half));
-      return build_.select(build_.compare(CmpInst::ICMP_SLT, bit, build_.zero(bit->type())), lookUp(table, indices, first + half, half), low);
+      return build_.select(build_.compare(CmpInst::ICMP_SLT, bit, build_.zero(bit->type())),
+                           lookUp(table, indices, first + half, half), low);
     }
     const auto registerFrom = [&](unsigned start) {
-      return build_.shuffle(table, nullptr, lanes_, [&](unsigned lane) { return std::min(start + lane % reach_, table->width() - 1); });
+      return build_.shuffle(table, nullptr, lanes_, [&](unsigned lane) {
+        return std::min(start + lane % reach_, table->width() - 1);
+      });
     };
     if (withinBlocks_)
-      return x86::shuffleBytes(build_, registerFrom(first), table->width() > 128 ? build_.binary(Op::And, indices, 15) : indices);
+      return x86::shuffleBytes(build_, registerFrom(first),
+                               table->width() > 128 ? build_.binary(Op::And, indices, 15)
+                                                    : indices);
     if (reach_ == lanes_)
       return x86::permute(build_, registerFrom(first), indices);
     return x86::permute(build_, registerFrom(first), registerFrom(first + lanes_), indices);
@@ -90,7 +104,8 @@ bool lowerTableLookup(Step &step, Recipe *load) {
     table = periodicTable(step, load);
   constexpr std::int64_t maxBytes = 1024;
   const unsigned bytes = load->bits() / 8;
-  if (!table || step.width == 1 || load->type()->isPointerTy() || step.source.accesses.find(load)->second.hasDependence)
+  if (!table || step.width == 1 || load->type()->isPointerTy() ||
+      step.source.accesses.find(load)->second.hasDependence)
     return false;
   const auto [index, scale] = Address::of(load->operand(0)).terms.front();
   if (scale <= 0 || scale % bytes != 0 || table->entries > maxBytes / scale)
@@ -105,10 +120,12 @@ bool lowerTableLookup(Step &step, Recipe *load) {
     return build.load(build.vectorType(load->bits(), (table->entries - 1) * pitch + 1),
                       build.offset(step.uniform(table->base), build.index(table->firstByte)));
   });
-  Recipe *entries = build.shuffle(whole, nullptr, table->entries, [&](int entry) { return entry * pitch; });
+  Recipe *entries =
+      build.shuffle(whole, nullptr, table->entries, [&](int entry) { return entry * pitch; });
   step.define(load, step.eachPart([&, index = index](unsigned part) {
     // An inactive lane's index may be poison, which must not spread to its neighbours.
-    Recipe *indices = build.sub(build.resize(step.vector(index, part), load->bits()), table->firstIndex);
+    Recipe *indices =
+        build.sub(build.resize(step.vector(index, part), load->bits()), table->firstIndex);
     if (load->mask())
       indices = build.make(Op::Freeze, indices->type(), {indices});
     return build.cast(Op::BitCast, lookup.lookUp(entries, indices), load->type());

@@ -10,8 +10,10 @@ namespace lanewise::vectorize {
 void lowerLoad(Step &step, Recipe *load);
 void lowerStore(Step &step, Recipe *store);
 /// One part of the step at consecutive addresses from `address`. The mask may be null.
-Recipe *loadVector(Step &step, llvm::Type *type, Recipe *address, Recipe *mask, const Details &details);
-Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask, const Details &details);
+Recipe *loadVector(Step &step, llvm::Type *type, Recipe *address, Recipe *mask,
+                   const Details &details);
+Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
+                    const Details &details);
 /// The address of lane zero. Reading ahead, it is one whose object LLVM does not know.
 Recipe *firstAddress(Step &step, const Recipe *access);
 
@@ -19,8 +21,10 @@ Recipe *firstAddress(Step &step, const Recipe *access);
 Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *mask);
 void scatter(Step &step, Recipe *store, unsigned part, Recipe *mask);
 /// Accesses one address for each lane. Lanes outside the mask are sent to scratch memory.
-Recipe *loadLanes(Step &step, llvm::Type *lane, llvm::ArrayRef<Recipe *> addresses, Recipe *mask, const Details &details);
-void storeLanes(Step &step, llvm::ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask, const Details &details);
+Recipe *loadLanes(Step &step, llvm::Type *lane, llvm::ArrayRef<Recipe *> addresses, Recipe *mask,
+                  const Details &details);
+void storeLanes(Step &step, llvm::ArrayRef<Recipe *> addresses, Recipe *value, Recipe *mask,
+                const Details &details);
 
 // interleave.cpp
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride);

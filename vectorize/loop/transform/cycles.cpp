@@ -69,10 +69,10 @@ void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
 
   // A moving pointer is its start and a sum of bytes.
   Recipe *base = recurrence.term->type() == phi->type() ? nullptr : initial;
-  Recipe *scan = build.make(
-      Op::Scan, recurrence.term->type(),
-      {base ? build.index(0) : initial, recurrence.term, recurrence.link},
-      {.code = static_cast<unsigned>(recurrence.combiner), .math = recurrence.math});
+  Recipe *scan =
+      build.make(Op::Scan, recurrence.term->type(),
+                 {base ? build.index(0) : initial, recurrence.term, recurrence.link},
+                 {.code = static_cast<unsigned>(recurrence.combiner), .math = recurrence.math});
   scan->setMask(recurrence.mask);
   Recipe *before = build.make(Op::Before, scan->type(), {scan});
   for (Carried &carried : plan.carried)
@@ -94,13 +94,16 @@ std::optional<Recipes> lastValuesUnder(Recipe *condition) {
         continue;
       if (user->is(Op::Scan) && user->combiner() == Combiner::Replace && user->users().empty())
         scans.push_back(user);
-      else if (user->bits() == 1 && is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, user->op()))
+      else if (user->bits() == 1 &&
+               is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, user->op()))
         pending.push_back(user);
       else
         return std::nullopt;
     }
   }
-  if (any_of(scans, [&](const Recipe *scan) { return seen.contains(scan->operand(1)) || scan->operand(1) == condition; }))
+  if (any_of(scans, [&](const Recipe *scan) {
+        return seen.contains(scan->operand(1)) || scan->operand(1) == condition;
+      }))
     return std::nullopt;
   return scans;
 }
@@ -131,12 +134,13 @@ void fuseInto(LoopPlan &plan, Recipe *scan, CmpInst::Predicate wins) {
     test = build.invert(test);
   }
   Recipe *changes = build.both(scan->mask(), test);
-  if (!agrees(tested) ||
-      !all_of(*lastValues, [&](const Recipe *last) { return areEquivalent(last->mask(), changes); }))
+  if (!agrees(tested) || !all_of(*lastValues, [&](const Recipe *last) {
+        return areEquivalent(last->mask(), changes);
+      }))
     return;
   for (Recipe *last : *lastValues)
-    plan.replace(last, build.make(Op::Pick, last->type(), {last->operand(0), last->operand(1), scan},
-                                  {.code = tested}));
+    plan.replace(last, build.make(Op::Pick, last->type(),
+                                  {last->operand(0), last->operand(1), scan}, {.code = tested}));
 }
 
 } // namespace

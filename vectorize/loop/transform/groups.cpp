@@ -11,7 +11,8 @@ namespace {
 
 class Grouper {
 public:
-  Grouper(LoopPlan &plan, const Dependences &dependences) : plan_(plan), dependences_(dependences) {}
+  Grouper(LoopPlan &plan, const Dependences &dependences)
+      : plan_(plan), dependences_(dependences) {}
 
   void startAt(Recipe *first) {
     if (!mayJoin(first))
@@ -29,7 +30,9 @@ public:
       const bool fits = element && !members.contains(*element) &&
                         *element - members.begin()->first < factor &&
                         members.rbegin()->first - *element < factor;
-      const auto dependsOnNext = [&](const Recipe *other) { return dependences_.connects(other, next); };
+      const auto dependsOnNext = [&](const Recipe *other) {
+        return dependences_.connects(other, next);
+      };
       if (fits && (first->is(Op::Store) || none_of(passed, dependsOnNext)))
         last = members[*element] = next;
       else if (first->is(Op::Store) && any_of(make_second_range(members), dependsOnNext))
@@ -87,7 +90,8 @@ private:
       }
       member->moveTo(leader->parent(), leader->next());
       plan_.builder.moveBefore(leader);
-      member->setOperand(0, plan_.builder.offset(leader->operand(0), plan_.builder.index(element * access.bytes)));
+      member->setOperand(
+          0, plan_.builder.offset(leader->operand(0), plan_.builder.index(element * access.bytes)));
     }
     plan_.groups.push_back(std::move(group));
   }

@@ -15,7 +15,8 @@ namespace lanewise::vectorize {
 namespace {
 
 bool wraps(const Recipe *recipe) {
-  return is_contained({Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Select}, recipe->op());
+  return is_contained({Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Select},
+                      recipe->op());
 }
 
 bool isShift(const Recipe *recipe) {
@@ -48,11 +49,13 @@ private:
     unsigned most = recipe->users().empty() ? recipe->bits() : 0;
     for (const Recipe *user : recipe->users()) {
       const unsigned passed = demanded_.lookup_or(user, recipe->bits());
-      const APInt *constant = user->kind() == OpKind::Binary ? user->operand(1)->integer() : nullptr;
+      const APInt *constant =
+          user->kind() == OpKind::Binary ? user->operand(1)->integer() : nullptr;
       unsigned needed = recipe->bits();
       if (user->is(Op::And) && constant)
         needed = std::min(passed, constant->getActiveBits());
-      else if (wraps(user) || user->is(Op::Trunc) || user->isExtension() || (user->is(Op::Shl) && constant))
+      else if (wraps(user) || user->is(Op::Trunc) || user->isExtension() ||
+               (user->is(Op::Shl) && constant))
         needed = passed;
       else if (isShift(user) && constant)
         needed = passed + constant->getLimitedValue(recipe->bits());
@@ -91,7 +94,8 @@ private:
       operands.push_back(operand->bits() > bits ? build_.resize(operand, bits) : operand);
     if (op == Op::Compare)
       return build_.make(op, recipe->type(), operands, {.code = code});
-    Recipe *narrow = build_.make(op, build_.intType(bits), operands, {.code = code, .origin = recipe->details.origin});
+    Recipe *narrow = build_.make(op, build_.intType(bits), operands,
+                                 {.code = code, .origin = recipe->details.origin});
     if (narrow->isDivision() && !narrow->isSpeculatable())
       narrow->setMask(recipe->mask());
     return build_.resize(narrow, recipe->bits(), isSigned);
@@ -157,9 +161,10 @@ private:
     if (const auto combiner = combinerOf(recipe); combiner && winningPredicate(*combiner))
       return narrowOrdered(recipe, *winningPredicate(*combiner), bits);
     if (recipe->is(Intrinsic::abs) && ranges_.fits(recipe->operand(0), bits, true))
-      return build_.resize(build_.intrinsic(Intrinsic::abs, {build_.resize(recipe->operand(0), bits),
-                                                             build_.boolean(false)}),
-                           recipe->bits());
+      return build_.resize(
+          build_.intrinsic(Intrinsic::abs,
+                           {build_.resize(recipe->operand(0), bits), build_.boolean(false)}),
+          recipe->bits());
     return nullptr;
   }
 
@@ -174,7 +179,8 @@ private:
     const auto fits = [&](const Recipe *operand) { return ranges_.fits(operand, bits, isSigned); };
     if (bits < 8 || bits + 2 > value->bits() || !all_of(value->operands(), fits))
       return std::nullopt;
-    return std::pair(build_.resize(value->operand(0), bits), build_.resize(value->operand(1), bits));
+    return std::pair(build_.resize(value->operand(0), bits),
+                     build_.resize(value->operand(1), bits));
   }
 
   /// Differences and saturations whose intermediate value would need another bit.
@@ -184,17 +190,20 @@ private:
     Recipe *inner = recipe->operand(0);
     const auto widened = [&](Recipe *value) { return build_.resize(value, recipe->bits()); };
     for (const bool isSigned : {false, true})
-      if (const auto in = recipe->is(Intrinsic::abs) ? exactOperands(inner, Op::Sub, isSigned) : std::nullopt) {
+      if (const auto in =
+              recipe->is(Intrinsic::abs) ? exactOperands(inner, Op::Sub, isSigned) : std::nullopt) {
         const auto [a, b] = *in;
-        return widened(build_.sub(combine(build_, isSigned ? Combiner::SMax : Combiner::UMax, a, b),
-                                  combine(build_, isSigned ? Combiner::SMin : Combiner::UMin, a, b)));
+        return widened(
+            build_.sub(combine(build_, isSigned ? Combiner::SMax : Combiner::UMax, a, b),
+                       combine(build_, isSigned ? Combiner::SMin : Combiner::UMin, a, b)));
       }
     const APInt *limit = recipe->operands().back()->integer();
     if (limit && limit->isZero() && recipe->is(Intrinsic::smax))
       if (const auto in = exactOperands(inner, Op::Sub, false))
         return widened(build_.intrinsic(Intrinsic::usub_sat, {in->first, in->second}));
     if (limit && (recipe->is(Intrinsic::umin) || recipe->is(Intrinsic::smin)))
-      if (const auto in = exactOperands(inner, Op::Add, false); in && limit->isMask(in->first->bits()))
+      if (const auto in = exactOperands(inner, Op::Add, false);
+          in && limit->isMask(in->first->bits()))
         return widened(build_.intrinsic(Intrinsic::uadd_sat, {in->first, in->second}));
     return nullptr;
   }

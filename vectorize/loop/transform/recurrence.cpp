@@ -114,7 +114,8 @@ private:
     if (isMultiplyAdd(recipe) && carried == operands[2])
       return apply(carried, Combiner::FAdd, build.binary(Op::FMul, operands[0], operands[1], math));
     if ((recipe->is(Op::Sub) || recipe->is(Op::FSub)) && isFirst)
-      return apply(carried, recipe->is(Op::Sub) ? Combiner::Add : Combiner::FAdd, build.negate(other));
+      return apply(carried, recipe->is(Op::Sub) ? Combiner::Add : Combiner::FAdd,
+                   build.negate(other));
     if (const auto combiner = combinerOf(recipe))
       return apply(carried, *combiner, other);
     return std::nullopt;
@@ -137,13 +138,16 @@ private:
           return std::nullopt;
         earlier = combine(build, combiner, identityOf(build, combiner, term->type()), earlier);
       }
-      term = build.select(before->applies, combine(build, combiner, earlier, term, termMath()), term);
+      term =
+          build.select(before->applies, combine(build, combiner, earlier, term, termMath()), term);
     }
     const Update after{build.boolean(true), before->keeps, term};
     return guard ? choose(guard, after, *before) : after;
   }
 
-  FastMathFlags termMath() const { return phi->type()->isFloatingPointTy() ? math : FastMathFlags(); }
+  FastMathFlags termMath() const {
+    return phi->type()->isFloatingPointTy() ? math : FastMathFlags();
+  }
 
   std::optional<Update> choose(Recipe *condition, const Update &taken, const Update &other) {
     if (taken.term && other.term && taken.term->type() != other.term->type())
@@ -151,7 +155,8 @@ private:
     Recipe *only = taken.term ? taken.term : other.term;
     return Update{build.select(condition, taken.applies, other.applies),
                   build.select(condition, taken.keeps, other.keeps),
-                  taken.term && other.term ? build.select(condition, taken.term, other.term) : only};
+                  taken.term && other.term ? build.select(condition, taken.term, other.term)
+                                           : only};
   }
 
   std::optional<Update> evaluateSelect(Recipe *select) {

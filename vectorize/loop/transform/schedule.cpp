@@ -51,7 +51,8 @@ Verdict describe(const Dependence &edge) {
             name(edge.to) + " must wait for " + name(edge.from) + " in an earlier iteration",
             "write the results to another array, if the algorithm allows"};
   return {Refusal::Dependence,
-          name(edge.to) + " may touch the same memory as " + name(edge.from) + " in an earlier iteration",
+          name(edge.to) + " may touch the same memory as " + name(edge.from) +
+              " in an earlier iteration",
           "if they are different arrays, declare the pointers restrict"};
 }
 
@@ -59,7 +60,8 @@ Verdict describe(ArrayRef<Recipe *> cycle) {
   const auto *first = find_if(cycle, [](const Recipe *recipe) { return recipe->details.origin; });
   const std::string place = first == cycle.end() ? "" : onLine((*first)->details.origin);
   const auto rounds = [](const Recipe *recipe) {
-    return is_contained({Op::FAdd, Op::FSub, Op::FMul}, recipe->op()) || recipe->is(Intrinsic::fmuladd);
+    return is_contained({Op::FAdd, Op::FSub, Op::FMul}, recipe->op()) ||
+           recipe->is(Intrinsic::fmuladd);
   };
   const auto onlyOrderMatters = [&](const Recipe *recipe) {
     return recipe->is(Op::Phi) || recipe->is(Op::Select) ||

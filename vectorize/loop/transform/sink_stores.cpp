@@ -10,7 +10,8 @@ bool mayLeave(const Recipe *store, const Recipe *loop, const Dependences &depend
     return (edge.from == store && edge.to->isInside(loop)) ||
            (edge.to == store && edge.from->isInside(loop));
   };
-  return !store->mask() && !store->operand(0)->isInside(loop) && none_of(dependences.edges, holdsItIn);
+  return !store->mask() && !store->operand(0)->isInside(loop) &&
+         none_of(dependences.edges, holdsItIn);
 }
 
 } // namespace
@@ -27,7 +28,8 @@ void sinkStores(LoopPlan &plan, const Dependences &dependences) {
       store->moveTo(loop->parent(), next);
     }
     Recipe *value = store->operand(1);
-    if (store->parent() == plan.body && value->is(Op::Scan) && mayLeave(store, plan.body, dependences)) {
+    if (store->parent() == plan.body && value->is(Op::Scan) &&
+        mayLeave(store, plan.body, dependences)) {
       plan.finalStores.push_back({store->operand(0), value, store->details.origin});
       store->erase();
     }

@@ -1,0 +1,149 @@
+#include "jit/simplification.hpp"
+
+#include "vectorize/prepare/carry_chosen_load.hpp"
+#include "vectorize/prepare/short_loops.hpp"
+
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/FunctionAttrs.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/GlobalOpt.h>
+#include <llvm/Transforms/IPO/InferFunctionAttrs.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/IPO/SCCP.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/CorrelatedValuePropagation.h>
+#include <llvm/Transforms/Scalar/DeadStoreElimination.h>
+#include <llvm/Transforms/Scalar/DivRemPairs.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/GVN.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/JumpThreading.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopDeletion.h>
+#include <llvm/Transforms/Scalar/LoopIdiomRecognize.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/LoopRotation.h>
+#include <llvm/Transforms/Scalar/LoopUnrollPass.h>
+#include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
+#include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
+#include <llvm/Transforms/Scalar/MemCpyOptimizer.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimpleLoopUnswitch.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Scalar/TailRecursionElimination.h>
+
+using namespace llvm;
+
+namespace lanewise::jit {
+namespace {
+
+constexpr int optimizationLevel = 3;
+
+SimplifyCFGOptions branchOptions() { return SimplifyCFGOptions().convertSwitchRangeToICmp(true); }
+
+FunctionPassManager intoRegisters() {
+  FunctionPassManager passes;
+  passes.addPass(LowerExpectIntrinsicPass());
+  passes.addPass(SimplifyCFGPass());
+  passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  return passes;
+}
+
+void addHoisting(FunctionPassManager &passes) {
+  passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
+}
+
+void addLoopPasses(FunctionPassManager &passes) {
+  LoopPassManager shaping;
+  // Hoisting ahead of rotation spares it from copying invariants; speculating would drop metadata.
+  LICMOptions cautious;
+  cautious.AllowSpeculation = false;
+  shaping.addPass(LICMPass(cautious));
+  shaping.addPass(LoopRotatePass());
+  shaping.addPass(LICMPass(LICMOptions()));
+  shaping.addPass(SimpleLoopUnswitchPass(/*NonTrivial=*/true));
+  passes.addPass(createFunctionToLoopPassAdaptor(std::move(shaping), /*UseMemorySSA=*/true));
+  passes.addPass(SimplifyCFGPass(branchOptions()));
+  passes.addPass(InstCombinePass());
+
+  LoopPassManager counting;
+  counting.addPass(LoopIdiomRecognizePass());
+  counting.addPass(IndVarSimplifyPass());
+  counting.addPass(LoopDeletionPass());
+  counting.addPass(vectorize::MarkShortLoopsPass());
+  counting.addPass(LoopFullUnrollPass(optimizationLevel, /*OnlyWhenForced=*/true));
+  passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
+}
+
+FunctionPassManager functionSimplification() {
+  FunctionPassManager passes;
+  passes.addPass(LowerConstantIntrinsicsPass());
+  passes.addPass(JumpThreadingPass());
+  passes.addPass(CorrelatedValuePropagationPass());
+  passes.addPass(SimplifyCFGPass(branchOptions()));
+  passes.addPass(InstCombinePass());
+  passes.addPass(TailCallElimPass());
+  addLoopPasses(passes);
+  // Unrolling leaves small arrays with constant indices.
+  passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  // This also turns a value that one iteration stores and the next one loads into a phi.
+  passes.addPass(GVNPass());
+  passes.addPass(InstCombinePass());
+  passes.addPass(CorrelatedValuePropagationPass());
+  passes.addPass(ADCEPass());
+  passes.addPass(MemCpyOptPass());
+  passes.addPass(DSEPass());
+  addHoisting(passes);
+  passes.addPass(vectorize::CarryChosenLoadPass());
+  passes.addPass(SimplifyCFGPass(branchOptions().hoistCommonInsts(true).sinkCommonInsts(true)));
+  passes.addPass(InstCombinePass());
+  return passes;
+}
+
+bool callsOwnFunctions(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return !function.isDeclaration() && !function.use_empty();
+  });
+}
+
+} // namespace
+
+ModulePassManager simplification(const Module &module) {
+  ModulePassManager passes;
+  passes.addPass(InferFunctionAttrsPass());
+  passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
+  if (!module.global_empty())
+    passes.addPass(GlobalOptPass());
+  if (callsOwnFunctions(module)) {
+    passes.addPass(IPSCCPPass());
+    ModuleInlinerWrapperPass inliner(getInlineParams(optimizationLevel, /*SizeOptLevel=*/0));
+    FunctionPassManager tidying = intoRegisters();
+    tidying.addPass(InstCombinePass());
+    inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(tidying)));
+    inliner.getPM().addPass(PostOrderFunctionAttrsPass());
+    passes.addPass(std::move(inliner));
+  }
+  passes.addPass(GlobalDCEPass());
+  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification()));
+  return passes;
+}
+
+FunctionPassManager finishing() {
+  FunctionPassManager passes;
+  passes.addPass(SimplifyCFGPass(branchOptions()));
+  // Guards of inner loops are often invariant in the outer ones.
+  addHoisting(passes);
+  passes.addPass(LoopUnrollPass(LoopUnrollOptions(optimizationLevel)));
+  passes.addPass(SROAPass(SROAOptions::PreserveCFG));
+  passes.addPass(EarlyCSEPass());
+  passes.addPass(InstCombinePass());
+  passes.addPass(DivRemPairsPass());
+  passes.addPass(
+      SimplifyCFGPass(branchOptions().convertSwitchToLookupTable(true).needCanonicalLoops(false)));
+  return passes;
+}
+
+} // namespace lanewise::jit
