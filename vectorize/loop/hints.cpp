@@ -9,6 +9,8 @@ namespace lanewise::vectorize {
 
 constexpr StringLiteral vectorizedTag = "llvm.loop.isvectorized";
 
+constexpr StringLiteral techniqueTag = "lanewise.technique";
+
 Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   const auto powerOfTwo = [&](StringRef name, unsigned most) {
     const int asked = getOptionalIntLoopAttribute(&loop, name).value_or(0);
@@ -32,6 +34,26 @@ Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   if (hints.tail == TailPolicy::Auto && masked)
     hints.tail = *masked ? TailPolicy::Masked : TailPolicy::Scalar;
   return hints;
+}
+
+void addTechnique(Loop &loop, StringRef technique) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  MDNode *property = MDNode::get(
+      context, {MDString::get(context, techniqueTag), MDString::get(context, technique)});
+  loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, {property}));
+}
+
+std::vector<std::string> techniquesOf(const Loop &loop) {
+  std::vector<std::string> techniques;
+  if (const MDNode *tag = loop.getLoopID())
+    for (const MDOperand &operand : drop_begin(tag->operands())) {
+      const auto *property = dyn_cast<MDTuple>(operand);
+      if (property && property->getNumOperands() == 2 &&
+          property->getOperand(0).equalsStr(techniqueTag))
+        if (const auto *name = dyn_cast<MDString>(property->getOperand(1)))
+          techniques.push_back(name->getString().str());
+    }
+  return techniques;
 }
 
 MDNode *finishedLoopTag(LLVMContext &context) {

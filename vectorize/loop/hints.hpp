@@ -3,6 +3,11 @@
 
 #include "vectorize/loop/loop_options.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
 namespace llvm {
 class LLVMContext;
 class Loop;
@@ -23,6 +28,10 @@ struct Hints {
   unsigned interleave = 0;
   TailPolicy tail = TailPolicy::Auto;
 };
+
+/// Credits a transform of the IR in the loop's remark, should the loop be vectorized.
+void addTechnique(llvm::Loop &loop, llvm::StringRef technique);
+std::vector<std::string> techniquesOf(const llvm::Loop &loop);
 
 /// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it.
 llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context);

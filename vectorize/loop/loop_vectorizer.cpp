@@ -189,7 +189,10 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
   const Lowered &lowered = *proposal.lowered;
   remark.width = lowered.candidate.stages.front().width;
   remark.interleave = lowered.candidate.stages.front().parts;
-  remark.techniques = lowered.techniques();
+  for (const std::string &technique :
+       concat<const std::string>(techniquesOf(loop), lowered.techniques()))
+    if (!is_contained(remark.techniques, technique))
+      remark.techniques.push_back(technique);
   if (analyses_.options.describePlans)
     remark.plan += "\nlowered:\n" + printPlan(lowered.plan);
   return remark;

@@ -66,6 +66,8 @@ Recipe *Recipe::next() {
 }
 
 void Recipe::moveTo(Recipe *region, Recipe *next) {
+  if (next == this)
+    return;
   if (parent_)
     parent_->body_.remove(*this);
   parent_ = region;
