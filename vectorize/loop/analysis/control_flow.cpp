@@ -34,8 +34,9 @@ void LoopGraph::visit(BasicBlock *node) {
   visited_[node];
   std::optional<BitVector> common;
   bool mayEndHere = false;
+  const auto successors = successorsOf(node);
   // In reverse, so that the final order follows the source.
-  for (BasicBlock *successor : reverse(successorsOf(node))) {
+  for (BasicBlock *successor : reverse(successors)) {
     if (!loop_.contains(successor) || successor == loop_.getHeader()) {
       mayEndHere |= !exitsStopLanes_ || successor == loop_.getHeader();
       continue;
