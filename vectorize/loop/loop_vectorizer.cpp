@@ -97,7 +97,10 @@ public:
     const auto inners = ArrayRef(winners_).drop_front(firstInner);
     const bool innerIsRequested =
         any_of(inners, [&](Loop *winner) { return proposals_[winner].isRequested; });
-    const bool wins = proposal.isRequested || inners.empty() || proposal.vectorCycles < asScalar;
+    // The model knows nothing of caches, which favour the inner loop.
+    constexpr double margin = 0.85;
+    const bool wins =
+        proposal.isRequested || inners.empty() || proposal.vectorCycles < margin * asScalar;
     if (proposal.verdict || innerIsRequested || !wins)
       return asScalar;
     winners_.resize(firstInner);
@@ -115,6 +118,10 @@ public:
       const Lowered &lowered = *proposals_[loop].lowered;
       const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
       splice(lowered);
+      // Unrolling would only copy the vector code.
+      for (Loop *outer = loop->getParentLoop(); outer; outer = outer->getParentLoop())
+        if (hasUnrollTransformation(outer) == TM_Unspecified)
+          outer->setLoopAlreadyUnrolled();
       if (assumesStride)
         strided.push_back(loop->getHeader());
       else

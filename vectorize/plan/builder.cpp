@@ -69,7 +69,8 @@ Recipe *Builder::make(Op op, Type *type, ArrayRef<Recipe *> operands, const Deta
     if (known->is(op) && known->type() == type && known->inputs() == operands &&
         known->details.code == details.code && known->details.scale == details.scale &&
         known->details.lanes == details.lanes && !(known->details.math != details.math) &&
-        known->details.nonNegative == details.nonNegative && isInScope(known))
+        known->details.nonNegative == details.nonNegative &&
+        known->details.disjoint == details.disjoint && isInScope(known))
       return known;
   Recipe *recipe = plan_.create(op, type, operands, details);
   if (recipe->isSpeculatable()) {

@@ -154,6 +154,7 @@ private:
   Recipe *foldBinary(Op op, Recipe *left, Recipe *right);
   Recipe *foldCast(Op op, llvm::Type *type, Recipe *value);
   Recipe *foldSelect(Recipe *condition, Recipe *taken, Recipe *otherwise);
+  Recipe *foldSlice(llvm::Type *type, Recipe *whole, llvm::ArrayRef<int> lanes);
   Recipe *foldExtract(Recipe *vector, Recipe *lane);
 
   Plan &plan_;

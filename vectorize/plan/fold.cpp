@@ -114,7 +114,30 @@ Recipe *Builder::foldExtract(Recipe *vector, Recipe *lane) {
     const unsigned width = vector->operand(0)->width();
     return extract(vector->operand(source / width), source % width);
   }
+  // One move to a scalar register serves all the lanes of a mask.
+  if (vector->bits() == 1 && vector->width() > 1 && vector->width() <= 64)
+    return isNonZero(binary(Op::And,
+                            resize(maskBits(make(Op::Freeze, vector->type(), {vector})), 64),
+                            std::int64_t{1} << number->getZExtValue()));
   return nullptr;
+}
+
+/// A slice of a concatenation is a slice of one of its halves.
+Recipe *Builder::foldSlice(Type *type, Recipe *whole, ArrayRef<int> lanes) {
+  const auto countsUp = [](ArrayRef<int> numbers) {
+    return numbers.front() >= 0 && all_of(enumerate(numbers), [&](const auto &entry) {
+             return entry.value() == numbers.front() + static_cast<int>(entry.index());
+           });
+  };
+  const unsigned count = llvm::cast<FixedVectorType>(type)->getNumElements();
+  if (!whole->is(Op::Shuffle) || !countsUp(lanes) ||
+      lanes.back() >= static_cast<int>(whole->width()))
+    return nullptr;
+  const ArrayRef<int> sources = whole->details.lanes.slice(lanes.front(), count);
+  const unsigned half = whole->operand(0)->width();
+  if (!countsUp(sources) || sources.front() / half != sources.back() / half)
+    return nullptr;
+  return slice(whole->operand(sources.front() / half), sources.front() % half, count);
 }
 
 Recipe *Builder::fold(Op op, Type *type, ArrayRef<Recipe *> operands, const Details &details) {
@@ -135,6 +158,8 @@ Recipe *Builder::fold(Op op, Type *type, ArrayRef<Recipe *> operands, const Deta
     const auto width = static_cast<int>(operands[0]->width());
     if (type == operands[0]->type() && ShuffleVectorInst::isIdentityMask(details.lanes, width))
       return operands[*max_element(details.lanes) / width];
+    if (Recipe *piece = foldSlice(type, operands[0], details.lanes))
+      return piece;
     if (operands[0]->is(Op::Splat) && *max_element(details.lanes) < width)
       return splat(operands[0]->operand(0), details.lanes.size());
     return nullptr;

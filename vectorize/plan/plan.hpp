@@ -36,6 +36,8 @@ struct Details {
   llvm::FastMathFlags math;
   /// For a zero extension: the operand's sign bit is clear wherever the result matters.
   bool nonNegative = false;
+  /// For an addition: no bit is set in both operands, wherever the result matters.
+  bool disjoint = false;
   /// For a load: it may run past the end of its object, but stays in a mapped page.
   bool readsAhead = false;
   /// The scalar instruction that lends its source location, alignment and alias tags.

@@ -161,8 +161,9 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
   details.nonNegative = isa<ZExtInst>(instruction) && instruction.hasNonNeg();
   if (op == Op::UIToFP && instruction.hasNonNeg())
     op = Op::SIToFP;
-  if (op == Op::Or && operands[0]->bits() > 1 &&
-      cast<PossiblyDisjointInst>(instruction).isDisjoint())
+  details.disjoint = op == Op::Or && operands[0]->bits() > 1 &&
+                     cast<PossiblyDisjointInst>(instruction).isDisjoint();
+  if (details.disjoint)
     op = Op::Add;
   Recipe *recipe = build_.make(*op, instruction.getType(), operands, details);
   if (recipe->details.origin == &instruction && !recipe->isSpeculatable())

@@ -43,9 +43,7 @@ public:
   }
 
   void lowerStep() {
-    // Steps count from one, so that zero means never.
-    Recipe *stamp = step_.carry(build_.integer(build_.vectorType(bits_, step_.width), 1));
-    stamp->addOperand(build_.add(stamp, step_.lanes()));
+    Recipe *stamp = lowerStamp();
     for (unsigned part = 0; part < step_.parts; ++part) {
       Recipe *takes = step_.active(part, scan_->mask());
       const auto keep = [&](Recipe *initial, Recipe *value) {
@@ -108,6 +106,20 @@ public:
   }
 
 private:
+  /// Lane zero's position. It is never zero, which stands for no position, though a partial step
+  /// may start ahead of the stage.
+  Recipe *lowerStamp() {
+    if (step_.isMasked)
+      return build_.splat(build_.resize(build_.sub(step_.iteration(), origin()), bits_),
+                          step_.width);
+    Recipe *stamp =
+        step_.carry(build_.integer(build_.vectorType(bits_, step_.width), step_.lanes()));
+    stamp->addOperand(build_.add(stamp, step_.lanes()));
+    return stamp;
+  }
+
+  Recipe *origin() { return build_.add(step_.firstIteration(), -std::int64_t{step_.lanes()}); }
+
   /// Whether the picked value follows from the position.
   bool isComputable(const Recipe *pick) const {
     Recipe *value = unextended(pick->operand(1));
@@ -119,9 +131,7 @@ private:
       return step_.uniform(value);
     if (value->isExtension())
       return build_.cast(value->op(), compute(value->operand(0)), value->type());
-    return inductionAt(
-        step_.lowered, value,
-        build_.add(step_.firstIteration(), build_.add(build_.resize(winner_, 64), -1)));
+    return inductionAt(step_.lowered, value, build_.add(origin(), build_.resize(winner_, 64)));
   }
 
   Recipe *laneOfWinner(ArrayRef<Recipe *> phis) {

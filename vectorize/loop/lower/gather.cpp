@@ -57,12 +57,8 @@ Recipes divertInactive(Step &step, ArrayRef<Recipe *> addresses, Recipe *mask) {
   Recipe *scratch = build.ahead(step.loop(), [&] {
     return build.make(Op::Scratch, addresses.front()->type(), {}, {.scale = 8});
   });
-  Recipe *bits = build.maskBits(mask);
-  for (auto [lane, address] : enumerate(diverted)) {
-    Recipe *bit = build.plan().liveIn(
-        ConstantInt::get(bits->type(), APInt::getOneBitSet(bits->bits(), lane)));
-    address = build.select(build.isNonZero(build.binary(Op::And, bits, bit)), address, scratch);
-  }
+  for (auto [lane, address] : enumerate(diverted))
+    address = build.select(build.extract(mask, lane), address, scratch);
   return diverted;
 }
 

@@ -36,11 +36,13 @@ public:
       const Recipes whole = step_.eachPart([&](unsigned part) { return loadRows(part, mask); });
       Recipes fields;
       for (auto [field, member] : enumerate(members_))
-        for (unsigned part = 0; member && part < step_.parts; ++part)
-          fields.push_back(
-              build_.shuffle(whole[part], nullptr, width_, [&, field = field](int lane) {
-                return positionOf(rowOf(lane) * factor_ + field, step_.active(part, mask));
-              }));
+        for (unsigned part = 0; member && part < step_.parts; ++part) {
+          const Recipe *lanes = step_.active(part, mask);
+          SmallVector<int, 64> positions;
+          for (unsigned lane = 0; lane < width_; ++lane)
+            positions.push_back(positionOf(rowOf(lane) * factor_ + field, lanes));
+          fields.push_back(pick(whole[part], positions));
+        }
       return fields;
     });
     for (auto [index, member] : enumerate(present))
@@ -55,19 +57,80 @@ public:
         for (auto [field, member] : zip(fields, members_))
           if (member)
             field = step_.vector(member->operand(1), part);
-        Recipe *rows =
-            build_.shuffle(build_.concat(fields), nullptr, width_ * factor_, [&](int element) {
-              return element % factor_ * width_ + rowOf(element / factor_);
-            });
-        step_.note("interleave group",
-                   build_.store(lowestAddress(part), rows, elementMask(step_.active(part, mask)),
-                                details_));
+        if (stride_ < 0)
+          for (Recipe *&field : fields)
+            field = build_.reversed(field);
+        storeRows(lowestAddress(part), interleaved(fields), elementMask(step_.active(part, mask)));
       }
       return Recipes();
     });
   }
 
 private:
+  /// Where any two registers can be permuted in one instruction, the shuffles are spelled out
+  /// register by register. Elsewhere the back end knows sequences for whole groups.
+  bool permutesRegisters() const {
+    return step_.target.maskRegisters && step_.target.permutes(8 * bytes_);
+  }
+
+  /// The given lanes of `whole`, taken from one more of its vectors with each shuffle.
+  Recipe *pick(Recipe *whole, ArrayRef<int> positions) {
+    if (!permutesRegisters())
+      return build_.shuffle(whole, nullptr, positions);
+    const auto [lowest, highest] = std::ranges::minmax(positions);
+    const unsigned width = positions.size();
+    const unsigned first = lowest / width;
+    Recipe *picked = build_.slice(whole, first * width, width);
+    for (unsigned next = first + 1; next == first + 1 || next <= highest / width; ++next)
+      picked = build_.shuffle(picked, build_.slice(whole, next * width, width), width,
+                              [&](unsigned lane) -> int {
+                                const unsigned vector = positions[lane] / width;
+                                if (vector >= next)
+                                  return vector == next ? width + positions[lane] % width : -1;
+                                return next == first + 1 ? positions[lane] % width : lane;
+                              });
+    return picked;
+  }
+
+  Recipe *interleaved(ArrayRef<Recipe *> fields) {
+    const unsigned count = fields.size();
+    const auto positionAt = [&](unsigned element) {
+      return element % count * width_ + element / count;
+    };
+    if (count == 1 || !permutesRegisters())
+      return build_.shuffle(build_.concat(fields), nullptr, width_ * count, positionAt);
+    Recipes vectors;
+    if (count % 2 == 0) {
+      std::array<Recipes, 2> halves;
+      for (auto [index, field] : enumerate(fields))
+        halves[index % 2].push_back(field);
+      Recipe *even = interleaved(halves[0]);
+      Recipe *odd = interleaved(halves[1]);
+      for (unsigned index = 0; index < count; ++index) {
+        const unsigned start = index / 2 * width_;
+        vectors.push_back(build_.shuffle(
+            build_.slice(even, start, width_), build_.slice(odd, start, width_), width_,
+            [&](int lane) { return lane % 2 * width_ + (index % 2 * width_ + lane) / 2; }));
+      }
+      return build_.concat(vectors);
+    }
+    for (unsigned index = 0; index < count; ++index)
+      vectors.push_back(
+          pick(build_.concat(fields),
+               map_to_vector<64>(seq(index * width_, (index + 1) * width_),
+                                 [&](unsigned element) -> int { return positionAt(element); })));
+    return build_.concat(vectors);
+  }
+
+  void storeRows(Recipe *address, Recipe *rows, Recipe *mask) {
+    const unsigned lanes = permutesRegisters() ? width_ : rows->width();
+    for (unsigned start = 0; start < rows->width(); start += lanes)
+      step_.note("interleave group",
+                 build_.store(build_.offset(address, build_.index(start * bytes_)),
+                              build_.slice(rows, start, lanes), build_.slice(mask, start, lanes),
+                              details_));
+  }
+
   /// Rows go by address, so a negative stride reverses them.
   unsigned rowOf(unsigned lane) const { return stride_ > 0 ? lane : width_ - 1 - lane; }
   unsigned trailingGap() const { return factor_ - members_.size(); }
@@ -102,7 +165,7 @@ private:
   Recipe *loadRows(unsigned part, Recipe *sourceMask) {
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
-    if (mask || trailingGap() == 0)
+    if (mask || (trailingGap() == 0 && !permutesRegisters()))
       return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,
                          mask ? elementMask(mask) : nullptr, details_);
     // A vector that would pass the last element moves back to end with it.

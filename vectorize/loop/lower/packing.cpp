@@ -84,10 +84,9 @@ Recipe *writtenLanes(Step &step, const Recipe *store, const Packing &packing, un
   Recipe *counted = step.active(part, packing.mask);
   if (!counted)
     return build.integer(build.vectorType(1, step.width), -1);
-  if (store->mask() || (!step.activeCount() && part + 1 < step.parts))
+  if (store->mask() || (!step.activeEnd() && part + 1 < step.parts))
     return counted;
-  Recipe *last =
-      step.activeCount() ? build.add(step.activeCount(), -1) : build.index(step.lanes() - 1);
+  Recipe *last = step.activeEnd() ? build.add(step.activeEnd(), -1) : build.index(step.lanes() - 1);
   Recipe *lanes =
       build.integers(16, step.width, [&](int lane) { return part * step.width + lane; });
   return build.binary(

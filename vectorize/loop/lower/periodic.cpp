@@ -44,14 +44,15 @@ Recipe *lowerPeriodic(Step &step, Recipe *recipe, unsigned part) {
                ? build.binary(Op::And, sum, *period - 1)
                : build.intrinsic(Intrinsic::umin, {sum, build.sub(sum, *period)});
   };
-  Recipe *counter = inductionAt(step.lowered, recipe->operand(0), step.firstIteration());
+  Recipe *counter = inductionAt(step.lowered, recipe->operand(0),
+                                step.isMasked ? step.iteration() : step.firstIteration());
   Recipe *first =
       build.resize(build.binary(recipe->op(), counter, step.uniform(recipe->operand(1))), bits);
   Recipe *value = wrapped(
       build.add(build.splat(first, step.width), build.integers(bits, step.width, [&](int lane) {
         return (part * step.width + lane) % *period;
       })));
-  if (const unsigned advance = step.lanes() % *period) {
+  if (const unsigned advance = step.lanes() % *period; advance && !step.isMasked) {
     value = step.carry(value);
     step.atEnd([=, &build] {
       Recipe *sum = build.add(value, advance);

@@ -76,10 +76,7 @@ void replicate(Step &step, Recipe *recipe) {
   Recipes values;
   for (unsigned lane = 0; lane < step.lanes(); ++lane) {
     Recipe *mask = step.active(lane / step.width, recipe->mask());
-    Recipe *condition = nullptr;
-    if (mask)
-      condition = build.isNonZero(build.binary(Op::And, build.resize(build.maskBits(mask), 64),
-                                               std::int64_t{1} << (lane % step.width)));
+    Recipe *condition = mask ? build.extract(mask, lane % step.width) : nullptr;
     values.push_back(scalarCopy(
         build, recipe, condition, [&](Recipe *operand) { return step.lane(operand, lane); },
         evenOdds));
@@ -114,9 +111,8 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
     const auto valueOf = [&](Recipe *recipe) {
       return is_contained(cycle, recipe) ? lanes[recipe][lane] : step.lane(recipe, lane);
     };
-    Recipe *isActive = step.activeCount() && lane > 0
-                           ? build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane)
-                           : nullptr;
+    Recipe *isActive =
+        step.isMasked ? build.extract(step.active(lane / step.width), lane % step.width) : nullptr;
     for (Recipe *recipe : body) {
       Recipe *condition =
           recipe->isSpeculatable()
@@ -126,7 +122,7 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
       lanes[recipe].push_back(value);
     }
     for (Recipe *phi : phis) {
-      Recipe *next = valueOf(phi->operand(1));
+      Recipe *next = build.select(isActive, valueOf(phi->operand(1)), valueOf(phi));
       lanes[phi].push_back(next);
     }
   }
@@ -135,9 +131,11 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
 
   for (auto [phi, value] : zip_equal(phis, carried)) {
     step.atEnd([&step, &build, value = value, after = Recipes(ArrayRef(lanes[phi]).drop_front())] {
-      Recipe *last = step.activeCount() ? after.front() : after.back();
-      for (unsigned lane = 1; step.activeCount() && lane < after.size(); ++lane)
-        last = build.select(build.compare(CmpInst::ICMP_UGT, step.activeCount(), lane), after[lane],
+      // An exit may have switched lanes off since.
+      const bool mayShrink = step.isMasked && !step.source.breaks().empty();
+      Recipe *last = mayShrink ? after.front() : after.back();
+      for (unsigned lane = 1; mayShrink && lane < after.size(); ++lane)
+        last = build.select(build.compare(CmpInst::ICMP_UGT, step.activeEnd(), lane), after[lane],
                             last);
       value->addOperand(last);
     });

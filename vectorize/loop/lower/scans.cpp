@@ -5,6 +5,7 @@
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
+#include "vectorize/target/x86.hpp"
 
 using namespace llvm;
 
@@ -34,15 +35,32 @@ public:
       : step_(step), build_(step.build), scan_(scan), combiner_(scan->combiner()),
         math_(scan->details.math) {}
 
-  /// The effect of each lane together with those before it in its part.
+  /// The values of one part, and the splat that the next part starts from.
+  std::pair<Recipe *, Recipe *> advance(Recipe *before, unsigned part) {
+    const bool fillsRegister = step_.target.maskRegisters && scan_->bits() >= 32 &&
+                               step_.width * scan_->bits() == step_.target.vectorBits;
+    if (combiner_ == Combiner::Replace && scan_->mask() && fillsRegister &&
+        !scan_->type()->isPointerTy()) {
+      Recipe *values = replaceByPermute(before, part);
+      return {values, splatLast(build_, values)};
+    }
+    const Effect effect = scanPart(part);
+    Recipe *values = apply(before, effect);
+    // Spreading a mask's last bit would cost more than the longer chain does.
+    if (effect.link && combiner_ != Combiner::Affine)
+      return {values, splatLast(build_, values)};
+    return {values, apply(before, {splatLast(build_, effect.term),
+                                   effect.link ? splatLast(build_, effect.link) : nullptr})};
+  }
+
+private:
+  /// The effect of each lane together with those before it in its part. Shuffles are cheapest
+  /// within a block, so the first rounds stay there; then each half takes the total of the half
+  /// before it.
   Effect scanPart(unsigned part) {
     Effect effect = effectOfLanes(part);
     const unsigned width = step_.width;
-    // Moving lanes across blocks takes two instructions on CPUs with no such permute. There the
-    // rounds stay within blocks, and then each half takes the total of the half before it.
-    const bool crossesBlocks = step_.target.maskRegisters && scan_->bits() >= 32;
-    const unsigned block =
-        crossesBlocks ? width : std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
+    const unsigned block = std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
     for (unsigned distance = 1; distance < width; distance *= 2) {
       const auto sourceOf = [&](unsigned lane) -> std::optional<unsigned> {
         if (distance < block)
@@ -53,12 +71,29 @@ public:
         return build_.shuffle(vector, neutral, width,
                               [&](unsigned lane) { return sourceOf(lane).value_or(width + lane); });
       };
-      const Effect earlier{moved(effect.term, neutralTerm()),
-                           effect.link ? moved(effect.link, neutralLink(effect.link)) : nullptr};
+      Effect earlier{moved(effect.term, neutralTerm()), nullptr};
+      if (effect.link && effect.link->bits() == 1 && width > 1)
+        earlier.link = movedBits(effect.link, distance, distance < block, sourceOf);
+      else if (effect.link)
+        earlier.link = moved(effect.link, neutralLink(effect.link));
       effect = {apply(earlier.term, effect),
                 effect.link ? linkBoth(earlier.link, effect.link) : nullptr};
     }
     return effect;
+  }
+
+  /// The same move on a mask, in a scalar register.
+  Recipe *movedBits(Recipe *keeps, unsigned distance, bool shifts,
+                    function_ref<std::optional<unsigned>(unsigned)> sourceOf) {
+    std::uint64_t sources = 0;
+    for (unsigned lane = 0; lane < step_.width; ++lane)
+      if (const auto source = sourceOf(lane))
+        sources |= std::uint64_t{1} << *source;
+    Recipe *restarts = build_.resize(
+        build_.maskBits(build_.make(Op::Freeze, keeps->type(), {build_.invert(keeps)})), 64);
+    const std::uint64_t copies = shifts ? std::uint64_t{1} << distance : maxUIntN(distance) << 1;
+    Recipe *moved = build_.mul(build_.binary(Op::And, restarts, sources), copies);
+    return build_.invert(build_.bitCast(build_.resize(moved, step_.width), keeps->type()));
   }
 
   Recipe *apply(Recipe *value, const Effect &effect) {
@@ -75,7 +110,6 @@ public:
     return build_.select(keeps, kept, effect.term);
   }
 
-private:
   Recipe *neutralTerm() { return identityOf(build_, combiner_, step_.vectorType(scan_->type())); }
   Recipe *neutralLink(const Recipe *link) {
     return combiner_ == Combiner::Affine ? oneOf(build_, link->type())
@@ -86,26 +120,41 @@ private:
                                          : build_.binary(Op::And, first, second);
   }
 
-  // Inactive lanes of the step come last, so they reach no active lane and need no mask.
   Effect effectOfLanes(unsigned part) {
-    Recipe *mask = scan_->mask() ? step_.vector(scan_->mask(), part) : nullptr;
+    Recipe *mask = step_.active(part, scan_->mask());
     Recipe *term = step_.vector(scan_->operand(1), part);
-    if (combiner_ == Combiner::Affine)
-      return {term, step_.vector(scan_->operand(2), part)};
-    Recipe *keeps = nullptr;
-    if (combiner_ == Combiner::Replace) {
-      keeps = mask ? build_.invert(mask) : build_.zero(build_.vectorType(1, step_.width));
-    } else {
+    Recipe *link = step_.vector(scan_->operand(2), part);
+    link = build_.select(step_.active(part), link, neutralLink(link));
+    if (combiner_ == Combiner::Replace)
+      link = mask ? build_.invert(mask) : build_.zero(link->type());
+    else
       term = build_.select(mask, term, neutralTerm());
-      if (scan_->type()->isFloatingPointTy() && winningPredicate(combiner_))
-        term = combine(build_, combiner_, neutralTerm(), term);
-      if (!scan_->operand(2)->isAllOnes())
-        keeps = step_.vector(scan_->operand(2), part);
-    }
-    // Only mask registers shift cheaply as bits.
-    const bool staysBits = step_.target.maskRegisters && scan_->bits() >= 32;
-    return {term,
-            keeps && !staysBits ? build_.resize(keeps, scan_->bits(), /*isSigned=*/true) : keeps};
+    if (combiner_ == Combiner::Affine)
+      return {term, link};
+    if (scan_->type()->isFloatingPointTy() && winningPredicate(combiner_))
+      term = combine(build_, combiner_, neutralTerm(), term);
+    if (link->isAllOnes())
+      return {term, nullptr};
+    return {term, step_.target.maskRegisters
+                      ? link
+                      : build_.resize(link, scan_->bits(), /*isSigned=*/true)};
+  }
+
+  /// Each lane finds the last one at or before it that is in the mask, by counting leading zeros.
+  Recipe *replaceByPermute(Recipe *before, unsigned part) {
+    const unsigned bits = scan_->bits();
+    Recipe *mask = build_.make(Op::Freeze, build_.vectorType(1, step_.width),
+                               {step_.active(part, scan_->mask())});
+    Recipe *upTo = build_.binary(
+        Op::And, build_.splat(build_.resize(build_.maskBits(mask), bits), step_.width),
+        build_.integers(bits, step_.width, [](int lane) { return (2 << lane) - 1; }));
+    // With no such lane this is -1, which picks from the second register.
+    Recipe *source = build_.sub(build_.integer(upTo->type(), bits - 1),
+                                build_.intrinsic(Intrinsic::ctlz, {upTo, build_.boolean(false)}));
+    return build_.bitCast(
+        x86::permute(build_, build_.bitCast(step_.vector(scan_->operand(1), part), upTo->type()),
+                     build_.bitCast(before, upTo->type()), source),
+        before->type());
   }
 
   Step &step_;
@@ -148,7 +197,7 @@ void lowerCount(Step &step, Recipe *scan, const Count &count) {
 
   Scanner scanner(step, scan);
   const Recipes values = step.eachPart([&](unsigned part) {
-    return scanner.apply(build.splat(starts[part], step.width), scanner.scanPart(part));
+    return scanner.advance(build.splat(starts[part], step.width), part).first;
   });
   step.note("scan", values.front());
   step.define(scan, values);
@@ -165,14 +214,16 @@ void lowerCount(Step &step, Recipe *scan, const Count &count) {
 void lowerDelay(Step &step, Recipe *delay) {
   Builder &build = step.build;
   Recipe *phi = step.carry(build.splat(step.initial(delay), step.width));
-  const Recipes values = step.vectors(delay->operand(1));
+  const Recipes values = step.eachPart([&](unsigned part) {
+    return build.select(step.active(part), step.vector(delay->operand(1), part), phi);
+  });
   const Recipes delayed = step.eachPart(
       [&](unsigned part) { return shiftIn(build, part ? values[part - 1] : phi, values[part]); });
   step.define(delay, delayed);
   step.note("previous value", delayed.front());
   step.atEnd([&step, &build, phi, values] {
-    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width)
-                                       : values.back());
+    phi->addOperand(step.activeEnd() ? build.splat(step.lastActive(values), step.width)
+                                     : values.back());
   });
   step.finishWith(delay,
                   [&step, &build, phi] { return build.extract(step.after(phi), step.width - 1); });
@@ -193,16 +244,8 @@ void lowerScan(Step &step, Recipe *scan) {
   Recipe *phi = step.carry(build.splat(step.initial(scan), step.width));
   Recipes carried{phi};
   const Recipes values = step.eachPart([&](unsigned part) {
-    const Effect effect = scanner.scanPart(part);
-    Recipe *before = carried.back();
-    Recipe *value = scanner.apply(before, effect);
-    // Spreading a mask's last bit would cost more than the longer chain does.
-    const bool linksByMask = effect.link && scan->combiner() != Combiner::Affine;
-    carried.push_back(
-        linksByMask
-            ? splatLast(build, value)
-            : scanner.apply(before, {splatLast(build, effect.term),
-                                     effect.link ? splatLast(build, effect.link) : nullptr}));
+    const auto [value, next] = scanner.advance(carried.back(), part);
+    carried.push_back(next);
     return value;
   });
   step.define(scan, values);
@@ -210,7 +253,9 @@ void lowerScan(Step &step, Recipe *scan) {
                [&](unsigned part) { return shiftIn(build, carried[part], values[part]); });
   step.note(scan->combiner() == Combiner::Affine ? "affine scan" : "scan", phi);
   step.atEnd([&step, &build, phi, values, last = carried.back()] {
-    phi->addOperand(step.activeCount() ? build.splat(step.lastActive(values), step.width) : last);
+    // An exit may have switched lanes off since.
+    const bool mayShrink = step.isMasked && !step.source.breaks().empty();
+    phi->addOperand(mayShrink ? build.splat(step.lastActive(values), step.width) : last);
   });
   step.finishWith(scan, [&step, &build, phi] { return build.extract(step.after(phi), 0U); });
 }

@@ -17,9 +17,9 @@ Recipe *Step::initial(const Recipe *cycle) const {
 }
 
 Recipe *Step::lastActive(ArrayRef<Recipe *> vectors) {
-  if (!activeCount_)
+  if (!activeEnd_)
     return build.extract(vectors.back(), width - 1);
-  return build.extract(build.concat(vectors), build.add(activeCount_, -1));
+  return build.extract(build.concat(vectors), build.add(activeEnd_, -1));
 }
 
 void Step::finishWith(const Recipe *cycle, std::function<Recipe *()> finish) {
@@ -40,18 +40,37 @@ Recipes Step::after(ArrayRef<Recipe *> phis) {
   return map_to_vector<4>(phis, [&](Recipe *phi) { return after(phi); });
 }
 
+// A masked access is slow by a factor of hundreds if its inactive lanes reach into a page that is
+// not mapped. So a partial step moves back over iterations that are done, as far as there are any.
 void Step::startPartialStep(Recipe *end) {
-  activeCount_ =
-      build.intrinsic(Intrinsic::umin, {build.sub(end, iteration_), build.index(lanes())});
+  Recipe *count = build.intrinsic(Intrinsic::umin, {build.sub(end, done_), build.index(lanes())});
+  activeBegin_ = build.intrinsic(Intrinsic::umin, {done_, build.sub(build.index(lanes()), count)});
+  activeEnd_ = build.add(activeBegin_, count);
+  iteration_ = build.sub(done_, activeBegin_);
+  note("masked tail", count);
+  if (target.maskRegisters && lanes() <= 64) {
+    Recipe *bits = build.binary(Op::LShr, build.index(-1), build.sub(build.index(64), count));
+    bits = build.binary(Op::Shl, bits, activeBegin_);
+    active_ = eachPart([&](unsigned part) {
+      return build.bitCast(build.resize(build.binary(Op::LShr, bits, part * width), width),
+                           build.vectorType(1, width));
+    });
+    return;
+  }
+  const unsigned bits = std::clamp(target.vectorBits / width, lanes() <= 64 ? 8U : 16U, 32U);
+  const auto spread = [&](Recipe *scalar) {
+    return build.splat(build.resize(scalar, bits), width);
+  };
   active_ = eachPart([&](unsigned part) {
-    if (parts == 1)
-      return firstLanes(activeCount_, width);
-    const unsigned bits = std::clamp(target.vectorBits / width, 16U, 32U);
-    return build.compare(CmpInst::ICMP_SLT,
-                         build.integers(bits, width, [&](int lane) { return part * width + lane; }),
-                         build.splat(build.resize(activeCount_, bits), width));
+    Recipe *numbers = build.integers(bits, width, [&](int lane) { return part * width + lane; });
+    return build.compare(CmpInst::ICMP_ULT, build.sub(numbers, spread(activeBegin_)),
+                         spread(count));
   });
-  note("masked tail", activeCount_);
+}
+
+void Step::stopIfNoneActive() {
+  build.breakIf(build.compare(CmpInst::ICMP_EQ, activeEnd_, activeBegin_));
+  ++earlyBreaks_;
 }
 
 void Step::addExit(Recipe *exit) {
@@ -80,18 +99,16 @@ void Step::testExits() {
   }
   Recipe *bits = build.resize(build.maskBits(build.concat(exiting)), std::max(64U, lanes()));
   Recipe *first = build.resize(build.intrinsic(Intrinsic::cttz, {bits, build.boolean(false)}), 64);
-  activeCount_ = build.intrinsic(Intrinsic::umin, {activeCount_, first});
+  activeEnd_ = build.intrinsic(Intrinsic::umin, {activeEnd_, first});
   exited_ = exited_ ? build.binary(Op::Or, exited_, build.isNonZero(bits)) : build.isNonZero(bits);
-  active_.front() = firstLanes(activeCount_, width);
+  active_.front() = build.binary(Op::And, active_.front(), firstLanes(activeEnd_, width));
 }
 
 void Step::lowerEffect(Recipe *recipe) {
   if (!exiting_.empty()) {
     testExits();
-    if (isMasked) {
-      build.breakIf(build.invert(build.isNonZero(activeCount_)));
-      ++earlyBreaks_;
-    }
+    if (isMasked)
+      stopIfNoneActive();
   }
   if (const auto cycle = source.serialCycleOf.find(recipe); cycle != source.serialCycleOf.end())
     lowerSerial(*this, source.serialCycles[cycle->second]);
@@ -132,7 +149,7 @@ void Step::lowerBody(Recipe *region) {
 
 Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   loop_ = build.openLoop();
-  iteration_ = runsOnce ? start_.done : carry(start_.done);
+  iteration_ = done_ = runsOnce ? start_.done : carry(start_.done);
   if (isMasked)
     startPartialStep(end);
   lowerBody(source.body);
@@ -140,25 +157,23 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   const bool onlySearches = !exiting_.empty() && earlyBreaks_ == 0 && afterLoop_.empty();
   const bool carriesMore = !exiting_.empty() && !afterLoop_.empty();
   testExits();
-  if (isMasked && carriesMore) {
-    build.breakIf(build.invert(build.isNonZero(activeCount_)));
-    ++earlyBreaks_;
-  }
+  if (isMasked && carriesMore)
+    stopIfNoneActive();
   // An action may add another.
   for (size_t index = 0; index < atEnd_.size(); ++index) // NOLINT(modernize-loop-convert)
     std::exchange(atEnd_[index], nullptr)();
 
-  Recipe *next = build.add(iteration_, lanes());
+  Recipe *next = build.add(done_, lanes());
   Recipe *stops =
       isMasked ? build.compare(CmpInst::ICMP_UGE, next, end)
                : build.compare(CmpInst::ICMP_UGT, next, build.add(end, -std::int64_t{lanes()}));
   if (isMasked && exited_)
     stops = build.binary(Op::Or, exited_, stops);
-  Recipes reached(earlyBreaks_, iteration_);
-  reached.push_back(isMasked ? build.add(iteration_, activeCount_) : next);
+  Recipes reached(earlyBreaks_, done_);
+  reached.push_back(isMasked ? build.add(iteration_, activeEnd_) : next);
   build.breakIf(runsOnce ? build.boolean(true) : stops);
   if (!runsOnce)
-    iteration_->addOperand(next);
+    done_->addOperand(next);
   build.close();
 
   Progress progress{build.result(loop_, reached), start_.state};

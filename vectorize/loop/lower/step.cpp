@@ -83,6 +83,12 @@ Recipes Step::vectors(Recipe *recipe) {
 
 Recipe *Step::widenInduction(const Recipe *induction, unsigned part) {
   Recipe *step = uniform(induction->operand(1));
+  if (isMasked) {
+    Recipe *offsets = build.mul(
+        build.integers(step->bits(), width, [&](int lane) { return part * width + lane; }),
+        build.splat(step, width));
+    return moved(build, build.splat(inductionAt(lowered, induction, iteration_), width), offsets);
+  }
   Recipe *&multiples = multiples_[step];
   if (!multiples) {
     Recipe *first = build.splat(build.resize(start_.done, step->bits()), width);
@@ -126,11 +132,7 @@ Recipe *Step::lane(Recipe *recipe, unsigned lane) {
     return addressIn(Address::of(recipe), lane);
   if (recipe->isExtension() || recipe->is(Op::Trunc))
     return build.cast(recipe->op(), this->lane(recipe->operand(0), lane), recipe->type());
-  Recipe *whole = vector(recipe, lane / width);
-  if (recipe->bits() > 1 || width == 1)
-    return build.extract(whole, lane % width);
-  Recipe *bits = build.resize(build.maskBits(whole), 64);
-  return build.isNonZero(build.binary(Op::And, bits, std::int64_t{1} << (lane % width)));
+  return build.extract(vector(recipe, lane / width), lane % width);
 }
 
 Recipe *Step::addressIn(const Address &address, unsigned lane, const Address::Term *omitted) {

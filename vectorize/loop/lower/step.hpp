@@ -31,8 +31,9 @@ public:
   void lowerBody(Recipe *region);
 
   Recipe *loop() const { return loop_; }
-  /// The iteration of lane zero, now and in the stage's first step.
+  /// The iteration of lane zero.
   Recipe *iteration() const { return iteration_; }
+  /// The first iteration that the stage runs.
   Recipe *firstIteration() const { return start_.done; }
   unsigned lanes() const { return width * parts; }
   llvm::Type *vectorType(llvm::Type *lane) const { return llvm::FixedVectorType::get(lane, width); }
@@ -57,13 +58,15 @@ public:
 
   // Masks. Null is all lanes.
 
-  /// The lanes that run the current region and are in the source mask. Lane zero of the stage's own
-  /// loop is always active, and some lane of an inner loop is.
+  /// The lanes that run the current region and are in the source mask. In a region, some lane is
+  /// always active.
   Recipe *active(unsigned part, Recipe *mask = nullptr);
   /// Runs `build` with these as the active lanes.
   void withActive(Recipes masks, llvm::function_ref<void()> build);
-  /// How many lanes of the stage's loop are active, or null if all are. They are the first ones.
-  Recipe *activeCount() const { return activeCount_; }
+  /// In a masked stage, the lanes of its loop that are active are those from one to the other. Both
+  /// are null in other stages.
+  Recipe *activeBegin() const { return activeBegin_; }
+  Recipe *activeEnd() const { return activeEnd_; }
   /// The mask of the first `count` lanes of a vector; `count` is at most its width.
   Recipe *firstLanes(Recipe *count, unsigned lanes);
   /// Runs `build` behind a branch if the recipe's mask is uniform, and otherwise hands it the mask.
@@ -111,14 +114,18 @@ private:
 
   // In stage.cpp.
   void startPartialStep(Recipe *end);
+  void stopIfNoneActive();
   void addExit(Recipe *exit);
   void testExits();
 
   Progress start_;
   Recipe *loop_ = nullptr;
+  /// The iterations done before this step.
+  Recipe *done_ = nullptr;
   Recipe *iteration_ = nullptr;
   Recipes active_;
-  Recipe *activeCount_ = nullptr;
+  Recipe *activeBegin_ = nullptr;
+  Recipe *activeEnd_ = nullptr;
 
   /// The lanes that take an exit that is not tested yet.
   Recipes exiting_;

@@ -94,8 +94,9 @@ private:
       operands.push_back(operand->bits() > bits ? build_.resize(operand, bits) : operand);
     if (op == Op::Compare)
       return build_.make(op, recipe->type(), operands, {.code = code});
-    Recipe *narrow = build_.make(op, build_.intType(bits), operands,
-                                 {.code = code, .origin = recipe->details.origin});
+    Recipe *narrow = build_.make(
+        op, build_.intType(bits), operands,
+        {.code = code, .disjoint = recipe->details.disjoint, .origin = recipe->details.origin});
     if (narrow->isDivision() && !narrow->isSpeculatable())
       narrow->setMask(recipe->mask());
     return build_.resize(narrow, recipe->bits(), isSigned);
@@ -183,6 +184,67 @@ private:
                      build_.resize(value->operand(1), bits));
   }
 
+  Recipe *distance(Recipe *a, Recipe *b, bool isSigned) {
+    return build_.sub(combine(build_, isSigned ? Combiner::SMax : Combiner::UMax, a, b),
+                      combine(build_, isSigned ? Combiner::SMin : Combiner::UMin, a, b));
+  }
+
+  /// a > b ? a - b : b - a.
+  Recipe *asDistance(Recipe *select) {
+    const Recipe *test = select->operand(0);
+    if (!test->is(Op::Compare) || !CmpInst::isIntPredicate(test->predicate()) ||
+        ICmpInst::isEquality(test->predicate()))
+      return nullptr;
+    const bool isSigned = CmpInst::isSigned(test->predicate());
+    const auto taken = exactOperands(select->operand(1), Op::Sub, isSigned);
+    const auto other = exactOperands(select->operand(2), Op::Sub, isSigned);
+    std::pair larger(test->operand(0), test->operand(1));
+    if (ICmpInst::isLT(test->predicate()) || ICmpInst::isLE(test->predicate()))
+      std::swap(larger.first, larger.second);
+    if (taken != larger || other != std::pair(larger.second, larger.first))
+      return nullptr;
+    return build_.resize(distance(larger.first, larger.second, isSigned), select->bits());
+  }
+
+  /// `bits` bits of the value from bit `start` on, if it is pieced together from values no wider.
+  /// A negative start shifts zeros in.
+  Recipe *fieldOf(Recipe *value, int start, unsigned bits, unsigned depth = 0) {
+    constexpr unsigned maxDepth = 8;
+    const int size = bits;
+    if (start <= -size || start >= static_cast<int>(ranges_.of(value).getActiveBits()))
+      return build_.zero(build_.intType(bits));
+    if (value->bits() <= bits || value->integer()) {
+      Recipe *moved = start > 0 ? build_.binary(Op::LShr, value, start) : value;
+      return build_.binary(Op::Shl, build_.resize(moved, bits), std::max(-start, 0));
+    }
+    if (depth == maxDepth)
+      return nullptr;
+    if (value->is(Op::ZExt))
+      return fieldOf(value->operand(0), start, bits, depth + 1);
+    const APInt *amount = value->is(Op::Shl) ? value->operand(1)->integer() : nullptr;
+    if (amount && ranges_.of(value->operand(0)).getActiveBits() + amount->getLimitedValue(64) <=
+                      value->bits())
+      return fieldOf(value->operand(0), start - static_cast<int>(amount->getZExtValue()), bits,
+                     depth + 1);
+    if (!is_contained({Op::And, Op::Or, Op::Xor}, value->op()) && !value->details.disjoint)
+      return nullptr;
+    Recipe *left = fieldOf(value->operand(0), start, bits, depth + 1);
+    Recipe *right = left ? fieldOf(value->operand(1), start, bits, depth + 1) : nullptr;
+    return right ? build_.binary(value->details.disjoint ? Op::Or : value->op(), left, right)
+                 : nullptr;
+  }
+
+  /// A byte that is cut out of a word that was put together from bytes.
+  Recipe *asField(Recipe *recipe) {
+    constexpr unsigned bits = 8;
+    const APInt *start = recipe->is(Op::LShr) ? recipe->operand(1)->integer() : nullptr;
+    if (!start || recipe->bits() <= bits || start->uge(recipe->bits()) ||
+        (demanded_[recipe] > bits && !ranges_.fits(recipe, bits, false)))
+      return nullptr;
+    Recipe *field = fieldOf(recipe->operand(0), start->getZExtValue(), bits);
+    return field ? build_.resize(field, recipe->bits()) : nullptr;
+  }
+
   /// Differences and saturations whose intermediate value would need another bit.
   Recipe *withoutCarry(Recipe *recipe) {
     if (!recipe->is(Op::Intrinsic))
@@ -191,12 +253,8 @@ private:
     const auto widened = [&](Recipe *value) { return build_.resize(value, recipe->bits()); };
     for (const bool isSigned : {false, true})
       if (const auto in =
-              recipe->is(Intrinsic::abs) ? exactOperands(inner, Op::Sub, isSigned) : std::nullopt) {
-        const auto [a, b] = *in;
-        return widened(
-            build_.sub(combine(build_, isSigned ? Combiner::SMax : Combiner::UMax, a, b),
-                       combine(build_, isSigned ? Combiner::SMin : Combiner::UMin, a, b)));
-      }
+              recipe->is(Intrinsic::abs) ? exactOperands(inner, Op::Sub, isSigned) : std::nullopt)
+        return widened(distance(in->first, in->second, isSigned));
     const APInt *limit = recipe->operands().back()->integer();
     if (limit && limit->isZero() && recipe->is(Intrinsic::smax))
       if (const auto in = exactOperands(inner, Op::Sub, false))
@@ -221,8 +279,14 @@ private:
     }
     if (!recipe->type()->isIntegerTy() || recipe->kind() == OpKind::Cycle)
       return nullptr;
-    if (Recipe *simpler = withoutCarry(recipe))
+    if (Recipe *simpler = recipe->is(Op::Select) ? asDistance(recipe) : withoutCarry(recipe))
       return simpler;
+    if (Recipe *field = asField(recipe))
+      return field;
+    if (recipe->is(Op::And) && recipe->operand(1)->integer() &&
+        recipe->operand(1)->integer()->isIntN(8) && recipe->bits() > 8)
+      if (Recipe *field = fieldOf(recipe, 0, 8))
+        return build_.resize(field, recipe->bits());
     const auto data = recipe->operands().drop_front(recipe->is(Op::Select) ? 1 : 0);
     if (recipe->is(Op::Select) && none_of(data, [](const Recipe *arm) { return arm->varying; }))
       return nullptr;
