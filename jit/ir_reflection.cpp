@@ -3,7 +3,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallSet.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace lanewise::jit {
@@ -69,6 +69,9 @@ private:
                  !llvm::cast<llvm::Instruction>(access)->isLifetimeStartOrEnd())
           mayWrite_ = true;
       }
+    } else if (const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(user)) {
+      // A masked load, for one.
+      mayWrite_ |= !call->onlyReadsMemory() || call->getType()->isPtrOrPtrVectorTy();
     } else if (!llvm::isa<llvm::ICmpInst>(user)) {
       mayWrite_ = true;
     }

@@ -1,5 +1,5 @@
 add_executable(lanewise_differential
-  comparison.cpp configuration.cpp expectations.cpp isolation.cpp main.cpp trial.cpp)
+  comparison.cpp configuration.cpp emulation.cpp expectations.cpp isolation.cpp main.cpp trial.cpp)
 target_link_libraries(lanewise_differential PRIVATE lanewise_rig GTest::gtest)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS

@@ -1,6 +1,7 @@
 #include "tests/differential/comparison.hpp"
 
 #include "bench/rig/caller.hpp"
+#include "tests/differential/emulation.hpp"
 #include "tests/differential/trial.hpp"
 
 #include <fmt/core.h>
@@ -31,7 +32,10 @@ Build build(const Engine &engine, const rig::KernelFile &file, const Configurati
     command += fmt::format(" {}={}", name, value);
   }
   journal.begin("while compiling; rerun: " + command);
-  const Module module = engine.compileFile(file.path, options);
+  const Module module =
+      isEmulated(configuration.at("cpu"))
+          ? compileEmulated(engine, engine.emitFile(file.path, Format::Ir, options).code)
+          : engine.compileFile(file.path, options);
   return {module, module.symbol(module.signature(file.name).name), command};
 }
 
@@ -42,7 +46,8 @@ void compareWithScalar(const Engine &engine, const rig::KernelFile &file,
                        std::optional<std::size_t> size, Journal &journal) {
   std::map<std::string, Contest> contests;
   for (const Configuration &configuration : configurations) {
-    const std::string &cpu = configuration.at("cpu");
+    const std::string cpu =
+        isEmulated(configuration.at("cpu")) ? emulatingCpu : configuration.at("cpu");
     if (!contests.contains(cpu)) {
       const Configuration scalar{{"cpu", cpu}, {"vectorizer", "none"}};
       contests.emplace(cpu, Contest{build(engine, file, scalar, false, journal), {}});

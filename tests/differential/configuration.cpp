@@ -19,10 +19,9 @@ struct Level {
 
 std::vector<Level> hostLevels() {
   std::vector<Level> levels{{"native", 64}};
-  if (__builtin_cpu_supports("x86-64-v4"))
-    levels.push_back({"x86-64-v4", 64});
   if (__builtin_cpu_supports("x86-64-v3"))
-    levels.push_back({"x86-64-v3", 32});
+    levels.insert(levels.end(),
+                  {{"znver4", 64}, {"icelake-server", 64}, {"x86-64-v4", 64}, {"x86-64-v3", 32}});
   if (__builtin_cpu_supports("x86-64-v2"))
     levels.push_back({"x86-64-v2", 16});
   return levels;
@@ -43,6 +42,13 @@ Configuration forced(const Level &level, unsigned width, unsigned interleave, co
 }
 
 } // namespace
+
+bool isEmulated(std::string_view cpu) {
+  if (cpu == "x86-64-v4")
+    return !__builtin_cpu_supports("x86-64-v4");
+  // These two stand for their makers' CPUs. Where one is the host, `native` runs its code.
+  return cpu == "znver4" || cpu == "icelake-server";
+}
 
 std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
   std::seed_seq seeds(kernel.begin(), kernel.end());

@@ -11,9 +11,12 @@ namespace lanewise::differential {
 /// Values by option name. There is always a `cpu`.
 using Configuration = std::map<std::string, std::string>;
 
-/// The cost model's choice at each CPU level that the host has, and each width with each tail
-/// policy. The CPU and the interleave of those vary with the kernel's name, so that the kernels
-/// together cover the cross product.
+/// Whether code for this CPU runs through the emulation of AVX-512.
+bool isEmulated(std::string_view cpu);
+
+/// The cost model's choice at each CPU level that the host has or can emulate, and each width with
+/// each tail policy. The CPU and the interleave of those vary with the kernel's name, so that the
+/// kernels together cover the cross product.
 std::vector<Configuration> sampledConfigurations(std::string_view kernel);
 
 /// The cost model's choice and every width, interleave and tail policy, at each CPU level.

@@ -7,6 +7,7 @@
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"
 #include "vectorize/loop/transform/narrow.hpp"
+#include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
 #include "vectorize/plan/verifier.hpp"
@@ -26,7 +27,8 @@ Error transform(LoopPlan &plan, bool classifies) {
     return dependences.takeError();
   // A sunk store no longer uses its scan, which may let that fuse.
   sinkStores(plan, *dependences);
-  fuseChoices(plan);
+  fuseChoices(plan, *dependences);
+  reloadDelays(plan, *dependences);
 
   SourceOrder sourceOrder;
   for (const Recipe *recipe : recipesIn(plan.body))

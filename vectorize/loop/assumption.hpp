@@ -70,13 +70,14 @@ struct ColumnsFit {
   std::int64_t bytes;
 };
 
-struct IsNumber {
-  Recipe *value;
+struct IsTrue {
+  Recipe *condition;
+  std::string_view technique;
 };
 
 } // namespace assume
 
 using Assumption = std::variant<assume::Holds, assume::Fits, assume::Distant, assume::Apart,
-                                assume::RowsFit, assume::ColumnsFit, assume::IsNumber>;
+                                assume::RowsFit, assume::ColumnsFit, assume::IsTrue>;
 
 } // namespace lanewise::vectorize

@@ -1,6 +1,7 @@
 #include "vectorize/loop/loop_plan.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
 
@@ -12,8 +13,16 @@ LoopPlan::LoopPlan(Loop &loop, const Analyses &analyses)
 
 void LoopPlan::prune() {
   SmallVector<Recipe *> kept{body};
-  for (const Carried &value : carried)
+  for (const Carried &value : carried) {
     kept.push_back(value.recipe);
+    append_range(kept, value.view.fixed);
+  }
+  for (const Assumption &assumption : assumptions)
+    if (const auto *fact = std::get_if<assume::IsTrue>(&assumption))
+      kept.push_back(fact->condition);
+  for (const auto &[recipe, access] : accesses)
+    if (access.ring && recipe->parent())
+      kept.append({access.ring->counter, access.ring->period});
   for (const FinalStore &store : finalStores)
     kept.push_back(store.address);
   plan.prune(kept);
@@ -23,6 +32,28 @@ Recipe *LoopPlan::outermost(Recipe *recipe) const {
   while (recipe && recipe->parent() != body)
     recipe = recipe->parent();
   return recipe;
+}
+
+const SCEV *LoopPlan::expressionOf(const Recipe *recipe) const {
+  ScalarEvolution &evolution = analyses.evolution;
+  if (recipe->is(Op::LiveIn))
+    return recipe->value ? evolution.getSCEV(recipe->value) : recipe->expression;
+  if (!isInvariant(recipe) ||
+      !(recipe->isExtension() || recipe->is(Op::Trunc) || recipe->is(Op::Add)))
+    return nullptr;
+  const SCEV *first = expressionOf(recipe->operand(0));
+  const SCEV *last = recipe->is(Op::Add) ? expressionOf(recipe->operand(1)) : first;
+  if (!first || !last)
+    return nullptr;
+  if (recipe->is(Op::Add))
+    return evolution.getAddExpr(first, last);
+  return recipe->is(Op::SExt) ? evolution.getSignExtendExpr(first, recipe->type())
+                              : evolution.getTruncateOrZeroExtend(first, recipe->type());
+}
+
+void LoopPlan::require(Recipe *condition, std::string_view technique) {
+  if (!condition->isAllOnes())
+    assumptions.emplace_back(assume::IsTrue{condition, technique});
 }
 
 void LoopPlan::replace(Recipe *recipe, Recipe *replacement) {

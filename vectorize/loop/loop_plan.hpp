@@ -12,6 +12,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -21,12 +22,23 @@ class PHINode;
 
 namespace lanewise::vectorize {
 
+/// How a value follows from a cycle's, as a moving pointer does from a sum of bytes.
+struct View {
+  Recipe *of(Builder &build, Recipe *state) const {
+    return compute ? compute(build, state, fixed) : state;
+  }
+
+  /// What else it needs. The loop changes none of these.
+  Recipes fixed;
+  /// Empty for the cycle's value as it is.
+  std::function<Recipe *(Builder &, Recipe *state, llvm::ArrayRef<Recipe *> fixed)> compute;
+};
+
 /// A phi of the scalar loop, and the recipe that holds its value between iterations.
 struct Carried {
   llvm::PHINode *phi;
   Recipe *recipe;
-  /// If set, the phi is this pointer moved by `recipe` bytes.
-  Recipe *base = nullptr;
+  View view;
 };
 
 /// An access whose address moves by one element in just those iterations that are in `mask`.
@@ -34,6 +46,14 @@ struct Packing {
   /// The scan that counts them.
   Recipe *counter;
   Recipe *mask;
+  bool descends;
+};
+
+/// An access to element `counter % period` of an array. The counter is an induction that goes up by
+/// one and does not wrap, and the period is between 1 and 2^31.
+struct Ring {
+  Recipe *counter;
+  Recipe *period;
 };
 
 /// Accesses of one stride that lowering turns into whole vectors and shuffles.
@@ -50,11 +70,14 @@ struct Access {
   unsigned bytes;
   std::optional<Affine> affine;
   std::optional<Packing> packing;
+  std::optional<Ring> ring;
   std::optional<Footprint> footprint;
   /// Index into `LoopPlan::groups`.
   std::optional<unsigned> group;
   /// Whether the order of this and some other access matters, even when all assumptions hold.
   bool hasDependence = false;
+  /// For a load: only a `Pick` uses it, so it runs once, after the loop, for the winner.
+  bool isDeferred = false;
 };
 
 /// A load that runs ahead of an exit. In iteration i, scalar code that gets there reads `bytes` at
@@ -87,6 +110,10 @@ struct LoopPlan {
   Recipe *outermost(Recipe *recipe) const;
   /// Whether the value is the same throughout the loop.
   bool isInvariant(const Recipe *recipe) const { return !recipe->isInside(body); }
+  /// The scalar evolution of a simple invariant, or null.
+  const llvm::SCEV *expressionOf(const Recipe *recipe) const;
+  /// Vector code is to run only if this invariant is true.
+  void require(Recipe *condition, std::string_view technique);
   /// Replaces the uses of `recipe`, those in `carried` too.
   void replace(Recipe *recipe, Recipe *replacement);
   Recipes breaks() const;

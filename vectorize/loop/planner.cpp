@@ -48,8 +48,13 @@ public:
       }
       return wins;
     };
-    for (const unsigned width : widths())
+    const bool storesRows =
+        any_of(plan_.groups, [](const Group &group) { return group.leader->is(Op::Store); });
+    for (const unsigned width : widths()) {
       consider({width}, margin);
+      if (storesRows)
+        consider({.width = width, .keepsRows = true}, margin);
+    }
     const unsigned mostParts = std::max(1U, mostLanes() / best.width);
     if (hints_.interleave) {
       best.parts = std::clamp(plan_.maxLanes / best.width, 1U, hints_.interleave);
@@ -59,7 +64,7 @@ public:
     const unsigned limit =
         std::min(mostParts, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
     while (best.parts < limit && isSmall(2 * best.lanes()) &&
-           consider({best.width, 2 * best.parts}, margin)) {
+           consider({best.width, 2 * best.parts, false, best.keepsRows}, margin)) {
     }
     return {best, least};
   }
@@ -67,7 +72,9 @@ public:
   Trial chooseTail(Stage main) const {
     Trial best;
     double least = HUGE_VAL;
-    for (const Candidate &candidate : tailsAfter(main)) {
+    for (Candidate &candidate : tailsAfter(main)) {
+      for (Stage &stage : candidate.stages)
+        stage.keepsRows = main.keepsRows;
       Trial trial = lower(candidate);
       // Code is not free: it takes time to compile, and room in the caches.
       constexpr double perRecipe = 1e-4;

@@ -136,6 +136,15 @@ Recipe *Builder::integers(unsigned bits, unsigned width, function_ref<std::int64
   return plan_.liveIn(ConstantVector::get(lanes));
 }
 
+Recipe *Builder::constants(ArrayRef<std::uint8_t> bytes) {
+  return make(Op::Constants, PointerType::get(plan_.context(), 0),
+              {plan_.liveIn(ConstantDataArray::get(plan_.context(), bytes))});
+}
+
+Recipe *Builder::scratch(std::int64_t bytes) {
+  return append(Op::Scratch, PointerType::get(plan_.context(), 0), {}, {.scale = bytes});
+}
+
 Recipe *Builder::binary(Op op, Recipe *left, Recipe *right, FastMathFlags math) {
   if (left->constant() && Instruction::isCommutative(infoOf(op).instruction))
     std::swap(left, right);

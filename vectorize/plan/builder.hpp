@@ -60,6 +60,9 @@ public:
     return integers(bits, width, [](int lane) { return lane; });
   }
 
+  /// The address of a read-only copy of these bytes.
+  Recipe *constants(llvm::ArrayRef<std::uint8_t> bytes);
+
   // Lane-wise operations.
 
   /// Any operation; those that are not speculatable go at the current place as they are.
@@ -79,6 +82,7 @@ public:
     return binary(Op::Mul, left, right);
   }
   Recipe *negate(Recipe *value);
+  Recipe *freeze(Recipe *value) { return make(Op::Freeze, value->type(), {value}); }
   /// Casts each lane to `lane`.
   Recipe *cast(Op op, Recipe *value, llvm::Type *lane);
   Recipe *bitCast(Recipe *value, llvm::Type *type) { return make(Op::BitCast, type, {value}); }
@@ -119,6 +123,9 @@ public:
                const Details &details = {});
   Recipe *store(Recipe *address, Recipe *value, Recipe *mask = nullptr,
                 const Details &details = {});
+
+  /// The address of this many bytes on the stack.
+  Recipe *scratch(std::int64_t bytes);
 
   // Lanes.
 

@@ -35,7 +35,8 @@ struct Walk {
       if (holdsLoop(recipe)) {
         inner.push_back(&recipe);
       } else if (recipe.is(Op::If)) {
-        usage.stall += recipe.frequency < 1 ? frequency * misprediction : 0;
+        usage.stall +=
+            frequency * misprediction * 2 * std::min(recipe.frequency, 1 - recipe.frequency);
         add(recipe, frequency * recipe.frequency);
       }
     }

@@ -116,8 +116,7 @@ Recipe *Builder::foldExtract(Recipe *vector, Recipe *lane) {
   }
   // One move to a scalar register serves all the lanes of a mask.
   if (vector->bits() == 1 && vector->width() > 1 && vector->width() <= 64)
-    return isNonZero(binary(Op::And,
-                            resize(maskBits(make(Op::Freeze, vector->type(), {vector})), 64),
+    return isNonZero(binary(Op::And, resize(maskBits(freeze(vector)), 64),
                             std::int64_t{1} << number->getZExtValue()));
   return nullptr;
 }

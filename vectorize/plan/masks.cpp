@@ -85,6 +85,14 @@ bool implies(Recipe *premise, Recipe *conclusion) {
   return holds && !tables.overflowed();
 }
 
+bool coverAll(ArrayRef<Recipe *> masks) {
+  TruthTables tables;
+  TruthTables::Table covered;
+  for (Recipe *mask : masks)
+    covered |= tables.of(mask);
+  return covered.all() && !tables.overflowed();
+}
+
 SmallVector<Literal, 4> conjunctsOf(Literal whole) {
   SmallVector<Literal, 4> found;
   addConjuncts(whole, found);

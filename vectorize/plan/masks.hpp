@@ -13,6 +13,9 @@ inline bool areEquivalent(Recipe *first, Recipe *second) {
   return implies(first, second) && implies(second, first);
 }
 
+/// Whether every lane is in one of the masks.
+bool coverAll(llvm::ArrayRef<Recipe *> masks);
+
 /// A condition, or its opposite.
 struct Literal {
   Recipe *condition;

@@ -129,6 +129,8 @@ private:
     if (recipe_.kind() == OpKind::Cast ||
         is_contained({Op::Offset, Op::Freeze, Op::Constants}, recipe_.op()))
       return {{.instructions = 0.25}};
+    if (recipe_.is(Intrinsic::bitreverse))
+      return {{.instructions = 15, .scalar = 15}, 10};
     if (recipe_.is(Op::Mul))
       return {{.instructions = 1, .scalar = 2}, recipe_.operand(1)->constant() ? 2.0 : 3.0};
     const double count = recipe_.is(Op::Intrinsic) && recipe_.operands().size() > 1 ? 2 : 1;

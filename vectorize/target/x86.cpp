@@ -43,6 +43,12 @@ Recipe *dotWords(Builder &build, Recipe *left, Recipe *right) {
       withLanes(build, left, 32));
 }
 
+Recipe *dotBytePairs(Builder &build, Recipe *unsignedBytes, Recipe *signedBytes) {
+  return build.intrinsic(formFor(unsignedBytes, {x86_ssse3_pmadd_ub_sw_128, x86_avx2_pmadd_ub_sw,
+                                                 x86_avx512_pmaddubs_w_512}),
+                         {unsignedBytes, signedBytes}, withLanes(build, unsignedBytes, 16));
+}
+
 Recipe *dotBytes(Builder &build, Recipe *sum, Recipe *unsignedBytes, Recipe *signedBytes) {
   return build.intrinsic(
       formFor(sum, {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512}),

@@ -14,6 +14,8 @@ Recipes registersOf(Builder &build, const TargetDescription &target, Recipe *vec
 Recipe *sumDifferences(Builder &build, Recipe *left, Recipe *right);
 /// pmaddwd: the sum of each two products of signed words.
 Recipe *dotWords(Builder &build, Recipe *left, Recipe *right);
+/// pmaddubsw: the saturated sum of each two products of an unsigned and a signed byte.
+Recipe *dotBytePairs(Builder &build, Recipe *unsignedBytes, Recipe *signedBytes);
 /// vpdpbusd: `sum` plus the sum of each four products of an unsigned and a signed byte.
 Recipe *dotBytes(Builder &build, Recipe *sum, Recipe *unsignedBytes, Recipe *signedBytes);
 

@@ -4,7 +4,8 @@
 
 namespace lanewise::vectorize {
 
-/// Finds each access's packing and footprint, and drops the mask of loads that are safe without it.
+/// Finds each access's packing, ring and footprint, and drops the mask of loads that are safe
+/// without it.
 void describeAccesses(LoopPlan &plan);
 
 /// An index that is a scan's value before or after this iteration's term, plus a constant.

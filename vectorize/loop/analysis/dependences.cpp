@@ -191,6 +191,14 @@ bool Dependences::connects(const Recipe *first, const Recipe *second) const {
   });
 }
 
+bool Dependences::involves(const Recipe *access) const {
+  return any_of(edges,
+                [&](const Dependence &edge) { return edge.from == access || edge.to == access; }) ||
+         any_of(guarded, [&](const GuardedPair &pair) {
+           return pair.first == access || pair.second == access;
+         });
+}
+
 Expected<Dependences> findDependences(LoopPlan &plan) {
   constexpr size_t maxAccesses = 200;
   if (plan.accesses.size() > maxAccesses)

@@ -27,6 +27,8 @@ struct Dependences {
   std::vector<GuardedPair> guarded;
 
   bool connects(const Recipe *first, const Recipe *second) const;
+  /// Whether the access has an edge or a guard.
+  bool involves(const Recipe *access) const;
 };
 
 /// Tests each pair of accesses of which one writes. It may add assumptions about a nest's layout.

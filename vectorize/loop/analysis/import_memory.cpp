@@ -14,6 +14,33 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 
+namespace {
+
+/// What `other` is where `choice` takes `arm`: one of its own arms if it chooses in the same way.
+Value *chosenWith(Instruction &choice, Value *arm, Value *other) {
+  if (other == &choice)
+    return arm;
+  auto *twin = dyn_cast_or_null<Instruction>(other);
+  if (!twin || twin->getOpcode() != choice.getOpcode() || count(choice.operands(), arm) != 1)
+    return other;
+  const Use &use = *find(choice.operands(), arm);
+  if (isa<SelectInst>(choice))
+    return twin->getOperand(0) == choice.getOperand(0) ? twin->getOperand(use.getOperandNo())
+                                                       : other;
+  return twin->getParent() == choice.getParent() ? cast<PHINode>(twin)->getIncomingValueForBlock(
+                                                       cast<PHINode>(choice).getIncomingBlock(use))
+                                                 : other;
+}
+
+/// Whether `recipeFor` takes the expression, be it affine or not.
+bool hasRecipe(const SCEV *expression) {
+  return !SCEVExprContains(expression, [](const SCEV *part) {
+    return !isa<SCEVConstant, SCEVUnknown, SCEVIntegralCastExpr, SCEVAddExpr, SCEVMulExpr>(part);
+  });
+}
+
+} // namespace
+
 std::optional<Affine> Importer::affineAt(const SCEV *expression, const BasicBlock *block,
                                          std::vector<Assumption> *assumptions) {
   auto value = affine_.affineOf(expression, assumptions);
@@ -48,6 +75,27 @@ Recipe *Importer::recipeFor(const Affine &value) {
     }
     total =
         total->type()->isPointerTy() ? build_.offset(total, counter) : build_.add(total, counter);
+  }
+  return total;
+}
+
+Recipe *Importer::recipeFor(const SCEV *expression, const BasicBlock *block) {
+  if (const auto value = affineAt(expression, block))
+    return recipeFor(*value);
+  if (const auto *unknown = dyn_cast<SCEVUnknown>(expression))
+    return valueOf(unknown->getValue());
+  Recipe *total = recipeFor(expression->operands().back(), block);
+  if (isa<SCEVIntegralCastExpr>(expression))
+    return build_.resize(total, laneBits(expression->getType()),
+                         isa<SCEVSignExtendExpr>(expression));
+  for (const SCEV *operand : expression->operands().drop_back()) {
+    Recipe *other = recipeFor(operand, block);
+    if (other->type()->isPointerTy())
+      std::swap(total, other);
+    if (total->type()->isPointerTy())
+      total = build_.offset(total, other);
+    else
+      total = build_.binary(isa<SCEVAddExpr>(expression) ? Op::Add : Op::Mul, total, other);
   }
   return total;
 }
@@ -93,42 +141,45 @@ void Importer::assumeUnitStride(Affine &address, unsigned bytes) {
   address.stride = unit;
 }
 
-bool Importer::splitChoices(const Target &target, const BasicBlock *block, unsigned depth,
-                            SmallVectorImpl<Target> &targets) {
+bool Importer::splitChoices(const Target &target, const BasicBlock *block, bool mayBeIrregular,
+                            unsigned depth, SmallVectorImpl<Target> &targets) {
   constexpr unsigned maxDepth = 3;
   constexpr size_t maxTargets = 8;
   std::vector<Assumption> unused;
-  if (affineAt(target.pointer, block, &unused)) {
+  const auto asChoice = [&](const SCEV *part) -> Instruction * {
+    const auto *unknown = dyn_cast<SCEVUnknown>(part);
+    auto *found = unknown ? dyn_cast<Instruction>(unknown->getValue()) : nullptr;
+    const bool chooses = found &&
+                         loops_.getLoopFor(found->getParent()) == loops_.getLoopFor(block) &&
+                         (isa<SelectInst>(found) ||
+                          (isa<PHINode>(found) && !loops_.isLoopHeader(found->getParent())));
+    return chooses ? found : nullptr;
+  };
+  Instruction *choice = asChoice(evolution_.getPointerBase(target.pointer));
+  if (mayBeIrregular ? depth > 0 && !choice && hasRecipe(target.pointer)
+                     : affineAt(target.pointer, block, &unused).has_value()) {
     targets.push_back(target);
     return targets.size() <= maxTargets;
   }
-  Instruction *choice = nullptr;
+  SmallVector<Instruction *, 2> choices;
   SCEVExprContains(target.pointer, [&](const SCEV *part) {
-    const auto *unknown = dyn_cast<SCEVUnknown>(part);
-    auto *found = unknown ? dyn_cast<Instruction>(unknown->getValue()) : nullptr;
-    if (found && loops_.getLoopFor(found->getParent()) == loops_.getLoopFor(block) &&
-        (isa<SelectInst>(found) ||
-         (isa<PHINode>(found) && !loops_.isLoopHeader(found->getParent()))))
-      choice = found;
-    return choice != nullptr;
+    if (Instruction *found = asChoice(part))
+      choices.push_back(found);
+    return false;
   });
+  if (!mayBeIrregular && !choices.empty())
+    choice = choices.front();
   if (!choice || depth == maxDepth)
     return false;
 
-  // Where the value is chosen along with the address, each store takes its own.
-  const auto storedWith = [&](const Value *arm) -> Value * {
-    auto *phi = dyn_cast_or_null<PHINode>(target.stored);
-    if (!phi || !isa<PHINode>(choice) || phi->getParent() != choice->getParent() ||
-        count(choice->operands(), arm) != 1)
-      return target.stored;
-    return phi->getIncomingValueForBlock(
-        cast<PHINode>(choice)->getIncomingBlock(*find(choice->operands(), arm)));
-  };
   return all_of(armsOf(*choice), [&](const Arm &arm) {
-    ValueToSCEVMapTy chosen{{choice, evolution_.getSCEV(arm.value)}};
+    ValueToSCEVMapTy chosen;
+    for (Instruction *other : choices)
+      chosen[other] = evolution_.getSCEV(chosenWith(*choice, arm.value, other));
     return splitChoices({SCEVParameterRewriter::rewrite(target.pointer, evolution_, chosen),
-                         build_.both(target.mask, arm.mask), storedWith(arm.value)},
-                        block, depth + 1, targets);
+                         build_.both(target.mask, arm.mask),
+                         chosenWith(*choice, arm.value, target.stored)},
+                        block, mayBeIrregular, depth + 1, targets);
   });
 }
 
@@ -148,18 +199,26 @@ Expected<Recipe *> Importer::importAccess(Instruction &access, Recipe *mask) {
   const Target whole{evolution_.getSCEV(pointer), mask,
                      isa<StoreInst>(access) ? access.getOperand(0) : nullptr};
   SmallVector<Target, 2> targets;
-  const bool isAffine = splitChoices(whole, access.getParent(), 0, targets);
-  if (!isAffine)
-    targets = {whole};
+  const bool isAffine =
+      splitChoices(whole, access.getParent(), /*mayBeIrregular=*/false, 0, targets);
+  if (!isAffine) {
+    // A choice between arrays is worth splitting at any index: each may be a table or be packed.
+    targets.clear();
+    if (!splitChoices(whole, access.getParent(), /*mayBeIrregular=*/true, 0, targets))
+      targets = {whole};
+  }
 
   Recipe *loaded = nullptr;
   for (const Target &target : targets) {
     Access info{.pointer = target.pointer, .bytes = bytes};
+    Recipe *address = valueOf(pointer);
     if (isAffine) {
       info.affine = affineAt(target.pointer, access.getParent(), &plan_.assumptions);
       assumeUnitStride(*info.affine, bytes);
+      address = recipeFor(*info.affine);
+    } else if (target.pointer != whole.pointer) {
+      address = recipeFor(target.pointer, access.getParent());
     }
-    Recipe *address = isAffine ? recipeFor(*info.affine) : valueOf(pointer);
     const Details details{.origin = &access};
     Recipe *recipe = target.stored
                          ? build_.store(address, valueOf(target.stored), target.mask, details)

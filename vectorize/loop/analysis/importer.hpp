@@ -52,8 +52,9 @@ private:
   Recipe *importInduction(llvm::Instruction &instruction);
   Recipe *recipeFor(const Affine &value);
   void assumeUnitStride(Affine &address, unsigned bytes);
-  bool splitChoices(const Target &target, const llvm::BasicBlock *block, unsigned depth,
-                    llvm::SmallVectorImpl<Target> &targets);
+  Recipe *recipeFor(const llvm::SCEV *expression, const llvm::BasicBlock *block);
+  bool splitChoices(const Target &target, const llvm::BasicBlock *block, bool mayBeIrregular,
+                    unsigned depth, llvm::SmallVectorImpl<Target> &targets);
   llvm::Expected<Recipe *> importAccess(llvm::Instruction &access, Recipe *mask);
 
   LoopPlan &plan_;

@@ -118,14 +118,18 @@ std::optional<Table> tableOf(const LoopPlan &plan, const Recipe *load) {
   const std::int64_t lowest = range.getSignedMin().getSExtValue();
   const std::int64_t highest = range.getSignedMax().getSExtValue();
   const bool boundsIndex = lowest >= firstInside && highest <= lastInside;
-  // A parameter's object may be larger than it says, but a global ends where it is defined to.
+
   const auto *global = dyn_cast<GlobalVariable>(object);
   const std::int64_t first = std::max(lowest, firstInside);
   const std::int64_t last = std::min(highest, lastInside);
-  if (first > last || (!boundsIndex && !(global && global->hasDefinitiveInitializer())))
+  if (first > last)
     return std::nullopt;
-  return Table{address.base, first, address.constant + first * scale, last - first + 1,
-               boundsIndex};
+  return Table{address.base,
+               first,
+               address.constant + first * scale,
+               last - first + 1,
+               boundsIndex,
+               !boundsIndex && !(global && global->hasDefinitiveInitializer())};
 }
 
 Recipe *unextended(Recipe *value) {

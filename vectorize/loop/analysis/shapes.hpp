@@ -40,6 +40,8 @@ struct Table {
   std::int64_t entries;
   /// Whether the index stays within the entries even in lanes that scalar code does not run.
   bool boundsIndex;
+  /// Whether scalar code may read past the entries: a parameter can be larger than it says.
+  bool mayExceed = false;
 };
 
 std::optional<Table> tableOf(const LoopPlan &plan, const Recipe *load);

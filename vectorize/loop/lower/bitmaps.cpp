@@ -2,67 +2,34 @@
 //
 //     words[i / 64] >> (i % 64) & 1        the mask is loaded as an integer
 //     word |= (x[i] > 0) << i              the mask is shifted into a scalar
-//
-// On a little-endian CPU, bit i of an array of words is bit i of its bytes, whatever the word size.
+
+#include "vectorize/loop/lower/bit_index.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
-
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
 
-Recipe *unresized(Recipe *value) {
-  while (value->isExtension() || (value->is(Op::Trunc) && value->bits() >= 8))
-    value = value->operand(0);
-  return value;
-}
-
-bool countsUp(const Recipe *value) {
-  return value->is(Op::Induction) && value->operand(1)->isOne();
-}
-
-/// The start of an induction, in its low eight bits.
-const SCEV *lowStart(ScalarEvolution &evolution, const Recipe *induction) {
-  const Recipe *start = induction->operand(0);
-  while (start->is(Op::Trunc))
-    start = start->operand(0);
-  if (!start->is(Op::LiveIn))
-    return nullptr;
-  return evolution.getTruncateOrNoop(start->value ? evolution.getSCEV(start->value)
-                                                  : start->expression,
-                                     Type::getInt8Ty(evolution.getContext()));
-}
-
 class BitTests {
 public:
-  BitTests(Step &step, Recipe *load, Recipe *position)
-      : step_(step), build_(step.build), load_(load), position_(position) {}
+  BitTests(Step &step, BitIndex &index) : step_(step), build_(step.build), index_(index) {}
 
   void findIn(Recipe *word) {
     for (Recipe *user : word->users()) {
       if (user->isExtension()) {
         findIn(user);
-      } else if ((user->is(Op::LShr) || user->is(Op::AShr)) && isBitNumber(user->operand(1))) {
+      } else if ((user->is(Op::LShr) || user->is(Op::AShr)) && index_.isNumber(user->operand(1))) {
         defineLowBit(user);
       } else if (user->is(Op::And)) {
-        Recipe *bit = unresized(user->operand(user->operand(0) == word ? 1 : 0));
-        if (bit->is(Op::Shl) && bit->operand(0)->isOne() && isBitNumber(bit->operand(1)))
+        if (index_.isBit(user->operand(user->operand(0) == word ? 1 : 0)))
           defineZeroTests(user);
       }
     }
   }
 
 private:
-  bool isBitNumber(Recipe *amount) const {
-    amount = unresized(amount);
-    ScalarEvolution &evolution = step_.source.analyses.evolution;
-    return periodOf(step_.source, amount) == load_->bits() && lowStart(evolution, position_) &&
-           lowStart(evolution, amount->operand(0)) == lowStart(evolution, position_);
-  }
-
   void defineLowBit(Recipe *shifted) {
     for (Recipe *user : shifted->users()) {
       if (user->is(Op::Trunc) && user->bits() == 1) {
@@ -100,21 +67,14 @@ private:
   /// Reads just the bytes that hold the part's bits.
   Recipe *loadMask(unsigned part) {
     const unsigned width = step_.width;
-    const Address address = Address::of(load_->operand(0));
-    Recipe *base = step_.addressIn(address, 0, address.varyingTerm());
-    Recipe *first = build_.resize(step_.lane(position_, 0), 64);
-    const auto byteOf = [&](unsigned lane) {
-      Recipe *byte = build_.binary(Op::LShr, build_.add(first, lane % 8), 3);
-      return build_.offset(build_.offset(base, byte), build_.index(lane / 8));
-    };
-    Recipe *bits = build_.load(build_.intType(width), byteOf(part * width));
+    Recipe *bits =
+        index_.inLaneOrder(build_.load(build_.intType(width), index_.byteOf(part * width)));
     step_.note("bitmap as mask", bits);
-    const APInt *start = position_->operand(0)->integer();
-    if (!start || start->countr_zero() < 3 || !step_.source.streams.empty()) {
-      Recipe *shift = build_.resize(build_.binary(Op::And, first, 7), width);
+    if (!index_.startsAtMultipleOf(8)) {
+      Recipe *shift = build_.resize(build_.binary(Op::And, index_.first(), 7), width);
       Recipe *last =
-          build_.resize(build_.load(build_.intType(8), byteOf((part + 1) * width - 1)), width);
-      bits = build_.intrinsic(Intrinsic::fshr, {last, bits, shift});
+          index_.inLaneOrder(build_.load(build_.intType(8), index_.byteOf((part + 1) * width - 1)));
+      bits = build_.intrinsic(Intrinsic::fshr, {build_.resize(last, width), bits, shift});
     }
     if (step_.target.maskRegisters)
       return build_.bitCast(bits, build_.vectorType(1, width));
@@ -131,34 +91,15 @@ private:
 
   Step &step_;
   Builder &build_;
-  Recipe *load_;
-  Recipe *position_;
+  BitIndex &index_;
   Recipes masks_;
 };
 
 } // namespace
 
 void lowerBitTests(Step &step, Recipe *load) {
-  const Address address = Address::of(load->operand(0));
-  const Address::Term *term = address.varyingTerm();
-  if (!term || step.isMasked || step.width < 8 || load->mask() ||
-      load->parent() != step.source.body || term->scale != load->bits() / 8 ||
-      !load->type()->isIntegerTy())
-    return;
-  Recipe *word = term->index->is(Op::ZExt) ? term->index->operand(0) : term->index;
-  // A shift of a wider counter, cut back to what the source's 32-bit one could hold.
-  if (word->is(Op::And) && word->operand(1)->integer() && word->operand(1)->integer()->isMask() &&
-      word->operand(0)->is(Op::LShr) && step.source.iterations) {
-    const Recipe *counter = word->operand(0)->operand(0);
-    const APInt most = step.source.analyses.evolution.getUnsignedRangeMax(step.source.iterations);
-    if (countsUp(counter) && counter->operand(0)->isZero() &&
-        most.lshr(Log2_32(load->bits())).ule(word->operand(1)->integer()->getZExtValue()))
-      word = word->operand(0);
-  }
-  if (word->is(Op::LShr) && word->operand(1)->integer() &&
-      *word->operand(1)->integer() == Log2_32(load->bits()) && countsUp(word->operand(0)) &&
-      (word->bits() == 64 || word->operand(0)->operand(0)->isZero()))
-    BitTests(step, load, word->operand(0)).findIn(load);
+  if (auto index = load->mask() ? std::nullopt : BitIndex::of(step, load))
+    BitTests(step, *index).findIn(load);
 }
 
 bool lowerBitPacking(Step &step, Recipe *scan) {

@@ -123,7 +123,8 @@ private:
   /// Whether the picked value follows from the position.
   bool isComputable(const Recipe *pick) const {
     Recipe *value = unextended(pick->operand(1));
-    return value->is(Op::Induction) || step_.source.isInvariant(value);
+    return value->is(Op::Induction) || step_.source.isInvariant(value) ||
+           (value->is(Op::Load) && step_.source.accesses.find(value)->second.isDeferred);
   }
 
   Recipe *compute(Recipe *value) {
@@ -131,6 +132,14 @@ private:
       return step_.uniform(value);
     if (value->isExtension())
       return build_.cast(value->op(), compute(value->operand(0)), value->type());
+    if (value->is(Op::Load))
+      return build_
+          .when(found_, {build_.zero(value->type())},
+                [&] {
+                  return Recipes{build_.load(value->type(), compute(value->operand(0)), nullptr,
+                                             value->details)};
+                })
+          .front();
     return inductionAt(step_.lowered, value, build_.add(origin(), build_.resize(winner_, 64)));
   }
 

@@ -35,8 +35,7 @@ struct Reciprocal {
 Reciprocal reciprocalOf(Builder &build, Recipe *divisor) {
   const unsigned bits = divisor->bits();
   Recipe *one = build.integer(divisor->type(), 1);
-  divisor =
-      build.intrinsic(Intrinsic::umax, {build.make(Op::Freeze, divisor->type(), {divisor}), one});
+  divisor = build.intrinsic(Intrinsic::umax, {build.freeze(divisor), one});
   Recipe *log =
       build.sub(build.integer(divisor->type(), bits),
                 build.intrinsic(Intrinsic::ctlz, {build.sub(divisor, 1), build.boolean(false)}));

@@ -54,9 +54,7 @@ Recipes divertInactive(Step &step, ArrayRef<Recipe *> addresses, Recipe *mask) {
   if (!mask)
     return diverted;
   Builder &build = step.build;
-  Recipe *scratch = build.ahead(step.loop(), [&] {
-    return build.make(Op::Scratch, addresses.front()->type(), {}, {.scale = 8});
-  });
+  Recipe *scratch = build.ahead(step.loop(), [&] { return build.scratch(8); });
   for (auto [lane, address] : enumerate(diverted))
     address = build.select(build.extract(mask, lane), address, scratch);
   return diverted;

@@ -25,7 +25,7 @@ public:
     if (!all_ || all_->constant())
       return all_;
     // An address that no iteration uses may be poison.
-    Recipe *holds = build.make(Op::Freeze, all_->type(), {all_});
+    Recipe *holds = build.freeze(all_);
     for (const std::string_view technique : techniques_)
       lowered.note(technique, holds);
     return holds;
@@ -62,9 +62,8 @@ public:
     require(lowered.plan.liveIn(fact.predicate), fact.technique);
   }
 
-  void test(const assume::IsNumber &fact) {
-    Recipe *value = lowered.invariant(fact.value);
-    require(build.compare(CmpInst::FCMP_ORD, value, value), "NaN guard");
+  void test(const assume::IsTrue &fact) {
+    require(lowered.invariant(fact.condition), fact.technique);
   }
 
   void test(const assume::Distant &fact) {

@@ -33,7 +33,10 @@ public:
     copy_if(members_, std::back_inserter(present), [](const Recipe *member) { return member; });
     const Recipes skipped(present.size() * step_.parts, build_.zero(step_.vectorType(lane_)));
     const Recipes values = step_.branchOnUniformMask(leader_, skipped, [&](Recipe *mask) {
-      const Recipes whole = step_.eachPart([&](unsigned part) { return loadRows(part, mask); });
+      const Recipes whole = step_.eachPart([&](unsigned part) {
+        step_.defineRows(leader_, part, {loadRows(part, mask), step_.active(part, mask)});
+        return step_.rowsOf(leader_, part).whole;
+      });
       Recipes fields;
       for (auto [field, member] : enumerate(members_))
         for (unsigned part = 0; member && part < step_.parts; ++part) {
@@ -53,6 +56,10 @@ public:
   void store() {
     step_.branchOnUniformMask(leader_, {}, [&](Recipe *mask) {
       for (unsigned part = 0; part < step_.parts; ++part) {
+        if (step_.keepsRows && members_.size() > 1) {
+          storeComputedRows(part, mask);
+          continue;
+        }
         Recipes fields(factor_, build_.poison(step_.vectorType(lane_)));
         for (auto [field, member] : zip(fields, members_))
           if (member)
@@ -66,7 +73,31 @@ public:
     });
   }
 
+  Recipe *pickElements(unsigned part, ArrayRef<Element> elements) {
+    const auto [whole, mask] = step_.rowsOf(leader_, part);
+    SmallVector<int, 64> positions;
+    for (const auto [index, element] : enumerate(elements)) {
+      // An element that is of no interest comes from where it is least likely to need moving.
+      const size_t field = element.recipe ? find(members_, element.recipe) - members_.begin()
+                                          : std::min(index % factor_, members_.size() - 1);
+      positions.push_back(positionOf(rowOf(element.lane) * factor_ + field, mask));
+    }
+    return pick(whole, positions);
+  }
+
 private:
+  void storeComputedRows(unsigned part, Recipe *sourceMask) {
+    Recipes fields(factor_);
+    for (auto [field, member] : zip(fields, members_))
+      field = member ? member->operand(1) : nullptr;
+    Recipe *mask = elementMask(step_.active(part, sourceMask));
+    for (auto [index, vector] : enumerate(computeRows(step_, fields, part, stride_ < 0)))
+      step_.note(
+          "whole rows",
+          build_.store(build_.offset(lowestAddress(part), build_.index(index * width_ * bytes_)),
+                       vector, build_.slice(mask, index * width_, width_), details_));
+  }
+
   /// Where any two registers can be permuted in one instruction, the shuffles are spelled out
   /// register by register. Elsewhere the back end knows sequences for whole groups.
   bool permutesRegisters() const {
@@ -194,13 +225,31 @@ private:
 
 } // namespace
 
+static Group groupOf(const Step &step, Recipe *access) {
+  const auto group = step.source.accesses.find(access)->second.group;
+  return group ? step.source.groups[*group] : Group{access, {access}};
+}
+
+Recipe *rowsLeaderOf(const Step &step, Recipe *load) {
+  if (!load->is(Op::Load))
+    return nullptr;
+  Recipe *leader = groupOf(step, load).leader;
+  const Recipe *whole = step.rowsOf(leader, 0).whole;
+  return whole && step.build.isInScope(whole) ? leader : nullptr;
+}
+
+Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, ArrayRef<Element> elements) {
+  const Group group = groupOf(step, leader);
+  return Interleaver(step, leader, group.members, *Address::of(leader->operand(0)).stride())
+      .pickElements(part, elements);
+}
+
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
   const Access &info = step.source.accesses.find(access)->second;
   const std::int64_t factor = std::abs(stride) / info.bytes;
   if (stride % info.bytes != 0 || factor < 2 || factor > maxGroupFactor)
     return false;
-  const Group alone{access, {access}};
-  const Group &group = info.group ? step.source.groups[*info.group] : alone;
+  const Group group = groupOf(step, access);
   Interleaver interleaver(step, group.leader, group.members, stride);
   if (!interleaver.isPossible())
     return false;

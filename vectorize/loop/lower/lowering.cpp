@@ -15,7 +15,7 @@
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
-#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
@@ -162,6 +162,19 @@ private:
     });
   }
 
+  /// What the scalar loop's phi starts from.
+  Recipe *resumed(const Carried &carried, Recipe *state, Recipe *done) {
+    if (!carried.view.compute)
+      return state;
+    View view = carried.view;
+    for (Recipe *&value : view.fixed)
+      value = lowered_.invariant(value);
+    // Where a guard fails, the view may not give the initial value back.
+    Value *initial = carried.phi->getIncomingValueForBlock(source_.loop.getLoopPreheader());
+    return build_.select(build_.isNonZero(done), view.of(build_, state),
+                         lowered_.plan.liveIn(initial));
+  }
+
   void yield(const Progress &end, bool alwaysEnters) {
     Recipes values{build_.boolean(false)};
     if (source_.mayFinish) {
@@ -170,13 +183,12 @@ private:
       values.front() = alwaysFinishes ? build_.boolean(true)
                                       : build_.compare(CmpInst::ICMP_EQ, end.done, iterations_);
     }
-    for (auto [carried, state] : zip_equal(source_.carried, end.state)) {
-      if (carried.recipe->is(Op::Induction))
-        values.push_back(inductionAt(lowered_, carried.recipe, end.done));
-      else
-        values.push_back(carried.base ? build_.offset(lowered_.invariant(carried.base), state)
-                                      : state);
-    }
+    for (auto [carried, state] : zip_equal(source_.carried, end.state))
+      values.push_back(resumed(carried,
+                               carried.recipe->is(Op::Induction)
+                                   ? inductionAt(lowered_, carried.recipe, end.done)
+                                   : state,
+                               end.done));
     build_.yield(values);
   }
 

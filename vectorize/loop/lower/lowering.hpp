@@ -13,6 +13,8 @@ struct Stage {
   unsigned parts = 1;
   /// Whether its last step may be partial. Otherwise it leaves that to the next stage.
   bool masked = false;
+  /// Whether the fields of a store group are computed as they lie in memory, side by side.
+  bool keepsRows = false;
 
   unsigned lanes() const { return width * parts; }
   /// Whether it leaves nothing over.

@@ -102,13 +102,15 @@ Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
 }
 
 void lowerLoad(Step &step, Recipe *load) {
+  if (step.source.accesses.find(load)->second.isDeferred)
+    return;
   if (!load->varying) {
     lowerOnce(step, load);
     return;
   }
   const auto stride = Address::of(load->operand(0)).stride();
   if (stride ? lowerInterleaved(step, load, *stride)
-             : lowerExpand(step, load) || lowerTableLookup(step, load))
+             : lowerExpand(step, load) || lowerTableLookup(step, load) || lowerRingLoad(step, load))
     return;
   const Recipes skipped(step.parts, step.build.zero(step.vectorType(load->type())));
   step.define(load, step.branchOnUniformMask(load, skipped, [&](Recipe *mask) {
@@ -124,7 +126,8 @@ void lowerStore(Step &step, Recipe *store) {
     return;
   }
   const auto stride = Address::of(store->operand(0)).stride();
-  if (stride ? lowerInterleaved(step, store, *stride) : lowerCompress(step, store))
+  if (stride ? lowerInterleaved(step, store, *stride)
+             : lowerCompress(step, store) || lowerRingStore(step, store))
     return;
   Recipe *value = store->operand(1);
   step.branchOnUniformMask(store, {}, [&](Recipe *mask) {

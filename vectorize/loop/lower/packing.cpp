@@ -32,6 +32,21 @@ Recipe *addressAt(Step &step, const Recipe *access, Recipe *count) {
   return build.offset(step.addressIn(address, 0, term), count, term->scale);
 }
 
+/// The lowest address of one part, of which the lanes in `mask` have an element.
+Recipe *lowestAddress(Step &step, const Recipe *access, unsigned part, Recipe *mask) {
+  Builder &build = step.build;
+  const Access &info = accessOf(step.source, access);
+  Recipe *first = addressAt(step, access, step.countBefore(info.packing->counter, part));
+  return info.packing->descends
+             ? build.offset(first, build.sub(build.index(1), build.count(mask)), info.bytes)
+             : first;
+}
+
+/// Puts lanes in the order of their addresses, or back.
+Recipe *inMemoryOrder(Builder &build, const Packing &packing, Recipe *vector) {
+  return packing.descends ? build.reversed(vector) : vector;
+}
+
 Recipe *asIntegers(Builder &build, Recipe *vector) {
   return build.cast(vector->type()->isPtrOrPtrVectorTy() ? Op::PtrToInt : Op::BitCast, vector,
                     build.intType(vector->bits()));
@@ -51,10 +66,8 @@ Recipe *permuteByTable(Builder &build, Recipe *piece, Recipe *maskBits, bool com
         table[mask * units + (compresses ? rank : lane) * unitsPerLane + unit] =
             (compresses ? lane : rank) * unitsPerLane + unit;
 
-  Plan &plan = build.plan();
-  Recipe *base = build.make(Op::Constants, PointerType::get(plan.context(), 0),
-                            {plan.liveIn(ConstantDataArray::get(plan.context(), table))});
-  Recipe *indices = build.load(build.vectorType(8, units), build.offset(base, maskBits, units));
+  Recipe *indices =
+      build.load(build.vectorType(8, units), build.offset(build.constants(table), maskBits, units));
   Recipe *source = build.relane(piece, unitBits);
   constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
   Recipe *moved = unitBits == 32
@@ -97,21 +110,19 @@ Recipe *writtenLanes(Step &step, const Recipe *store, const Packing &packing, un
 void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
   Builder &build = step.build;
   for (unsigned part = 0; part < step.parts; ++part) {
-    Recipe *values = step.vector(store->operand(1), part);
+    Recipe *values = inMemoryOrder(build, packing, step.vector(store->operand(1), part));
     const unsigned bits = values->bits();
     values = build.resize(asIntegers(build, values), step.target.compresses(bits) ? bits : 32);
     Recipe *written = writtenLanes(step, store, packing, part);
-    Recipe *address = addressAt(step, store, step.countBefore(packing.counter, part));
+    Recipe *address = lowestAddress(step, store, part, written);
+    written = inMemoryOrder(build, packing, written);
     for (auto [index, piece] : enumerate(x86::registersOf(build, step.target, values))) {
       const unsigned lanes = piece->width();
       Recipe *mask = build.slice(written, index * lanes, lanes);
       Recipe *count = build.count(mask);
       Recipe *packed = build.resize(x86::compress(build, piece, mask), bits);
       step.note("compress", build.store(address, packed, step.firstLanes(count, lanes)));
-      Recipe *counted = step.active(part, packing.mask);
-      address = build.offset(
-          address, counted ? build.count(build.slice(counted, index * lanes, lanes)) : count,
-          bits / 8);
+      address = build.offset(address, count, bits / 8);
     }
   }
 }
@@ -119,10 +130,8 @@ void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
 void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
   Builder &build = step.build;
   const unsigned bits = store->operand(1)->bits();
-  Recipe *buffer = build.ahead(step.loop(), [&] {
-    return build.make(Op::Scratch, store->operand(0)->type(), {},
-                      {.scale = bufferBytes + step.target.vectorBits / 8});
-  });
+  Recipe *buffer = build.ahead(
+      step.loop(), [&] { return build.scratch(bufferBytes + step.target.vectorBits / 8); });
   Recipe *filled = step.carry(build.index(0));
   Recipe *next = filled;
   Recipe *written = nullptr;
@@ -160,7 +169,8 @@ bool fillsRegister(const Step &step, unsigned bits) {
 std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store) {
   const TargetDescription &target = source.analyses.target;
   const Access &access = accessOf(source, store);
-  if (!access.packing || access.hasDependence || target.maskRegisters || !target.byteShuffle)
+  if (!access.packing || access.packing->descends || access.hasDependence || target.maskRegisters ||
+      !target.byteShuffle)
     return std::nullopt;
   return bufferBytes / access.bytes;
 }
@@ -186,7 +196,8 @@ bool lowerExpand(Step &step, Recipe *load) {
     return false;
   step.define(load, step.eachPart([&](unsigned part) {
     Recipe *mask = step.active(part, packing->mask);
-    Recipe *address = addressAt(step, load, step.countBefore(packing->counter, part));
+    Recipe *address = lowestAddress(step, load, part, mask);
+    mask = inMemoryOrder(build, *packing, mask);
     const auto loadNext = [&](Recipe *count, unsigned lanes) {
       Recipe *dense =
           build.load(build.vectorType(bits, lanes), address, step.firstLanes(count, lanes));
@@ -211,7 +222,7 @@ bool lowerExpand(Step &step, Recipe *load) {
       });
     }
     return build.cast(load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast,
-                      build.concat(pieces), load->type());
+                      inMemoryOrder(build, *packing, build.concat(pieces)), load->type());
   }));
   return true;
 }

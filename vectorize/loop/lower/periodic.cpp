@@ -21,11 +21,12 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
     return constant->isMask() ? std::optional(constant->getZExtValue() + 1) : std::nullopt;
 
   // Where the counter itself wraps, the sequence would skip.
-  const Recipe *start = counter->operand(0);
-  if (constant->isZero() || !start->is(Op::LiveIn))
+  const SCEV *first = source.expressionOf(counter->operand(0));
+  if (constant->isZero() || !first)
     return std::nullopt;
   ScalarEvolution &evolution = source.analyses.evolution;
-  const SCEV *first = start->value ? evolution.getSCEV(start->value) : start->expression;
+  if (counter->bits() == 64 && evolution.isKnownNonNegative(first))
+    return constant->getZExtValue();
   const SCEV *wide =
       evolution.getZeroExtendExpr(evolution.getAddRecExpr(first, evolution.getOne(first->getType()),
                                                           &source.loop, SCEV::FlagAnyWrap),

@@ -94,6 +94,8 @@ void lowerCall(Step &step, Recipe *call) {
 }
 
 void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
+  if (lowerBitUpdate(step, cycle))
+    return;
   Builder &build = step.build;
   Recipes phis;
   copy_if(cycle, std::back_inserter(phis),

@@ -37,12 +37,13 @@ public:
 
   /// The values of one part, and the splat that the next part starts from.
   std::pair<Recipe *, Recipe *> advance(Recipe *before, unsigned part) {
-    const bool fillsRegister = step_.target.maskRegisters && scan_->bits() >= 32 &&
-                               step_.width * scan_->bits() == step_.target.vectorBits;
-    if (combiner_ == Combiner::Replace && scan_->mask() && fillsRegister &&
-        !scan_->type()->isPointerTy()) {
-      Recipe *values = replaceByPermute(before, part);
-      return {values, splatLast(build_, values)};
+    const TargetDescription &target = step_.target;
+    if (combiner_ == Combiner::Replace && scan_->mask() && !scan_->type()->isPointerTy() &&
+        step_.width * scan_->bits() == target.vectorBits) {
+      if (target.maskRegisters && scan_->bits() >= 32)
+        return replaceByPermute(before, part);
+      if (target.avx2 && scan_->bits() == 32)
+        return replaceByTable(before, part);
     }
     const Effect effect = scanPart(part);
     Recipe *values = apply(before, effect);
@@ -141,7 +142,7 @@ private:
   }
 
   /// Each lane finds the last one at or before it that is in the mask, by counting leading zeros.
-  Recipe *replaceByPermute(Recipe *before, unsigned part) {
+  std::pair<Recipe *, Recipe *> replaceByPermute(Recipe *before, unsigned part) {
     const unsigned bits = scan_->bits();
     Recipe *mask = build_.make(Op::Freeze, build_.vectorType(1, step_.width),
                                {step_.active(part, scan_->mask())});
@@ -151,10 +152,36 @@ private:
     // With no such lane this is -1, which picks from the second register.
     Recipe *source = build_.sub(build_.integer(upTo->type(), bits - 1),
                                 build_.intrinsic(Intrinsic::ctlz, {upTo, build_.boolean(false)}));
-    return build_.bitCast(
-        x86::permute(build_, build_.bitCast(step_.vector(scan_->operand(1), part), upTo->type()),
-                     build_.bitCast(before, upTo->type()), source),
-        before->type());
+    const auto take = [&](Recipe *lanes) {
+      return build_.bitCast(
+          x86::permute(build_, build_.bitCast(step_.vector(scan_->operand(1), part), upTo->type()),
+                       build_.bitCast(before, upTo->type()), lanes),
+          before->type());
+    };
+    return {take(source), take(splatLast(build_, source))};
+  }
+
+  /// The same from a table, which has a byte for each lane of each mask.
+  std::pair<Recipe *, Recipe *> replaceByTable(Recipe *before, unsigned part) {
+    const unsigned width = step_.width;
+    std::vector<std::uint8_t> table;
+    for (unsigned mask = 0; mask < 1U << width; ++mask)
+      for (unsigned lane = 0; lane < width; ++lane)
+        table.push_back(bit_width(mask & maxUIntN(lane + 1)) - 1);
+    Recipe *mask =
+        build_.make(Op::Freeze, build_.vectorType(1, width), {step_.active(part, scan_->mask())});
+    Recipe *row =
+        build_.offset(build_.constants(table), build_.resize(build_.maskBits(mask), 64), width);
+    const auto take = [&](Recipe *lanes) {
+      Recipe *terms = build_.bitCast(step_.vector(scan_->operand(1), part), lanes->type());
+      return build_.select(build_.compare(CmpInst::ICMP_SLT, lanes, build_.zero(lanes->type())),
+                           before,
+                           build_.bitCast(x86::permute(build_, terms, lanes), before->type()));
+    };
+    Recipe *last = build_.load(build_.intType(8), build_.offset(row, build_.index(width - 1)));
+    return {
+        take(build_.resize(build_.load(build_.vectorType(8, width), row), 32, /*isSigned=*/true)),
+        take(build_.relane(build_.splat(last, 4 * width), 32))};
   }
 
   Step &step_;

@@ -86,7 +86,7 @@ void Step::testExits() {
   if (exiting_.empty())
     return;
   // Lanes past an exit may be poison, and they share an integer with those that count.
-  const auto frozen = [&](Recipe *mask) { return build.make(Op::Freeze, mask->type(), {mask}); };
+  const auto frozen = [&](Recipe *mask) { return build.freeze(mask); };
   Recipes exiting = map_to_vector<4>(std::exchange(exiting_, {}), frozen);
   if (!isMasked) {
     for (; exiting.size() > 1; exiting.truncate(exiting.size() / 2))

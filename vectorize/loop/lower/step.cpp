@@ -26,8 +26,8 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 
 Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
-      width(stage.width), parts(stage.parts), isMasked(stage.masked), start_(std::move(start)),
-      active_(parts) {}
+      width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
+      start_(std::move(start)), active_(parts) {}
 
 Recipes Step::eachPart(function_ref<Recipe *(unsigned)> build) const {
   Recipes values;

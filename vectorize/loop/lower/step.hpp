@@ -52,6 +52,13 @@ public:
   void define(const Recipe *recipe, llvm::ArrayRef<Recipe *> vectors);
   void defineUniform(const Recipe *recipe, Recipe *value);
   void defineLanes(const Recipe *recipe, llvm::ArrayRef<Recipe *> scalars);
+  /// What a group of loads read for one part, and under which mask. Its leader stands for it.
+  struct Rows {
+    Recipe *whole = nullptr;
+    Recipe *mask = nullptr;
+  };
+  void defineRows(const Recipe *leader, unsigned part, Rows rows) { rows_[{leader, part}] = rows; }
+  Rows rowsOf(const Recipe *leader, unsigned part) const { return rows_.lookup({leader, part}); }
   /// The scalar that a counting scan holds ahead of each part.
   void defineCounts(const Recipe *scan, Recipes counts) { counts_[scan] = std::move(counts); }
   Recipe *countBefore(const Recipe *scan, unsigned part) const { return counts_.at(scan)[part]; }
@@ -103,6 +110,7 @@ public:
   const unsigned width;
   const unsigned parts;
   const bool isMasked;
+  const bool keepsRows;
 
 private:
   static constexpr unsigned uniformPart = ~0U;
@@ -135,6 +143,7 @@ private:
   Recipe *exited_ = nullptr;
 
   llvm::DenseMap<std::pair<const Recipe *, unsigned>, Recipe *> values_;
+  llvm::DenseMap<std::pair<const Recipe *, unsigned>, Rows> rows_;
   llvm::DenseMap<const Recipe *, Recipes> scalars_;
   llvm::DenseMap<const Recipe *, Recipes> counts_;
   /// (iteration + lane) * step, by step.

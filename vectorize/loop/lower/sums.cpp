@@ -168,6 +168,62 @@ Recipe *sumOver(const Recipe *scan) {
              : nullptr;
 }
 
+Recipe *countIterations(Step &step, Type *type) {
+  Recipe *iterations = step.carry(step.build.zero(type));
+  iterations->addOperand(step.build.add(iterations, step.lanes()));
+  return iterations;
+}
+
+void finishSums(Step &step, const Recipe *scan, const Recipe *outer, Recipe *iterations,
+                Recipe *terms, Recipe *runningSums) {
+  Builder &build = step.build;
+  Recipe *fromStart =
+      build.add(step.initial(outer), build.mul(step.after(iterations), step.initial(scan)));
+  step.setFinal(scan, build.add(step.initial(scan), terms));
+  step.setFinal(outer, build.add(fromStart, runningSums));
+}
+
+/// As in `lowerSumOfSums`, with each vector as a step, and its weights applied at once.
+void lowerSumOfByteSums(Step &step, Recipe *scan, Recipe *outer) {
+  Builder &build = step.build;
+  Recipe *zero = build.zero(build.vectorType(32, step.width / 4));
+  Recipe *weights = build.integers(8, step.width, [&](int lane) {
+    return step.width - lane - (outer->operand(1) == scan ? 0 : 1);
+  });
+  Recipe *sum = step.carry(zero);
+  Recipe *earlier = step.carry(zero);
+  Recipe *nextSum = sum;
+  Recipe *nextEarlier = earlier;
+  const Recipes weighted = step.eachPart([&](unsigned part) {
+    Recipe *bytes = step.vector(scan->operand(1)->operand(0), part);
+    Recipe *none = build.zero(bytes->type());
+    bytes = build.select(step.active(part, scan->mask()), bytes, none);
+    nextEarlier = build.add(nextEarlier, nextSum);
+    nextSum = build.add(nextSum, build.relane(x86::sumDifferences(build, bytes, none), 32));
+    Recipe *phi = step.carry(zero);
+    if (step.target.dotProduct) {
+      phi->addOperand(x86::dotBytes(build, phi, bytes, weights));
+    } else {
+      // With weights of up to 64, no pair saturates.
+      Recipe *pairs = x86::dotBytePairs(build, bytes, weights);
+      phi->addOperand(build.add(phi, x86::dotWords(build, pairs, build.integer(pairs->type(), 1))));
+    }
+    return phi;
+  });
+  sum->addOperand(nextSum);
+  earlier->addOperand(nextEarlier);
+  Recipe *iterations = countIterations(step, scan->type());
+  step.note("sum of running sums", earlier);
+  step.afterLoop([=, &step, &build] {
+    const auto total = [&](ArrayRef<Recipe *> vectors) {
+      return build.resize(reduceLanes(build, vectors, Combiner::Add), scan->bits());
+    };
+    Recipes running = step.after(weighted);
+    running.front() = build.add(running.front(), build.mul(step.after(earlier), step.width));
+    finishSums(step, scan, outer, iterations, total(step.after(sum)), total(running));
+  });
+}
+
 } // namespace
 
 bool lowerNarrowSum(Step &step, Recipe *scan) {
@@ -194,6 +250,13 @@ bool lowerSumOfSums(Step &step, Recipe *scan) {
   if (!outer)
     return false;
 
+  if (term->is(Op::ZExt) && term->operand(0)->bits() == 8 && scan->bits() <= 32 &&
+      step.target.byteShuffle && step.width * 8 >= TargetDescription::blockBits &&
+      step.width * 8 <= step.target.vectorBits) {
+    lowerSumOfByteSums(step, scan, outer);
+    return true;
+  }
+
   Builder &build = step.build;
   Recipe *zero = build.zero(step.vectorType(scan->type()));
   const Recipes sums = step.eachPart([&](unsigned part) {
@@ -206,8 +269,7 @@ bool lowerSumOfSums(Step &step, Recipe *scan) {
   earlier->addOperand(
       std::accumulate(sums.begin(), sums.end(), earlier,
                       [&](Recipe *total, Recipe *sum) { return build.add(sum, total); }));
-  Recipe *iterations = step.carry(build.zero(scan->type()));
-  iterations->addOperand(build.add(iterations, step.lanes()));
+  Recipe *iterations = countIterations(step, scan->type());
   step.note("sum of running sums", earlier);
 
   step.afterLoop([=, &step, &build] {
@@ -219,10 +281,8 @@ bool lowerSumOfSums(Step &step, Recipe *scan) {
       }));
     });
     weighted.front() = build.add(weighted.front(), build.mul(step.after(earlier), step.lanes()));
-    Recipe *fromStart =
-        build.add(step.initial(outer), build.mul(step.after(iterations), step.initial(scan)));
-    step.setFinal(scan, build.add(step.initial(scan), reduceLanes(build, totals, Combiner::Add)));
-    step.setFinal(outer, build.add(fromStart, reduceLanes(build, weighted, Combiner::Add)));
+    finishSums(step, scan, outer, iterations, reduceLanes(build, totals, Combiner::Add),
+               reduceLanes(build, weighted, Combiner::Add));
   });
   return true;
 }

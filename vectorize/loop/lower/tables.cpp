@@ -96,16 +96,33 @@ private:
   unsigned reach_ = 0;
 };
 
+Recipe *gatherIfOutside(Step &step, Recipe *load, unsigned part, const Table &table,
+                        Recipe *found) {
+  constexpr double rarely = 0.01;
+  Builder &build = step.build;
+  Recipe *index = Address::of(load->operand(0)).terms.front().index;
+  Recipe *entry = build.sub(step.vector(index->isExtension() ? index->operand(0) : index, part),
+                            table.firstIndex);
+  Recipe *outside = build.both(step.active(part, load->mask()),
+                               build.compare(CmpInst::ICMP_UGT, entry, table.entries - 1));
+  return build
+      .when(
+          build.any(outside), {found},
+          [&] { return Recipes{gather(step, load, part, load->mask())}; }, rarely)
+      .front();
+}
+
 } // namespace
 
 bool lowerTableLookup(Step &step, Recipe *load) {
   auto table = tableOf(step.source, load);
-  if (!table)
-    table = periodicTable(step, load);
+  if (!table || table->mayExceed)
+    if (const auto periodic = periodicTable(step, load))
+      table = periodic;
   constexpr std::int64_t maxBytes = 1024;
   const unsigned bytes = load->bits() / 8;
-  if (!table || step.width == 1 || load->type()->isPointerTy() ||
-      step.source.accesses.find(load)->second.hasDependence)
+  if (!table || (table->mayExceed && table->entries == 1) || step.width == 1 ||
+      load->type()->isPointerTy() || step.source.accesses.find(load)->second.hasDependence)
     return false;
   const auto [index, scale] = Address::of(load->operand(0)).terms.front();
   if (scale <= 0 || scale % bytes != 0 || table->entries > maxBytes / scale)
@@ -127,8 +144,9 @@ bool lowerTableLookup(Step &step, Recipe *load) {
     Recipe *indices =
         build.sub(build.resize(step.vector(index, part), load->bits()), table->firstIndex);
     if (load->mask())
-      indices = build.make(Op::Freeze, indices->type(), {indices});
-    return build.cast(Op::BitCast, lookup.lookUp(entries, indices), load->type());
+      indices = build.freeze(indices);
+    Recipe *found = build.cast(Op::BitCast, lookup.lookUp(entries, indices), load->type());
+    return table->mayExceed ? gatherIfOutside(step, load, part, *table, found) : found;
   }));
   step.note("table in registers", whole);
   return true;

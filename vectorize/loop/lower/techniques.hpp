@@ -28,6 +28,23 @@ void storeLanes(Step &step, llvm::ArrayRef<Recipe *> addresses, Recipe *value, R
 
 // interleave.cpp
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride);
+/// A source value in one lane of a part. A null recipe is any value.
+struct Element {
+  Recipe *recipe;
+  unsigned lane;
+};
+/// The leader of the load's group, if the rows that it read are at hand.
+Recipe *rowsLeaderOf(const Step &step, Recipe *load);
+/// A vector of elements that such a group loaded.
+Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, llvm::ArrayRef<Element> elements);
+
+// rows.cpp
+/// One part of these fields, interleaved, in as many vectors as there are fields.
+Recipes computeRows(Step &step, llvm::ArrayRef<Recipe *> fields, unsigned part, bool descends);
+
+// rings.cpp
+bool lowerRingLoad(Step &step, Recipe *load);
+bool lowerRingStore(Step &step, Recipe *store);
 
 // packing.cpp
 bool lowerCompress(Step &step, Recipe *store);
@@ -47,6 +64,9 @@ Recipe *lowerPeriodic(Step &step, Recipe *recipe, unsigned part);
 /// Defines the tests of single bits in a loaded word, which leaves the load itself unused.
 void lowerBitTests(Step &step, Recipe *load);
 bool lowerBitPacking(Step &step, Recipe *scan);
+
+// bit_updates.cpp
+bool lowerBitUpdate(Step &step, llvm::ArrayRef<Recipe *> cycle);
 
 // scans.cpp
 void lowerDelay(Step &step, Recipe *delay);

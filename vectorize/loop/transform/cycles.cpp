@@ -58,32 +58,70 @@ void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
       recurrence.mask = build.both(recurrence.mask, count->first);
       recurrence.term = count->second;
     }
-  Recipe *initial = phi->operand(0);
+  Recipe *initial = recurrence.initial ? recurrence.initial : phi->operand(0);
+  if (recurrence.condition)
+    plan.require(recurrence.condition, "range guard");
   if (recurrence.needsNumbers || recurrence.needsNumberAtStart)
-    plan.assumptions.emplace_back(assume::IsNumber{initial});
+    plan.require(build.compare(CmpInst::FCMP_ORD, initial, initial), "NaN guard");
   if (recurrence.needsNumbers)
     build
         .breakIf(build.both(recurrence.mask,
                             build.compare(CmpInst::FCMP_UNO, recurrence.term, recurrence.term)))
         ->details.code = LoopPlan::bailOut;
 
-  // A moving pointer is its start and a sum of bytes.
-  Recipe *base = recurrence.term->type() == phi->type() ? nullptr : initial;
-  Recipe *scan =
-      build.make(Op::Scan, recurrence.term->type(),
-                 {base ? build.index(0) : initial, recurrence.term, recurrence.link},
-                 {.code = static_cast<unsigned>(recurrence.combiner), .math = recurrence.math});
-  scan->setMask(recurrence.mask);
-  Recipe *before = build.make(Op::Before, scan->type(), {scan});
+  if (recurrence.term->type() != initial->type())
+    recurrence.view = {{std::exchange(initial, build.index(0))},
+                       [](Builder &build, Recipe *bytes, ArrayRef<Recipe *> start) {
+                         return build.offset(start[0], bytes);
+                       }};
+  const bool isInduction = recurrence.combiner == Combiner::Add && recurrence.link->isAllOnes() &&
+                           (!recurrence.mask || recurrence.mask->isAllOnes()) &&
+                           plan.isInvariant(recurrence.term) && initial->bits() >= 8 &&
+                           initial->bits() <= 64;
+  Recipe *before = nullptr;
+  Recipe *after = nullptr;
+  if (isInduction) {
+    before = build.make(Op::Induction, initial->type(), {initial, recurrence.term});
+    after = build.make(Op::Induction, initial->type(),
+                       {build.add(initial, recurrence.term), recurrence.term});
+  } else {
+    after =
+        build.make(Op::Scan, initial->type(), {initial, recurrence.term, recurrence.link},
+                   {.code = static_cast<unsigned>(recurrence.combiner), .math = recurrence.math});
+    after->setMask(recurrence.mask);
+    before = build.make(Op::Before, after->type(), {after});
+  }
   for (Carried &carried : plan.carried)
     if (carried.recipe == phi)
-      carried = {carried.phi, scan, base};
-  phi->operand(1)->replaceAllUsesWith(base ? build.offset(base, scan) : scan);
-  phi->replaceAllUsesWith(base ? build.offset(base, before) : before);
+      carried = {carried.phi, isInduction ? before : after, recurrence.view};
+  for (const auto [old, state] : {std::pair(phi->operand(1), after), std::pair(phi, before)}) {
+    Recipe *value = recurrence.view.of(build, state);
+    if (recurrence.isNonNegative && value->is(Op::Trunc))
+      for (Recipe *user : Recipes(old->users()))
+        if (user->isExtension())
+          user->replaceAllUsesWith(build.resize(value->operand(0), user->bits()));
+    old->replaceAllUsesWith(value);
+  }
 }
 
-/// The scans that `condition` masks, or nothing if anything else depends on it.
-std::optional<Recipes> lastValuesUnder(Recipe *condition) {
+/// Whether the load can wait until the iteration that counts is known.
+bool mayDefer(const Recipe *load, const Dependences &dependences) {
+  if (!load->is(Op::Load) || !load->operand(0)->is(Op::Induction) || dependences.involves(load))
+    return false;
+  const Recipe *user = load;
+  do {
+    if (user->users().size() != 1)
+      return false;
+    user = user->users().front();
+  } while (user->isExtension());
+  return user->is(Op::Scan) && user->combiner() == Combiner::Replace && user->users().empty() &&
+         user->mask() && areEquivalent(user->mask(), load->mask());
+}
+
+/// The scans that `condition` masks, or nothing if anything else depends on it but `loads` of their
+/// terms.
+std::optional<Recipes> lastValuesUnder(Recipe *condition, const Dependences &dependences,
+                                       Recipes &loads) {
   Recipes scans;
   Recipes pending{condition};
   SmallPtrSet<Recipe *, 8> seen;
@@ -94,6 +132,8 @@ std::optional<Recipes> lastValuesUnder(Recipe *condition) {
         continue;
       if (user->is(Op::Scan) && user->combiner() == Combiner::Replace && user->users().empty())
         scans.push_back(user);
+      else if (mayDefer(user, dependences))
+        loads.push_back(user);
       else if (user->bits() == 1 &&
                is_contained({Op::And, Op::Or, Op::Xor, Op::Select}, user->op()))
         pending.push_back(user);
@@ -108,7 +148,8 @@ std::optional<Recipes> lastValuesUnder(Recipe *condition) {
   return scans;
 }
 
-void fuseInto(LoopPlan &plan, Recipe *scan, CmpInst::Predicate wins) {
+void fuseInto(LoopPlan &plan, const Dependences &dependences, Recipe *scan,
+              CmpInst::Predicate wins) {
   if (scan->users().size() != 1 || !scan->users().front()->is(Op::Before) ||
       !scan->operand(2)->isAllOnes())
     return;
@@ -116,7 +157,8 @@ void fuseInto(LoopPlan &plan, Recipe *scan, CmpInst::Predicate wins) {
   Recipe *test = before->users().size() == 1 ? before->users().front() : nullptr;
   if (!test || !test->is(Op::Compare) || !is_contained(test->operands(), scan->operand(1)))
     return;
-  const auto lastValues = lastValuesUnder(test);
+  Recipes loads;
+  const auto lastValues = lastValuesUnder(test, dependences, loads);
   if (!lastValues)
     return;
 
@@ -138,6 +180,10 @@ void fuseInto(LoopPlan &plan, Recipe *scan, CmpInst::Predicate wins) {
         return areEquivalent(last->mask(), changes);
       }))
     return;
+  for (Recipe *load : loads) {
+    load->setMask(nullptr);
+    plan.accesses[load].isDeferred = true;
+  }
   for (Recipe *last : *lastValues)
     plan.replace(last, build.make(Op::Pick, last->type(),
                                   {last->operand(0), last->operand(1), scan}, {.code = tested}));
@@ -154,18 +200,20 @@ void classifyCycles(LoopPlan &plan) {
     if (cycle.size() == 1) {
       Recipe *value = phi->operand(phi->operand(1) == phi ? 0 : 1);
       plan.replace(phi, plan.builder.make(Op::Delay, phi->type(), {phi->operand(0), value}));
-    } else if (const auto recurrence = recurrenceOf(plan.builder, phi, cycle)) {
+    } else if (const auto recurrence = recurrenceOf(plan.builder, phi, phi->operand(1), cycle)) {
       replaceWithScan(plan, phi, *recurrence);
+    } else if (const auto bounded = boundedRecurrenceOf(plan, phi, cycle)) {
+      replaceWithScan(plan, phi, *bounded);
     }
   }
   plan.prune();
 }
 
-void fuseChoices(LoopPlan &plan) {
+void fuseChoices(LoopPlan &plan, const Dependences &dependences) {
   for (Recipe *scan : recipesIn(plan.body))
     if (scan->is(Op::Scan))
       if (const auto wins = winningPredicate(scan->combiner()))
-        fuseInto(plan, scan, *wins);
+        fuseInto(plan, dependences, scan, *wins);
   plan.prune();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vectorize/loop/loop_plan.hpp"
+#include "vectorize/loop/analysis/dependences.hpp"
 
 namespace lanewise::vectorize {
 
@@ -9,7 +9,7 @@ namespace lanewise::vectorize {
 void classifyCycles(LoopPlan &plan);
 
 /// Turns each "last value" that changes together with a minimum or maximum into a `Pick` of it.
-void fuseChoices(LoopPlan &plan);
+void fuseChoices(LoopPlan &plan, const Dependences &dependences);
 
 /// A scan that adds the same constant in each lane of a mask.
 struct Count {

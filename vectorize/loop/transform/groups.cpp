@@ -49,8 +49,8 @@ private:
     const Access &access = plan_.accesses[recipe];
     const std::int64_t stride =
         std::abs(access.affine ? constantOf(access.affine->stride).value_or(0) : 0);
-    return !access.group && !plan_.serialCycleOf.contains(recipe) && recipe->parent() &&
-           stride > access.bytes && stride % access.bytes == 0 &&
+    return !access.group && !access.isDeferred && !plan_.serialCycleOf.contains(recipe) &&
+           recipe->parent() && stride > access.bytes && stride % access.bytes == 0 &&
            stride / access.bytes <= maxGroupFactor;
   }
 

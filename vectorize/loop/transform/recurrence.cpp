@@ -66,8 +66,8 @@ class OneOperator final : public Evaluation<Update> {
 public:
   using Evaluation::Evaluation;
 
-  std::optional<Recurrence> run() {
-    const auto update = effectOf(phi->operand(1));
+  std::optional<Recurrence> run(Recipe *next) {
+    const auto update = effectOf(next);
     if (!update || !update->term)
       return std::nullopt;
     if (!combiner_)
@@ -180,7 +180,7 @@ private:
     return evaluateExtreme({condition, !termIsFirst}, carried, term);
   }
 
-  Recipe *frozen(Recipe *value) { return build.make(Op::Freeze, value->type(), {value}); }
+  Recipe *frozen(Recipe *value) { return build.freeze(value); }
 
   /// Takes `term` where `takes` holds: a comparison with `carried`, and any number of guards.
   std::optional<Update> evaluateExtreme(Literal takes, Recipe *carried, Recipe *term) {
@@ -225,10 +225,10 @@ class AffineMap final : public Evaluation<Map> {
 public:
   using Evaluation::Evaluation;
 
-  std::optional<Recurrence> run() {
+  std::optional<Recurrence> run(Recipe *next) {
     if (phi->type()->isIntegerTy())
       math = {};
-    const auto map = phi->type()->isPointerTy() ? std::nullopt : effectOf(phi->operand(1));
+    const auto map = phi->type()->isPointerTy() ? std::nullopt : effectOf(next);
     if (!map)
       return std::nullopt;
     return Recurrence{Combiner::Affine, map->term, map->factor, nullptr, math};
@@ -309,10 +309,11 @@ private:
 
 } // namespace
 
-std::optional<Recurrence> recurrenceOf(Builder &build, Recipe *phi, ArrayRef<Recipe *> cycle) {
-  if (auto recurrence = OneOperator(build, phi, cycle).run())
+std::optional<Recurrence> recurrenceOf(Builder &build, Recipe *phi, Recipe *next,
+                                       ArrayRef<Recipe *> cycle) {
+  if (auto recurrence = OneOperator(build, phi, cycle).run(next))
     return recurrence;
-  return AffineMap(build, phi, cycle).run();
+  return AffineMap(build, phi, cycle).run(next);
 }
 
 } // namespace lanewise::vectorize

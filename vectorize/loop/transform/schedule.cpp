@@ -46,6 +46,11 @@ Verdict describe(const Dependence &edge) {
   const auto name = [](const Recipe *access) {
     return (access->is(Op::Store) ? "the store" : "the load") + onLine(access->details.origin);
   };
+  if (!edge.isCertain && edge.from->operand(0) == edge.to->operand(0))
+    return {Refusal::Dependence,
+            "iterations may update the same element" + onLine(edge.to->details.origin) +
+                ", so the updates run one by one, and little else is left to gain from",
+            "nothing, unless each iteration can be given an element of its own"};
   if (edge.isCertain)
     return {Refusal::Dependence,
             name(edge.to) + " must wait for " + name(edge.from) + " in an earlier iteration",

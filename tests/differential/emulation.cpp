@@ -1,0 +1,218 @@
+#include "tests/differential/emulation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+#include <regex>
+#include <sstream>
+
+namespace lanewise::differential {
+namespace {
+
+struct Register {
+  std::uint64_t at(unsigned lane) const {
+    std::uint64_t value = 0;
+    std::memcpy(&value, &bytes[lane * laneBytes], laneBytes);
+    return value;
+  }
+  std::int64_t signedAt(unsigned lane) const {
+    const unsigned unused = 64 - 8 * laneBytes;
+    return static_cast<std::int64_t>(at(lane) << unused) >> unused;
+  }
+  /// For a mask: how many lanes before this one are set.
+  unsigned rankOf(unsigned lane) const { return std::count(&bytes[0], &bytes[lane], 1); }
+
+  std::array<std::uint8_t, 64> bytes;
+  std::uint32_t lanes;
+  std::uint32_t laneBytes;
+};
+
+/// As IR. A mask has a byte for each lane.
+constexpr const char *registerType = "{ [64 x i8], i32, i32 }";
+
+using Operands = const Register *;
+
+std::uint64_t sumOver(unsigned lane, unsigned count, auto term) {
+  std::uint64_t sum = 0;
+  for (unsigned source = lane * count; source < (lane + 1) * count; ++source)
+    sum += term(source);
+  return sum;
+}
+
+struct Instruction {
+  std::string_view name;
+  std::uint64_t (*valueOf)(Operands in, unsigned lane);
+};
+
+constexpr auto instructions = std::to_array<Instruction>({
+    {"permvar.", [](Operands in, unsigned lane) { return in[0].at(in[1].at(lane) % in[0].lanes); }},
+    {"vpermi2var.",
+     [](Operands in, unsigned lane) {
+       const std::uint64_t index = in[1].at(lane);
+       return in[index & in[0].lanes ? 2 : 0].at(index % in[0].lanes);
+     }},
+    {"pshuf.b.",
+     [](Operands in, unsigned lane) {
+       return in[1].signedAt(lane) < 0 ? 0 : in[0].at(lane / 16 * 16 + in[1].at(lane) % 16);
+     }},
+    {"psad.bw.",
+     [](Operands in, unsigned lane) {
+       return sumOver(lane, 8,
+                      [&](unsigned k) { return std::abs(in[0].bytes[k] - in[1].bytes[k]); });
+     }},
+    {"pmaddw.d.",
+     [](Operands in, unsigned lane) {
+       return sumOver(lane, 2, [&](unsigned k) { return in[0].signedAt(k) * in[1].signedAt(k); });
+     }},
+    {"pmaddubs.w.",
+     [](Operands in, unsigned lane) -> std::uint64_t {
+       return std::clamp<std::int64_t>(
+           sumOver(lane, 2, [&](unsigned k) { return in[0].bytes[k] * in[1].signedAt(k); }),
+           INT16_MIN, INT16_MAX);
+     }},
+    {"vpdpbusd.",
+     [](Operands in, unsigned lane) {
+       return in[0].at(lane) +
+              sumOver(lane, 4, [&](unsigned k) { return in[1].bytes[k] * in[2].signedAt(k); });
+     }},
+    {"mask.compress.",
+     [](Operands in, unsigned lane) {
+       for (unsigned source = 0; source < in[0].lanes; ++source)
+         if (in[2].at(source) && in[2].rankOf(source) == lane)
+           return in[0].at(source);
+       return in[1].at(lane);
+     }},
+    {"mask.expand.",
+     [](Operands in, unsigned lane) {
+       return in[2].at(lane) ? in[0].at(in[2].rankOf(lane)) : in[1].at(lane);
+     }},
+});
+
+/// The result comes first in `registers`, then the operands.
+void execute(int instruction, Register *registers) {
+  Register &result = registers[0];
+  for (unsigned lane = 0; lane < result.lanes; ++lane) {
+    const std::uint64_t value = instructions[instruction].valueOf(&registers[1], lane);
+    std::memcpy(&result.bytes[lane * result.laneBytes], &value, result.laneBytes);
+  }
+}
+
+struct Vector {
+  std::string spelling() const { return fmt::format("<{} x {}>", lanes, lane); }
+  unsigned laneBytes() const {
+    if (lane.front() == 'i')
+      return (std::stoul(lane.substr(1)) + 7) / 8;
+    return lane == "float" ? 4 : 8;
+  }
+
+  unsigned lanes;
+  std::string lane;
+};
+
+/// The result's type, then the operands'.
+std::vector<Vector> typesIn(const std::string &declaration) {
+  static const std::regex type(R"(<(\d+) x (\w+)>)");
+  std::vector<Vector> types;
+  for (std::sregex_iterator found(declaration.begin(), declaration.end(), type), end; found != end;
+       ++found)
+    types.push_back({static_cast<unsigned>(std::stoul(found->str(1))), found->str(2)});
+  return types;
+}
+
+std::string define(const std::string &name, std::span<const Vector> types,
+                   const std::string &body) {
+  std::vector<std::string> parameters;
+  for (size_t index = 1; index < types.size(); ++index)
+    parameters.push_back(fmt::format("{} %in{}", types[index].spelling(), index));
+  return fmt::format("define internal {0} @{1}({2}) noinline {{\n{3}ret {0} %out\n}}",
+                     types[0].spelling(), name, fmt::join(parameters, ", "), body);
+}
+
+std::string callModel(std::string_view name, std::span<const Vector> types) {
+  const auto *instruction = std::ranges::find_if(
+      instructions, [&](const Instruction &known) { return name.starts_with(known.name); });
+  if (instruction == instructions.end())
+    throw std::runtime_error(fmt::format("add a model of {} to emulation.cpp", name));
+  std::string body = fmt::format("%all = alloca {}, i32 {}\n", registerType, types.size());
+  for (size_t index = 0; index < types.size(); ++index) {
+    const Vector &type = types[index];
+    body += fmt::format("%r{0} = getelementptr {1}, ptr %all, i32 {0}\n"
+                        "%shape{0} = getelementptr {1}, ptr %r{0}, i32 0, i32 1\n"
+                        "store <2 x i32> <i32 {2}, i32 {3}>, ptr %shape{0}, align 4\n",
+                        index, registerType, type.lanes, type.laneBytes());
+    if (type.lane == "i1")
+      body += fmt::format("%mask = zext {0} %in{1} to <{2} x i8>\n"
+                          "store <{2} x i8> %mask, ptr %r{1}, align 1\n",
+                          type.spelling(), index, type.lanes);
+    else if (index > 0)
+      body += fmt::format("store {0} %in{1}, ptr %r{1}, align 1\n", type.spelling(), index);
+  }
+  return body + fmt::format("call void @execute(i32 {}, ptr %all)\n"
+                            "%out = load {}, ptr %all, align 1\n",
+                            instruction - instructions.begin(), types[0].spelling());
+}
+
+std::string laneList(unsigned first, unsigned count) {
+  std::vector<unsigned> lanes(count);
+  std::iota(lanes.begin(), lanes.end(), first);
+  return fmt::format("<{} x i32> <i32 {}>", count, fmt::join(lanes, ", i32 "));
+}
+
+std::string halfOf(const std::string &name, std::span<const Vector> types) {
+  return fmt::format("_ZGVdN{}{}", types[0].lanes / 2, name.substr(name.find('v')));
+}
+
+/// A 512-bit function of libmvec is its 256-bit form on each half.
+std::string splitMathCall(const std::string &name, std::span<const Vector> types) {
+  const Vector half{types[0].lanes / 2, types[0].lane};
+  const std::string callee = halfOf(name, types);
+  std::string body;
+  for (const unsigned side : {0U, 1U}) {
+    std::vector<std::string> arguments;
+    for (size_t index = 1; index < types.size(); ++index) {
+      body += fmt::format("%in{0}.{1} = shufflevector {2} %in{0}, {2} poison, {3}\n", index, side,
+                          types[0].spelling(), laneList(side * half.lanes, half.lanes));
+      arguments.push_back(fmt::format("{} %in{}.{}", half.spelling(), index, side));
+    }
+    body += fmt::format("%out.{} = call {} @{}({})\n", side, half.spelling(), callee,
+                        fmt::join(arguments, ", "));
+  }
+  body += fmt::format("%out = shufflevector {0} %out.0, {0} %out.1, {1}\n", half.spelling(),
+                      laneList(0, types[0].lanes));
+  return body;
+}
+
+} // namespace
+
+Module compileEmulated(Engine engine, const std::string &ir) {
+  static const std::regex declaration(R"(declare .*@(llvm\.x86\.avx512\.|_ZGVeN)([\w.]+)\(.*)");
+  constexpr std::string_view intrinsic = "@llvm.x86.avx512.";
+  std::string text;
+  std::istringstream lines(ir);
+  for (std::string line; std::getline(lines, line); text += line + '\n') {
+    if (std::smatch parts;
+        line.starts_with("declare") && std::regex_match(line, parts, declaration)) {
+      const std::vector<Vector> types = typesIn(line);
+      const std::string name = parts[2];
+      const bool isMath = parts[1] == "_ZGVeN";
+      line = isMath ? define("_ZGVeN" + name, types, splitMathCall(name, types))
+                    : define("emulated." + name, types, callModel(name, types));
+      if (isMath && ir.find(halfOf(name, types) + '(') == std::string::npos) {
+        const std::vector halves(types.size() - 1,
+                                 Vector{types[0].lanes / 2, types[0].lane}.spelling());
+        line += fmt::format("\ndeclare {} @{}({})", halves[0], halfOf(name, types),
+                            fmt::join(halves, ", "));
+      }
+    } else if (const size_t call = line.find(intrinsic); call != std::string::npos) {
+      line.replace(call, intrinsic.size(), "@emulated.");
+    }
+  }
+  text += "declare void @execute(i32, ptr)\n";
+  engine.registerSymbol("execute", execute);
+  return engine.compile(text, {{"language", "ir"}, {"cpu", emulatingCpu}, {"vectorizer", "none"}});
+}
+
+} // namespace lanewise::differential

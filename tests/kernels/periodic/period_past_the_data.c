@@ -1,0 +1,8 @@
+// args: n=1100; period=n+rand(1,70); table[n]; out[n]
+#include <stddef.h>
+
+void period_past_the_data(size_t n, size_t period, const double *restrict table,
+                          double *restrict out) {
+  for (size_t i = 0; i < n; i++)
+    out[i] += table[i % period];
+}

@@ -1,0 +1,7 @@
+// args: n=1100; size=1<<rand(0,8); head=pick(5,4294967000); x[n]; ring[size]
+#include <stdint.h>
+
+void write_ring(unsigned n, unsigned size, unsigned head, const int16_t *x, int16_t *ring) {
+  for (unsigned i = 0; i < n; i++)
+    ring[(head + i) & (size - 1)] = x[i];
+}
