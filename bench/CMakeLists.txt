@@ -13,3 +13,6 @@ find_package(CLI11 REQUIRED)
 add_executable(lanewise_bench chart.cpp main.cpp peers.cpp race.cpp results.cpp table.cpp)
 target_link_libraries(lanewise_bench
   PRIVATE lanewise_rig lanewise_llvm benchmark::benchmark CLI11::CLI11)
+
+add_executable(lanewise_costs costs.cpp)
+target_link_libraries(lanewise_costs PRIVATE fmt::fmt)

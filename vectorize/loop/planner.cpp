@@ -106,7 +106,7 @@ private:
 
   /// A load that overlaps a recent store without matching it waits for that store to complete.
   double reloadStall(const Stage &stage) const {
-    constexpr double blocked = 14;
+    constexpr double blocked = 20;
     constexpr double forwarded = 10;
     double stall = 0;
     for (const unsigned distance : plan_.reloadDistances) {

@@ -169,7 +169,7 @@ private:
     return {{.instructions = count,
              .vector = blends,
              .store = slots(value),
-             .stall = isMicrocoded ? 1.2 * lanes : 0}};
+             .stall = isMicrocoded ? 1.8 * lanes : 0}};
   }
 
   /// The instructions that build one register of a shuffle's result from lanes `first` on.
@@ -190,7 +190,7 @@ private:
       return sources.size() > 1 ? 0.5 : 0;
     if (target_.maskRegisters && target_.permutes(bits))
       return std::max<double>(1, sources.size() - 1);
-    const double each = crossesBlocks && !target_.permutes(bits) ? 2 : 1;
+    const double each = crossesBlocks && (!target_.permutes(bits) || target_.slowCrossing) ? 2 : 1;
     return (bits < 32 && !target_.byteShuffle ? 4 : each) * sources.size();
   }
 
@@ -215,7 +215,7 @@ private:
     for (unsigned first = 0; first < recipe_.width(); first += lanes)
       count += shufflesFor(first, std::min(lanes, recipe_.width() - first), std::min(bits, 64U));
     count /= registers(&recipe_);
-    return each(&recipe_, 0, count, 0, std::min(4.0, 3 * count));
+    return each(&recipe_, 0, count, 0, std::min(target_.slowCrossing ? 7.0 : 4.0, 3 * count));
   }
 
   Price priceCast() const {
@@ -232,7 +232,7 @@ private:
     if (from->bits() == 1 || recipe_.bits() == 1)
       return simple(target_.maskRegisters || heldBits(from) == recipe_.bits() ? 1 : 2);
     if (recipe_.isExtension())
-      return each(&recipe_, 0, target_.sse4 ? 1 : 2, 0, 4);
+      return each(&recipe_, 0, !target_.sse4 || (target_.slowCrossing && !from->is(Op::Load)) ? 2 : 1, 0, 4);
     if (recipe_.is(Op::Trunc))
       return each(from, target_.maskRegisters ? 0 : 1, 1.5, 0, 5);
     const Recipe *wider = from->bits() > recipe_.bits() ? from : &recipe_;

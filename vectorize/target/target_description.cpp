@@ -26,6 +26,7 @@ TargetDescription TargetDescription::of(const llvm::TargetMachine &machine) {
   }
   // Code for a generic level may run on either maker's CPUs, so it assumes the worse.
   target.microcodedMemory = cpu.checkFeatures("+sse4a") || cpu.getCPU().starts_with("x86-64");
+  target.slowCrossing = target.microcodedMemory && target.vectorBits == 256;
   return target;
 }
 

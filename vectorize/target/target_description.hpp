@@ -47,6 +47,8 @@ struct TargetDescription {
 
   /// Gathers, scatters and AVX2's masked stores are microcoded on AMD's CPUs.
   bool microcodedMemory = false;
+  /// On those of them that lack AVX-512, moving lanes between blocks takes two operations.
+  bool slowCrossing = false;
 };
 
 } // namespace lanewise::vectorize
