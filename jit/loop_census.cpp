@@ -1,6 +1,7 @@
 #include "jit/loop_census.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Support/Path.h>
@@ -23,23 +24,52 @@ void forEachLoop(llvm::Module &module, llvm::function_ref<void(llvm::Loop &)> vi
   }
 }
 
-const llvm::DILocation *recordedStart(const llvm::Loop &loop) {
-  if (const llvm::MDNode *properties = loop.getLoopID())
+const llvm::DILocation *recordedStart(const llvm::MDNode *properties) {
+  if (properties)
     for (const llvm::MDOperand &property : properties->operands())
       if (const auto *start = llvm::dyn_cast_or_null<llvm::DILocation>(property))
         return start;
   return nullptr;
 }
 
-/// The start in the loop's metadata, or else the first place in its header.
-const llvm::DILocation *startOf(const llvm::Loop &loop) {
-  if (const llvm::DILocation *start = recordedStart(loop))
-    return start;
-  for (const llvm::Instruction &instruction : *loop.getHeader())
+const llvm::DILocation *firstPlaceIn(const llvm::BasicBlock &block) {
+  for (const llvm::Instruction &instruction : block)
     if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine())
       return instruction.getDebugLoc();
-  llvm::DISubprogram *scope = loop.getHeader()->getParent()->getSubprogram();
+  llvm::DISubprogram *scope = block.getParent()->getSubprogram();
   return scope ? llvm::DILocation::get(scope->getContext(), scope->getLine(), 0, scope) : nullptr;
+}
+
+const llvm::DILocation *startOf(const llvm::Loop &loop) {
+  const llvm::DILocation *start = recordedStart(loop.getLoopID());
+  return start ? start : firstPlaceIn(*loop.getHeader());
+}
+
+/// Visits the loops that have several entries, of which `LoopInfo` knows nothing.
+void forEachIrreducibleLoop(
+    llvm::Module &module,
+    llvm::function_ref<void(const llvm::Cycle &, const llvm::DILocation &start)> visit) {
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    llvm::CycleInfo cycles;
+    cycles.compute(function);
+    llvm::SmallVector<const llvm::Cycle *> pending(cycles.toplevel_cycles());
+    while (!pending.empty()) {
+      const llvm::Cycle *cycle = pending.pop_back_val();
+      llvm::append_range(pending, cycle->children());
+      if (cycle->isReducible())
+        continue;
+      const llvm::DILocation *start = nullptr;
+      for (const llvm::BasicBlock *block : cycle->blocks())
+        if (!start && cycles.getCycle(block) == cycle)
+          start = recordedStart(block->getTerminator()->getMetadata(llvm::LLVMContext::MD_loop));
+      if (!start)
+        start = firstPlaceIn(*cycle->getHeader());
+      if (start)
+        visit(*cycle, *start);
+    }
+  }
 }
 
 void setStart(llvm::Loop &loop, llvm::DILocation *start) {
@@ -134,39 +164,48 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
 
 LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
     : hasLines_(translation.hasLines) {
-  forEachLoop(module, [&](llvm::Loop &loop) { enrol(loop, translation.fromIr); });
+  forEachIrreducibleLoop(module, [&](const llvm::Cycle &cycle, const llvm::DILocation &start) {
+    enrol(start, *cycle.getHeader(), cycle.getDepth(), llvm::to_vector(cycle.blocks()),
+          translation.fromIr);
+  });
+  forEachLoop(module, [&](llvm::Loop &loop) {
+    const llvm::DILocation *start = startOf(loop);
+    if (!start)
+      return;
+    const auto [line, column] =
+        enrol(*start, *loop.getHeader(), loop.getLoopDepth(), loop.getBlocks(), translation.fromIr);
+    setStart(loop, llvm::DILocation::get(start->getContext(), line, column, start->getScope(),
+                                         start->getInlinedAt()));
+  });
   enrolStatements(translation.statements);
 }
 
-void LoopCensus::enrol(llvm::Loop &loop, bool fromIr) {
-  const llvm::DILocation *start = startOf(loop);
-  if (!start)
-    return;
+LoopCensus::Place LoopCensus::enrol(const llvm::DILocation &start, const llvm::BasicBlock &header,
+                                    unsigned depth, llvm::ArrayRef<llvm::BasicBlock *> blocks,
+                                    bool fromIr) {
   const std::size_t position = loops_.size();
   LoopReport &report = loops_.emplace_back();
-  report.function =
-      llvm::GlobalValue::dropLLVMManglingEscape(loop.getHeader()->getParent()->getName());
-  llvm::SmallString<128> file = start->getFilename();
-  if (llvm::sys::path::is_absolute(start->getDirectory()))
-    llvm::sys::path::make_absolute(start->getDirectory(), file);
+  report.function = llvm::GlobalValue::dropLLVMManglingEscape(header.getParent()->getName());
+  llvm::SmallString<128> file = start.getFilename();
+  if (llvm::sys::path::is_absolute(start.getDirectory()))
+    llvm::sys::path::make_absolute(start.getDirectory(), file);
   report.file = file.str();
-  report.line = start->getLine();
-  report.column = start->getColumn();
-  report.depth = loop.getLoopDepth() - 1;
+  report.line = start.getLine();
+  report.column = start.getColumn();
+  report.depth = depth - 1;
   if (fromIr)
-    report.header = loop.getHeader()->getName();
+    report.header = header.getName();
 
+  // Inner loops come later, and claim their own instructions.
+  for (const llvm::BasicBlock *block : blocks)
+    for (const llvm::Instruction &instruction : *block)
+      if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
+        bodies_[{at.getLine(), at.getCol()}] = position;
   // Loops from one macro, or from two files, can share a line and a column.
   Place place{report.line, report.column};
   while (!starts_.try_emplace(place, position).second)
     ++place.second;
-  setStart(loop, llvm::DILocation::get(start->getContext(), place.first, place.second,
-                                       start->getScope(), start->getInlinedAt()));
-  // Inner loops come later, and claim their own instructions.
-  for (const llvm::BasicBlock *block : loop.blocks())
-    for (const llvm::Instruction &instruction : *block)
-      if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
-        bodies_[{at.getLine(), at.getCol()}] = position;
+  return place;
 }
 
 /// Gives each loop its statement's place, and adds the statements for which Clang made no loop.
@@ -211,7 +250,12 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
   forEachLoop(module, [&](const llvm::Loop &loop) {
     if (const llvm::DILocation *start = startOf(loop))
       if (const auto position = find({start->getLine(), start->getColumn()}))
-        evidence[*position].survives |= recordedStart(loop) || !evidence[*position].event;
+        evidence[*position].survives |=
+            recordedStart(loop.getLoopID()) || !evidence[*position].event;
+  });
+  forEachIrreducibleLoop(module, [&](const llvm::Cycle &, const llvm::DILocation &start) {
+    if (const auto position = find({start.getLine(), start.getColumn()}))
+      evidence[*position].survives = true;
   });
 
   // The passes can make a loop where the source has none, as from recursion.

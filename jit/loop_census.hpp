@@ -4,13 +4,16 @@
 #include "jit/frontend.hpp"
 #include "jit/llvm_diagnostics.hpp"
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace llvm {
-class Loop;
+class BasicBlock;
+class DILocation;
 } // namespace llvm
 
 namespace lanewise::jit {
@@ -31,7 +34,9 @@ private:
   /// A line and a column.
   using Place = std::pair<unsigned, unsigned>;
 
-  void enrol(llvm::Loop &loop, bool fromIr);
+  /// Returns the place by which the loop is known from now on.
+  Place enrol(const llvm::DILocation &start, const llvm::BasicBlock &header, unsigned depth,
+              llvm::ArrayRef<llvm::BasicBlock *> blocks, bool fromIr);
   void enrolStatements(std::span<const LoopStatement> statements);
   [[nodiscard]] std::optional<std::size_t> find(Place place) const;
 

@@ -232,7 +232,8 @@ private:
     if (from->bits() == 1 || recipe_.bits() == 1)
       return simple(target_.maskRegisters || heldBits(from) == recipe_.bits() ? 1 : 2);
     if (recipe_.isExtension())
-      return each(&recipe_, 0, !target_.sse4 || (target_.slowCrossing && !from->is(Op::Load)) ? 2 : 1, 0, 4);
+      return each(&recipe_, 0,
+                  !target_.sse4 || (target_.slowCrossing && !from->is(Op::Load)) ? 2 : 1, 0, 4);
     if (recipe_.is(Op::Trunc))
       return each(from, target_.maskRegisters ? 0 : 1, 1.5, 0, 5);
     const Recipe *wider = from->bits() > recipe_.bits() ? from : &recipe_;
