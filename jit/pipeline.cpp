@@ -40,7 +40,8 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   if (options.vectorizer == Vectorizer::Own && options.vectorizeLoops)
     late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
   late.addPass(finishing());
-  ModulePassManager passes = simplification(module);
+  ModulePassManager passes =
+      simplification(module, options.vectorizer == Vectorizer::Own && options.vectorizeLoops);
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
   return passes;
 }

@@ -1,7 +1,12 @@
 #include "jit/simplification.hpp"
 
+#include "vectorize/prepare/alternation.hpp"
 #include "vectorize/prepare/carry_chosen_load.hpp"
+#include "vectorize/prepare/merge_stores.hpp"
+#include "vectorize/prepare/private_arrays.hpp"
+#include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/prepare/short_loops.hpp"
+#include "vectorize/prepare/small_structs.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
@@ -78,17 +83,25 @@ void addLoopPasses(FunctionPassManager &passes) {
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
 }
 
-FunctionPassManager functionSimplification() {
+FunctionPassManager functionSimplification(bool reshapes) {
   FunctionPassManager passes;
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
   passes.addPass(CorrelatedValuePropagationPass());
   passes.addPass(SimplifyCFGPass(branchOptions()));
+  // Arms that became a select often share work, which hides idioms such as a CRC's step.
+  passes.addPass(EarlyCSEPass());
   passes.addPass(InstCombinePass());
   passes.addPass(TailCallElimPass());
   addLoopPasses(passes);
+  if (reshapes)
+    passes.addPass(vectorize::ExpandPrivateArraysPass());
   // Unrolling leaves small arrays with constant indices.
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+  if (reshapes) {
+    passes.addPass(vectorize::SplitSmallStructsPass());
+    passes.addPass(vectorize::ReshapeLoopsPass());
+  }
   // This also turns a value that one iteration stores and the next one loads into a phi.
   passes.addPass(GVNPass());
   passes.addPass(InstCombinePass());
@@ -97,7 +110,11 @@ FunctionPassManager functionSimplification() {
   passes.addPass(MemCpyOptPass());
   passes.addPass(DSEPass());
   addHoisting(passes);
-  passes.addPass(vectorize::CarryChosenLoadPass());
+  if (reshapes) {
+    passes.addPass(vectorize::CarryChosenLoadPass());
+    passes.addPass(vectorize::MergeStoresPass());
+    passes.addPass(vectorize::CloseAlternationsPass());
+  }
   passes.addPass(SimplifyCFGPass(branchOptions().hoistCommonInsts(true).sinkCommonInsts(true)));
   passes.addPass(InstCombinePass());
   return passes;
@@ -111,7 +128,7 @@ bool callsOwnFunctions(const Module &module) {
 
 } // namespace
 
-ModulePassManager simplification(const Module &module) {
+ModulePassManager simplification(const Module &module, bool reshapes) {
   ModulePassManager passes;
   passes.addPass(InferFunctionAttrsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
@@ -127,7 +144,7 @@ ModulePassManager simplification(const Module &module) {
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
-  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification()));
+  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(reshapes)));
   return passes;
 }
 

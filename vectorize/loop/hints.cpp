@@ -10,6 +10,7 @@ namespace lanewise::vectorize {
 constexpr StringLiteral vectorizedTag = "llvm.loop.isvectorized";
 
 constexpr StringLiteral techniqueTag = "lanewise.technique";
+constexpr StringLiteral scaffoldTag = "lanewise.scaffold";
 
 Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   const auto powerOfTwo = [&](StringRef name, unsigned most) {
@@ -55,6 +56,18 @@ std::vector<std::string> techniquesOf(const Loop &loop) {
     }
   return techniques;
 }
+
+void markAsScaffold(Loop &loop) {
+  LLVMContext &context = loop.getHeader()->getContext();
+  const auto property = [&](StringRef name) {
+    return MDNode::get(context, MDString::get(context, name));
+  };
+  loop.setLoopID(makePostTransformationMetadata(
+      context, loop.getLoopID(), {"llvm.loop.unroll."},
+      {property(scaffoldTag), property("llvm.loop.unroll.disable")}));
+}
+
+bool isScaffold(const Loop &loop) { return getBooleanLoopAttribute(&loop, scaffoldTag); }
 
 MDNode *finishedLoopTag(LLVMContext &context) {
   Metadata *one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));

@@ -33,6 +33,11 @@ struct Hints {
 void addTechnique(llvm::Loop &loop, llvm::StringRef technique);
 std::vector<std::string> techniquesOf(const llvm::Loop &loop);
 
+/// Marks a loop that only steps from one run of its inner copy to the next. The copy speaks for it
+/// in remarks, and neither it nor a loop around it is to be vectorized or unrolled.
+void markAsScaffold(llvm::Loop &loop);
+bool isScaffold(const llvm::Loop &loop);
+
 /// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it.
 llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context);
 

@@ -84,7 +84,10 @@ public:
       inner += choose(*child);
     Proposal &proposal = proposals_[&loop];
     constexpr unsigned maxHeight = 4;
-    if (heightOf(loop) <= maxHeight)
+    if (any_of(loop.getLoopsInPreorder(), [](const Loop *part) { return isScaffold(*part); }))
+      proposal.verdict = {Refusal::ControlFlow, "a loop inside it is split into ranges",
+                          "a pragma on this loop would keep that one whole"};
+    else if (heightOf(loop) <= maxHeight)
       proposal = proposeFor(loop, analyses_, assumeUnitStrides_);
     else
       proposal.verdict = {Refusal::Budget,
@@ -216,7 +219,8 @@ PreservedAnalyses LoopVectorizerPass::run(Function &function, FunctionAnalysisMa
     for (Loop *loop : round.loops())
       round.choose(*loop);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
-      remarks_->push_back(round.remarkOn(*loop));
+      if (!isScaffold(*loop))
+        remarks_->push_back(round.remarkOn(*loop));
     strided = round.transform();
   }
   // Other strides may still gain from gathers.

@@ -16,18 +16,37 @@ bool usesLocalArray(const Instruction &instruction) {
   return pointer && isa<AllocaInst>(getUnderlyingObject(pointer));
 }
 
-bool shouldUnroll(const Loop &loop, unsigned iterations) {
-  constexpr unsigned maxIterations = 16;
-  constexpr unsigned maxInstructions = 600;
+constexpr unsigned maxIterations = 16;
+constexpr unsigned maxInstructions = 600;
+
+/// The size of the body once the loops inside it are unrolled, if all of them are short.
+std::optional<size_t> unrolledBodySize(const Loop &loop, ScalarEvolution &evolution) {
   size_t size = 0;
-  bool hasLocalArray = false;
-  for (const BasicBlock *block : loop.blocks()) {
-    size += block->size();
-    hasLocalArray |= any_of(*block, usesLocalArray);
+  for (const BasicBlock *block : loop.blocks())
+    if (none_of(loop, [&](const Loop *inner) { return inner->contains(block); }))
+      size += block->size();
+  for (const Loop *inner : loop) {
+    const unsigned most = evolution.getSmallConstantMaxTripCount(inner);
+    const auto body = unrolledBodySize(*inner, evolution);
+    if (most == 0 || most > maxIterations || !body)
+      return std::nullopt;
+    // Its length follows an outer counter, or it would be unrolled already.
+    size += *body * (most + 1) / 2;
   }
-  if (iterations == 0 || iterations > maxIterations || iterations * size > maxInstructions ||
-      !loop.isInnermost())
+  return size;
+}
+
+bool shouldUnroll(const Loop &loop, ScalarEvolution &evolution) {
+  const unsigned iterations = evolution.getSmallConstantTripCount(&loop);
+  if (iterations == 0 || iterations > maxIterations)
     return false;
+  const auto size = unrolledBodySize(loop, evolution);
+  const bool hasLocalArray =
+      any_of(loop.blocks(), [](const BasicBlock *block) { return any_of(*block, usesLocalArray); });
+  if (!size || iterations * *size > maxInstructions)
+    return false;
+  if (!loop.isInnermost())
+    return !loop.isOutermost() && hasLocalArray;
   if (loop.isOutermost())
     return iterations < 4;
   // Unrolled, a local array can live in registers, and then each lane has its own.
@@ -40,7 +59,7 @@ PreservedAnalyses MarkShortLoopsPass::run(Loop &loop, LoopAnalysisManager & /*ma
                                           LoopStandardAnalysisResults &analyses,
                                           LPMUpdater & /*updater*/) {
   if (!Hints::of(loop, {}).isRequested && hasUnrollTransformation(&loop) == TM_Unspecified &&
-      shouldUnroll(loop, analyses.SE.getSmallConstantTripCount(&loop))) {
+      shouldUnroll(loop, analyses.SE)) {
     LLVMContext &context = loop.getHeader()->getContext();
     loop.setLoopID(makePostTransformationMetadata(
         context, loop.getLoopID(), {},

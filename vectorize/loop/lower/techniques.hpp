@@ -42,6 +42,10 @@ Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, llvm::ArrayRef<E
 /// One part of these fields, interleaved, in as many vectors as there are fields.
 Recipes computeRows(Step &step, llvm::ArrayRef<Recipe *> fields, unsigned part, bool descends);
 
+// near_loads.cpp
+/// Each part of a load without a mask, or nothing.
+Recipes loadNearby(Step &step, Recipe *load);
+
 // rings.cpp
 bool lowerRingLoad(Step &step, Recipe *load);
 bool lowerRingStore(Step &step, Recipe *store);
