@@ -2,6 +2,7 @@
 
 #include "jit/simplification.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
+#include "vectorize/nest/nest_optimizer.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -37,8 +38,10 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   loopOptions.vectorMath = options.relaxed;
 
   FunctionPassManager late;
-  if (options.vectorizer == Vectorizer::Own && options.vectorizeLoops)
+  if (options.vectorizer == Vectorizer::Own && options.vectorizeLoops) {
+    late.addPass(vectorize::NestOptimizerPass(target, loopOptions));
     late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
+  }
   late.addPass(finishing());
   ModulePassManager passes =
       simplification(module, options.vectorizer == Vectorizer::Own && options.vectorizeLoops);

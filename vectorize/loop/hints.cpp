@@ -37,10 +37,14 @@ Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   return hints;
 }
 
+MDNode *techniqueProperty(LLVMContext &context, StringRef technique) {
+  return MDNode::get(context,
+                     {MDString::get(context, techniqueTag), MDString::get(context, technique)});
+}
+
 void addTechnique(Loop &loop, StringRef technique) {
   LLVMContext &context = loop.getHeader()->getContext();
-  MDNode *property = MDNode::get(
-      context, {MDString::get(context, techniqueTag), MDString::get(context, technique)});
+  MDNode *property = techniqueProperty(context, technique);
   loop.setLoopID(makePostTransformationMetadata(context, loop.getLoopID(), {}, {property}));
 }
 

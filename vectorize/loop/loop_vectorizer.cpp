@@ -219,7 +219,7 @@ PreservedAnalyses LoopVectorizerPass::run(Function &function, FunctionAnalysisMa
     for (Loop *loop : round.loops())
       round.choose(*loop);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
-      if (!isScaffold(*loop))
+      if (!isScaffold(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
         remarks_->push_back(round.remarkOn(*loop));
     strided = round.transform();
   }

@@ -278,6 +278,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool ass
   if (hints.isDisabled)
     return refuse(Refusal::Disabled, "a pragma switches vectorization off", "remove the pragma");
 
+  assumeUnitStrides &= !getBooleanLoopAttribute(&loop, acrossRowsTag);
   double scalarCycles = 0;
   auto plan = analyzeLoop(loop, analyses, assumeUnitStrides, [&](const LoopPlan &scalar) {
     const Cost cost(scalar.plan, analyses.target);

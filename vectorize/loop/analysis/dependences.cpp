@@ -12,6 +12,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionDivision.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <numeric>
@@ -77,7 +78,9 @@ private:
     const auto isConstant = [&](const MemoryLocation &location) {
       return !isModSet(aliases_.getModRefInfoMask(location));
     };
-    return aliases_.isNoAlias(first, second) || isConstant(first) || isConstant(second);
+    // Asked about one object, alias analysis answers before it has looked at the scopes.
+    return aliases_.isNoAlias(first, second) || isConstant(first) || isConstant(second) ||
+           !ScopedNoAliasAAResult::mayAliasInScopes(first.AATags.Scope, second.AATags.NoAlias);
   }
 
   /// The second access may meet the first when it runs from `low` to `high` iterations later.

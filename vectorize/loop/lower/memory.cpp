@@ -110,6 +110,8 @@ void lowerLoad(Step &step, Recipe *load) {
     lowerOnce(step, load);
     return;
   }
+  if (lowerTransposed(step, load))
+    return;
   const auto stride = Address::of(load->operand(0)).stride();
   if (stride ? lowerInterleaved(step, load, *stride)
              : lowerExpand(step, load) || lowerTableLookup(step, load) || lowerRingLoad(step, load))
@@ -127,6 +129,8 @@ void lowerStore(Step &step, Recipe *store) {
     storeLastLane(step, store);
     return;
   }
+  if (lowerTransposed(step, store))
+    return;
   const auto stride = Address::of(store->operand(0)).stride();
   if (stride ? lowerInterleaved(step, store, *stride)
              : lowerCompress(step, store) || lowerRingStore(step, store))

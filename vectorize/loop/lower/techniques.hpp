@@ -50,6 +50,9 @@ Recipes loadNearby(Step &step, Recipe *load);
 bool lowerRingLoad(Step &step, Recipe *load);
 bool lowerRingStore(Step &step, Recipe *store);
 
+// transpose.cpp
+bool lowerTransposed(Step &step, Recipe *access);
+
 // packing.cpp
 bool lowerCompress(Step &step, Recipe *store);
 bool lowerExpand(Step &step, Recipe *load);

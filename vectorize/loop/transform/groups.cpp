@@ -18,7 +18,10 @@ public:
     if (!mayJoin(first))
       return;
     const Access &access = plan_.accesses[first];
-    const std::int64_t factor = std::abs(*constantOf(access.affine->stride)) / access.bytes;
+    const bool isFar = isInFarRows(access);
+    const std::int64_t factor =
+        (isFar ? TargetDescription::blockBits / 8 : std::abs(*constantOf(access.affine->stride))) /
+        access.bytes;
     std::map<std::int64_t, Recipe *> members{{0, first}};
     Recipe *last = first;
     Recipes passed;
@@ -40,7 +43,7 @@ public:
       else
         passed.push_back(next);
     }
-    if (members.size() > 1)
+    if (isFar ? std::ssize(members) == factor : members.size() > 1)
       commit(members, first->is(Op::Load) ? first : last);
   }
 
@@ -50,8 +53,9 @@ private:
     const std::int64_t stride =
         std::abs(access.affine ? constantOf(access.affine->stride).value_or(0) : 0);
     return !access.group && !access.isDeferred && !plan_.serialCycleOf.contains(recipe) &&
-           recipe->parent() && stride > access.bytes && stride % access.bytes == 0 &&
-           stride / access.bytes <= maxGroupFactor;
+           recipe->parent() &&
+           (isInFarRows(access) || (stride > access.bytes && stride % access.bytes == 0 &&
+                                    stride / access.bytes <= maxGroupFactor));
   }
 
   /// How many elements past `first` the other access is, if they can be in one group.
@@ -101,6 +105,13 @@ private:
 };
 
 } // namespace
+
+bool isInFarRows(const Access &access) {
+  if (!access.affine)
+    return false;
+  const auto stride = constantOf(access.affine->stride);
+  return !stride || std::abs(*stride) > maxGroupFactor * access.bytes;
+}
 
 void formGroups(LoopPlan &plan, const Dependences &dependences) {
   Grouper grouper(plan, dependences);
