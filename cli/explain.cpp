@@ -10,10 +10,33 @@
 namespace lanewise::cli {
 namespace {
 
-std::string placeOf(const LoopReport &loop) {
-  if (loop.line == 0)
-    return printable(loop.file + ":");
-  return printable(fmt::format("{}:{}:{}:", loop.file, loop.line, loop.column));
+std::string placeOf(const auto &entry) {
+  if (entry.line == 0)
+    return printable(entry.file + ":");
+  return printable(fmt::format("{}:{}:{}:", entry.file, entry.line, entry.column));
+}
+
+std::string refusalOf(const auto &entry) {
+  const std::string hint =
+      entry.hint.empty()
+          ? ""
+          : fmt::format(". {} {}", styled(Style::Strong, "Hint:"), printable(entry.hint));
+  return printable(entry.reason) + hint;
+}
+
+std::string ownerOf(const RewriteReport &rewrite) { return printable(rewrite.function); }
+
+std::string verdictOf(const RewriteReport &rewrite) {
+  const std::string label = rewrite.pass + ":";
+  if (!rewrite.applied)
+    return fmt::format("{} {} left alone: {}", styled(Style::Caution, label), rewrite.subject,
+                       refusalOf(rewrite));
+  std::string details = rewrite.subject;
+  if (rewrite.pass == "slp")
+    details += " in " + countOf(rewrite.width, "lane");
+  for (const std::string &technique : rewrite.techniques)
+    details += ", " + technique;
+  return fmt::format("{} {}", styled(Style::Good, label), details);
 }
 
 std::string ownerOf(const LoopReport &loop) {
@@ -35,24 +58,25 @@ std::string verdictOf(const LoopReport &loop) {
     label = styled(Style::Faint, "nested:");
   else if (loop.code == "unrolled" || loop.code == "library-call" || loop.code == "removed")
     label = styled(Style::Faint, "no loop:");
-  const std::string hint =
-      loop.hint.empty()
-          ? ""
-          : fmt::format(". {} {}", styled(Style::Strong, "Hint:"), printable(loop.hint));
-  return fmt::format("{} {}{}", label, printable(loop.reason), hint);
+  return fmt::format("{} {}", label, refusalOf(loop));
 }
 
-void printLoops(const Report &report) {
+void printVerdicts(const Report &report) {
   std::size_t placeWidth = 0;
   std::size_t ownerWidth = 0;
+  const auto measure = [&](const auto &entry) {
+    placeWidth = std::max(placeWidth, placeOf(entry).size());
+    ownerWidth = std::max(ownerWidth, ownerOf(entry).size());
+  };
+  const auto printLine = [&](const auto &entry) {
+    fmt::print("{:{}} {}  {}\n", placeOf(entry), placeWidth,
+               styled(Style::Strong, fmt::format("{:{}}", ownerOf(entry), ownerWidth)),
+               verdictOf(entry));
+  };
+  std::ranges::for_each(report.loops, measure);
+  std::ranges::for_each(report.rewrites, measure);
   for (const LoopReport &loop : report.loops) {
-    placeWidth = std::max(placeWidth, placeOf(loop).size());
-    ownerWidth = std::max(ownerWidth, ownerOf(loop).size());
-  }
-  for (const LoopReport &loop : report.loops) {
-    fmt::print("{:{}} {}  {}\n", placeOf(loop), placeWidth,
-               styled(Style::Strong, fmt::format("{:{}}", ownerOf(loop), ownerWidth)),
-               verdictOf(loop));
+    printLine(loop);
     if (loop.plan.empty())
       continue;
     fmt::print("\n");
@@ -60,6 +84,7 @@ void printLoops(const Report &report) {
       fmt::print("    {}\n", printable(line));
     fmt::print("\n");
   }
+  std::ranges::for_each(report.rewrites, printLine);
   const std::string summary = report.loops.empty()
                                   ? "The source has no loops."
                                   : fmt::format("{} for {}.", loopSummary(report), report.cpu);
@@ -86,7 +111,7 @@ int explain(const Request &request) {
   else if (request.plan == "dot")
     printGraphs(report);
   else
-    printLoops(report);
+    printVerdicts(report);
   return exitSuccess;
 }
 

@@ -51,6 +51,7 @@ llvm::Error Compilation::optimize() {
                     "\nThis is a fault in Lanewise: please report it with the source. Until it "
                     "is fixed, set vectorizer=llvm or vectorizer=none");
   report_.loops = census.conclude(*module_, outcome->loops, messages_.events, settings_.pipeline);
+  report_.rewrites = census.conclude(outcome->rewrites);
   report_.passes = std::move(outcome->passes);
 
   // Locations have done their job, and would only slow codegen and clutter the emitted IR.

@@ -287,4 +287,20 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
   return loops;
 }
 
+std::vector<RewriteReport>
+LoopCensus::conclude(std::span<const vectorize::RewriteRemark> remarks) const {
+  std::vector<RewriteReport> rewrites;
+  for (const vectorize::RewriteRemark &remark : remarks)
+    rewrites.push_back({remark.pass, remark.function, remark.file, hasLines_ ? remark.line : 0,
+                        hasLines_ ? remark.column : 0, remark.subject, remark.isApplied(),
+                        remark.width, remark.techniques, remark.code, remark.reason, remark.hint});
+  const auto key = [](const RewriteReport &rewrite) {
+    return std::tie(rewrite.file, rewrite.line, rewrite.column, rewrite.function, rewrite.pass,
+                    rewrite.subject, rewrite.code, rewrite.width, rewrite.techniques);
+  };
+  std::ranges::sort(rewrites, {}, key);
+  rewrites.erase(std::ranges::unique(rewrites, {}, key).begin(), rewrites.end());
+  return rewrites;
+}
+
 } // namespace lanewise::jit

@@ -30,6 +30,11 @@ public:
                                                  std::span<const LoopEvent> events,
                                                  const PipelineOptions &options) const;
 
+  /// The remarks on straight-line code in source order. Unrolling and inlining repeat them, and
+  /// each is given once.
+  [[nodiscard]] std::vector<RewriteReport>
+  conclude(std::span<const vectorize::RewriteRemark> remarks) const;
+
 private:
   /// A line and a column.
   using Place = std::pair<unsigned, unsigned>;

@@ -2,7 +2,10 @@
 
 #include "jit/simplification.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
+#include "vectorize/negate/negator.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
+#include "vectorize/shuffle/shuffle_combiner.hpp"
+#include "vectorize/slp/slp_vectorizer.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -37,14 +40,24 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   vectorize::LoopOptions loopOptions = options.loop;
   loopOptions.vectorMath = options.relaxed;
 
+  const bool isOwn = options.vectorizer == Vectorizer::Own;
+  const bool widens = isOwn && options.vectorizeLoops;
+  const bool packs = isOwn && options.vectorizeBlocks;
   FunctionPassManager late;
-  if (options.vectorizer == Vectorizer::Own && options.vectorizeLoops) {
+  if (widens) {
     late.addPass(vectorize::NestOptimizerPass(target, loopOptions));
     late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
   }
   late.addPass(finishing());
-  ModulePassManager passes =
-      simplification(module, options.vectorizer == Vectorizer::Own && options.vectorizeLoops);
+  // InstCombine must not follow these: it moves shuffles and negations to places of its own.
+  if (packs)
+    late.addPass(vectorize::SlpVectorizerPass(target, options.relaxed, report.rewrites));
+  if (isOwn && options.sinkNegations)
+    late.addPass(vectorize::NegatorPass(target, report.rewrites));
+  if (isOwn && options.combineShuffles)
+    late.addPass(vectorize::ShuffleCombinerPass(target, report.rewrites));
+  ModulePassManager passes = simplification(
+      module, {.reshapesLoops = widens, .unrollsNests = packs && !options.loop.width});
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
   return passes;
 }

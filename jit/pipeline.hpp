@@ -1,6 +1,7 @@
 // The pass pipeline that the IR transform layer runs.
 #pragma once
 
+#include "vectorize/lanes/rewrite_remark.hpp"
 #include "vectorize/loop/loop_options.hpp"
 #include "vectorize/remark.hpp"
 
@@ -21,8 +22,11 @@ enum class Vectorizer : std::uint8_t { Own, Llvm, None };
 
 struct PipelineOptions {
   Vectorizer vectorizer = Vectorizer::Own;
-  /// False under `disable=loop`.
+  /// Each is false if the option `disable` names its pass.
   bool vectorizeLoops = true;
+  bool vectorizeBlocks = true;
+  bool combineShuffles = true;
+  bool sinkNegations = true;
   /// Marks floating-point operations as free to reassociate, and allows vector math.
   bool relaxed = false;
   vectorize::LoopOptions loop;
@@ -32,6 +36,8 @@ struct PipelineReport {
   /// One for each loop that reached our vectorizer. Loops that were deleted, unrolled or turned
   /// into a library call before it have none.
   std::vector<vectorize::LoopRemark> loops;
+  /// What the passes on straight-line code did.
+  std::vector<vectorize::RewriteRemark> rewrites;
   /// The name of every pass that ran, once each.
   std::vector<std::string> passes;
   /// The part of the pipeline's time that our passes took.

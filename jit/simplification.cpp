@@ -7,6 +7,7 @@
 #include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/prepare/short_loops.hpp"
 #include "vectorize/prepare/small_structs.hpp"
+#include "vectorize/slp/small_nests.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
@@ -61,7 +62,7 @@ void addHoisting(FunctionPassManager &passes) {
   passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
 }
 
-void addLoopPasses(FunctionPassManager &passes) {
+void addLoopPasses(FunctionPassManager &passes, Preparation preparation) {
   LoopPassManager shaping;
   // Hoisting ahead of rotation spares it from copying invariants; speculating would drop metadata.
   LICMOptions cautious;
@@ -79,11 +80,13 @@ void addLoopPasses(FunctionPassManager &passes) {
   counting.addPass(IndVarSimplifyPass());
   counting.addPass(LoopDeletionPass());
   counting.addPass(vectorize::MarkShortLoopsPass());
+  if (preparation.unrollsNests)
+    counting.addPass(vectorize::MarkSmallNestsPass());
   counting.addPass(LoopFullUnrollPass(optimizationLevel, /*OnlyWhenForced=*/true));
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
 }
 
-FunctionPassManager functionSimplification(bool reshapes) {
+FunctionPassManager functionSimplification(Preparation preparation) {
   FunctionPassManager passes;
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
@@ -93,12 +96,12 @@ FunctionPassManager functionSimplification(bool reshapes) {
   passes.addPass(EarlyCSEPass());
   passes.addPass(InstCombinePass());
   passes.addPass(TailCallElimPass());
-  addLoopPasses(passes);
-  if (reshapes)
+  addLoopPasses(passes, preparation);
+  if (preparation.reshapesLoops)
     passes.addPass(vectorize::ExpandPrivateArraysPass());
   // Unrolling leaves small arrays with constant indices.
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-  if (reshapes) {
+  if (preparation.reshapesLoops) {
     passes.addPass(vectorize::SplitSmallStructsPass());
     passes.addPass(vectorize::ReshapeLoopsPass());
   }
@@ -110,7 +113,7 @@ FunctionPassManager functionSimplification(bool reshapes) {
   passes.addPass(MemCpyOptPass());
   passes.addPass(DSEPass());
   addHoisting(passes);
-  if (reshapes) {
+  if (preparation.reshapesLoops) {
     passes.addPass(vectorize::CarryChosenLoadPass());
     passes.addPass(vectorize::MergeStoresPass());
     passes.addPass(vectorize::CloseAlternationsPass());
@@ -128,7 +131,7 @@ bool callsOwnFunctions(const Module &module) {
 
 } // namespace
 
-ModulePassManager simplification(const Module &module, bool reshapes) {
+ModulePassManager simplification(const Module &module, Preparation preparation) {
   ModulePassManager passes;
   passes.addPass(InferFunctionAttrsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
@@ -144,7 +147,7 @@ ModulePassManager simplification(const Module &module, bool reshapes) {
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
-  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(reshapes)));
+  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(preparation)));
   return passes;
 }
 

@@ -5,10 +5,17 @@
 
 namespace lanewise::jit {
 
+/// What our own passes do ahead of the vectorizers. Without these, the code is a reference for
+/// them.
+struct Preparation {
+  bool reshapesLoops = false;
+  /// Small nests become straight-line code, for the SLP vectorizer.
+  bool unrollsNests = false;
+};
+
 /// Inlines, and brings loops to the form that the vectorizer reads: rotated, with widened counters,
-/// with invariants hoisted, and with short inner loops unrolled. With `reshapes`, our own passes
-/// rewrite loops too; without, the code stays a reference for them.
-llvm::ModulePassManager simplification(const llvm::Module &module, bool reshapes);
+/// with invariants hoisted, and with short inner loops unrolled.
+llvm::ModulePassManager simplification(const llvm::Module &module, Preparation preparation);
 
 /// Tidies after the vectorizer, and unrolls the loops that stayed scalar.
 llvm::FunctionPassManager finishing();

@@ -59,6 +59,21 @@ Json toJson(const LoopReport &loop) {
   return json;
 }
 
+Json toJson(const RewriteReport &rewrite) {
+  return {{"pass", rewrite.pass},
+          {"function", rewrite.function},
+          {"file", rewrite.file},
+          {"line", rewrite.line},
+          {"column", rewrite.column},
+          {"subject", rewrite.subject},
+          {"applied", rewrite.applied},
+          {"width", rewrite.width},
+          {"techniques", rewrite.techniques},
+          {"code", textOrNull(rewrite.code)},
+          {"reason", textOrNull(rewrite.reason)},
+          {"hint", textOrNull(rewrite.hint)}};
+}
+
 Json toJson(const Diagnostic &diagnostic) {
   constexpr std::array severities = {"note", "warning", "error"};
   return {{"severity", severities.at(static_cast<std::size_t>(diagnostic.severity))},
@@ -104,6 +119,7 @@ std::string textToJson(std::string_view text) { return dump(text); }
 
 std::string reportToJson(const Report &report) {
   return dump({{"loops", toJson(report.loops)},
+               {"rewrites", toJson(report.rewrites)},
                {"functions", toJson(report.kernels)},
                {"diagnostics", toJson(report.diagnostics)},
                {"cpu", report.cpu},

@@ -48,9 +48,13 @@ struct Given {
 };
 
 void setDisable(const Given &given, Settings &settings) {
+  using jit::PipelineOptions;
+  constexpr std::array passes = {
+      &PipelineOptions::vectorizeLoops, &PipelineOptions::vectorizeBlocks,
+      &PipelineOptions::combineShuffles, &PipelineOptions::sinkNegations};
   for (const llvm::StringRef pass : llvm::split(given.text, ','))
-    if (!pass.trim().empty() && Given{given.option, pass.trim()}.choice() == 0)
-      settings.pipeline.vectorizeLoops = false;
+    if (!pass.trim().empty())
+      settings.pipeline.*passes.at(Given{given.option, pass.trim()}.choice()) = false;
 }
 
 void setDefine(const Given &given, Settings &settings) {

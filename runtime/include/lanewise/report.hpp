@@ -54,6 +54,32 @@ struct LoopReport {
   std::string planGraph;
 };
 
+/// What a pass on straight-line code did at one place, or why it did nothing.
+struct RewriteReport {
+  /// "slp", "shuffle" or "negate", as in the option `disable`.
+  std::string pass;
+  /// The function that holds the code after inlining.
+  std::string function;
+  /// Lines and columns count from 1; 0 is unknown.
+  std::string file;
+  unsigned line = 0;
+  unsigned column = 0;
+  /// What the pass looked at, in words, such as "8 stores".
+  std::string subject;
+
+  bool applied = false;
+  /// The most lanes in a vector of the new code.
+  unsigned width = 1;
+  /// Short names such as "alternate operations" or "narrowing".
+  std::vector<std::string> techniques;
+
+  /// If nothing was applied: a stable name for the cause, the cause in words, and what the user can
+  /// change, if anything.
+  std::string code;
+  std::string reason;
+  std::string hint;
+};
+
 /// Wall time for each phase of a compile.
 struct Timings {
   /// Parsing and checking the source.
@@ -80,6 +106,8 @@ struct Report {
   std::string cpu;
   /// The name of each optimization pass that ran. The names are not stable between releases.
   std::vector<std::string> passes;
+  /// What became of straight-line code, in source order.
+  std::vector<RewriteReport> rewrites;
 };
 
 } // namespace lanewise
