@@ -24,6 +24,7 @@ target_include_directories(lanewise_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lanewise_llvm INTERFACE LLVM)
 
 add_subdirectory(vectorize)
+add_subdirectory(plugin)
 add_subdirectory(jit)
 add_subdirectory(runtime)
 add_subdirectory(cli)

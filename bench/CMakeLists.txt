@@ -16,3 +16,12 @@ target_link_libraries(lanewise_bench
 
 add_executable(lanewise_costs costs.cpp)
 target_link_libraries(lanewise_costs PRIVATE fmt::fmt)
+
+# Random IR, for a benchmark and the property test.
+add_library(lanewise_graphs STATIC
+  graphs/scalar_graph.cpp graphs/vector_graph.cpp graphs/writer.cpp)
+target_include_directories(lanewise_graphs PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(lanewise_graphs PUBLIC fmt::fmt)
+
+add_executable(lanewise_straight_line straight_line.cpp)
+target_link_libraries(lanewise_straight_line PRIVATE lanewise_graphs Lanewise::lanewise)

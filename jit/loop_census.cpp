@@ -99,6 +99,8 @@ void setStart(llvm::Loop &loop, llvm::DILocation *start) {
 /// What is known about one loop after the passes.
 struct Evidence {
   const vectorize::LoopRemark *remark = nullptr;
+  /// Those of all the vectorized copies, since each may do another part of the work.
+  std::vector<std::string> techniques;
   const LoopEvent *event = nullptr;
   bool survives = false;
 };
@@ -114,7 +116,7 @@ void adopt(LoopReport &loop, const vectorize::LoopRemark &remark) {
   loop.vectorized = remark.vectorized();
   loop.width = remark.width;
   loop.interleave = remark.interleave;
-  loop.techniques = remark.techniques;
+
   loop.code = loop.vectorized ? "" : nameOf(remark.refusal);
   loop.reason = remark.reason;
   loop.hint = remark.hint;
@@ -134,6 +136,7 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
   const auto happened = [&](LoopEvent::Kind kind) { return event && event->kind == kind; };
   if (evidence.remark) {
     adopt(loop, *evidence.remark);
+    loop.techniques = evidence.techniques;
   } else if (happened(Vectorized)) {
     loop.vectorized = true;
     loop.width = event->width;
@@ -273,6 +276,9 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
     }
     if (const auto *&best = evidence[*position].remark; !best || rank(remark) > rank(*best))
       best = &remark;
+    for (const std::string &technique : remark.techniques)
+      if (!llvm::is_contained(evidence[*position].techniques, technique))
+        evidence[*position].techniques.push_back(technique);
   }
 
   for (auto [loop, known] : llvm::zip_equal(loops, evidence))

@@ -33,7 +33,7 @@ void relaxFloatingPoint(Function &function) {
 
 ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
                               const PipelineOptions &options, PipelineReport &report) {
-  const auto target = vectorize::TargetDescription::of(machine);
+  const auto target = vectorize::TargetDescription::of(*machine.getMCSubtargetInfo());
   for (Function &function : module)
     if (!function.isDeclaration())
       target.allowFullWidth(function);

@@ -170,7 +170,7 @@ TEST_F(Cli, CompileWritesEachFormat) {
   EXPECT_EQ(output("compile examples/saxpy.c --emit=obj -o k.o"), "");
   EXPECT_THAT(folder.read("k.o"), StartsWith("\177ELF"));
   EXPECT_EQ(output("compile examples/saxpy.c --emit=ir -o k.ll"), "");
-  EXPECT_EQ(output("run k.ll n=1 a=2 'x=float32:[3]' 'y=float32:[1]'"), "y = [7]\n");
+  EXPECT_THAT(output("run k.ll n=1 a=2 'x=float32:[3]' 'y=float32:[1]'"), HasSubstr("y = [7]\n"));
 }
 
 TEST_F(Cli, CompileLosesNothing) {

@@ -171,20 +171,31 @@ private:
     return found;
   }
 
+  SmallVector<Candidate, 4> maskedTailsAfter(Stage main) const {
+    const auto masked = [&](unsigned parts) { return Stage{main.width, parts, true}; };
+    SmallVector<Candidate, 4> candidates;
+    // A masked stage that repeats spends a dozen scalar instructions on each step, and registers.
+    constexpr double heavyStep = 24;
+    const bool isHeavy =
+        !plan_.loop.isInnermost() || steadyCycles({main.width}) * main.width >= heavyStep;
+    if (main.parts == 1 || isHeavy)
+      candidates.push_back({{main, masked(1)}});
+    else
+      candidates.push_back({{main, {main.width}, masked(1)}});
+    if (main.parts > 1 && (!plan_.breaks().empty() || hints_.tail == TailPolicy::Masked))
+      return candidates;
+    if (main.parts == 2 || (main.parts > 2 && !plan_.loop.isInnermost()))
+      candidates.push_back({{main, masked(std::min(main.parts, 4U))}});
+    if (!plan_.loop.isInnermost() || (maxLength_ && maxLength_ <= main.lanes()))
+      candidates.push_back({{masked(main.parts)}});
+    return candidates;
+  }
+
   SmallVector<Candidate, 4> tailsAfter(Stage main) const {
     const Stage single{main.width};
-    const bool hasBreaks = !plan_.breaks().empty();
     SmallVector<Candidate, 4> candidates;
-    if (hints_.tail != TailPolicy::Scalar && (hints_.tail == TailPolicy::Masked || target_.avx)) {
-      candidates.push_back({{main, {main.width, 1, true}}});
-      if (!hasBreaks && !plan_.loop.isInnermost() && main.parts > 1 &&
-          hints_.tail == TailPolicy::Auto) {
-        candidates.push_back({{main, {main.width, std::min(main.parts, 4U), true}}});
-        candidates.push_back({{{main.width, main.parts, true}}});
-      }
-      if (main.parts == 1)
-        candidates.push_back({{{main.width, 1, true}}});
-    }
+    if (hints_.tail != TailPolicy::Scalar && (hints_.tail == TailPolicy::Masked || target_.avx))
+      candidates = maskedTailsAfter(main);
     if (hints_.tail == TailPolicy::Masked)
       return candidates;
 

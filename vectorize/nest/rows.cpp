@@ -62,8 +62,14 @@ unsigned columnsFor(const Nest &nest, const Node *loop, const Node *lanes) {
   if (columns == 0 || columns * work.size() > maxUnrolled || isShorterThan(loop, columns))
     return 0;
   Loop &source = *nest.analyses.loops.getLoopFor(loop->traits.source->getHeader());
+  // A forced width would make any loop look good.
+  LoopOptions options = nest.analyses.options;
+  options.width = 0;
+  const Analyses &known = nest.analyses;
+  const Analyses unforced{known.layout,  known.loops,  known.dominators, known.evolution,
+                          known.aliases, known.target, options};
   const bool isSerial = roundsInOrder(loop) || !source.isInnermost() ||
-                        proposeFor(source, nest.analyses, /*assumeUnitStrides=*/false).verdict;
+                        proposeFor(source, unforced, /*assumeUnitStrides=*/false).verdict;
   return isSerial ? columns : 0;
 }
 

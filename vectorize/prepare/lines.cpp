@@ -297,7 +297,7 @@ Lines::Found Lines::ofPhi(PHINode &phi) {
     return Course{.line = step ? course.line : earlier,
                   .premises = {next},
                   .limit = limits_.ifTrue(fits, limits_.unlimited()),
-                  .bends = true};
+                  .bends = step || !match(fits, m_One())};
   }
   courses_ = before;
   return ofDrift(phi);

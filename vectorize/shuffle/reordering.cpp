@@ -142,10 +142,22 @@ private:
         draft_.at(&old);
         turned = repeatOn(draft_, old, operands);
       }
-      Value *back = draft_.ir().CreateShuffleVector(turned, places_[node]);
+      const auto turnBack = [&] {
+        Value *back = draft_.ir().CreateShuffleVector(turned, places_[node]);
+        if (isa<Instruction>(back))
+          moves.insert(cast<Instruction>(back));
+        return back;
+      };
+      Value *back = turnBack();
+      // What a loop leaves is put in order after it.
+      const Loop *loop = draft_.loops().getLoopFor(old.getParent());
+      for (Use &use : make_early_inc_range(old.uses()))
+        if (auto *user = cast<Instruction>(use.getUser());
+            loop && !loop->contains(user) && !isa<PHINode>(user) && !user->isEHPad()) {
+          draft_.at(user);
+          draft_.replace(use, turnBack());
+        }
       draft_.replace(old, back);
-      if (isa<Instruction>(back))
-        moves.insert(cast<Instruction>(back));
     }
     for (const auto &[node, phi] : phis) {
       auto *old = cast<PHINode>(free_[node]);

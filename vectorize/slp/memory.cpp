@@ -239,7 +239,7 @@ bool Memory::canMove(ArrayRef<Instruction *> accesses, Instruction *place) {
     unsigned distance = 0;
     for (Instruction *other = place; !moving.empty();
          other = down ? other->getPrevNode() : other->getNextNode()) {
-      if (down && other == place)
+      if (other == place)
         continue;
       --budget_;
       if (++distance > maxDistance || endsStretch(*other))

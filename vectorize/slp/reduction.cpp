@@ -267,7 +267,7 @@ bool Reduction::plant(PackGraph &graph, const Strategy &strategy, Workspace &wor
     (instruction ? alike[{familyOf(leaf), run, instruction->getParent()}] : rest_).push_back(leaf);
   }
   for (auto &[key, group] : alike) {
-    stable_sort(group, [&](Value *a, Value *b) {
+    sort(group, [&](Value *a, Value *b) {
       return work.draft.precedes(cast<Instruction>(a), cast<Instruction>(b));
     });
     // With any slice, leaves that would leave a vector partly empty stay scalar.
@@ -282,7 +282,7 @@ bool Reduction::plant(PackGraph &graph, const Strategy &strategy, Workspace &wor
                  strategy, work, choices);
   }
   // A loop's accumulator joins last, so that only one step waits for it.
-  std::ranges::stable_partition(rest_, std::not_fn(IsaPred<PHINode>));
+  partition(rest_, std::not_fn(IsaPred<PHINode>));
   return true;
 }
 
@@ -353,7 +353,7 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
     return std::pair(vector->getType()->getScalarSizeInBits(), widthOf(vector));
   };
   while (!vectors.empty()) {
-    stable_sort(vectors, [&](Value *a, Value *b) { return sizeOf(a) > sizeOf(b); });
+    sort(vectors, [&](Value *a, Value *b) { return sizeOf(a) > sizeOf(b); });
     Value *widest = vectors.front();
     vectors.erase(vectors.begin());
     if (vectors.empty() || sizeOf(vectors.front()).first != sizeOf(widest).first) {

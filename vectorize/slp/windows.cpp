@@ -102,8 +102,8 @@ void Windows::serve(MutableArrayRef<Lane> lanes) {
           {memory_.runOf(*load), memory_.addressOf(*load).offset, load, unsigned(index)});
   if (all_of(wanted, [&](const Wanted &each) { return each.load == wanted.front().load; }))
     return;
-  stable_sort(wanted, [](const Wanted &a, const Wanted &b) {
-    return std::tie(a.run, a.offset) < std::tie(b.run, b.offset);
+  sort(wanted, [](const Wanted &a, const Wanted &b) {
+    return std::tie(a.run, a.offset, a.lane) < std::tie(b.run, b.offset, b.lane);
   });
 
   const std::int64_t each = bytesOf(*wanted.front().load);

@@ -2,12 +2,10 @@
 
 #include <llvm/IR/Function.h>
 #include <llvm/MC/MCSubtargetInfo.h>
-#include <llvm/Target/TargetMachine.h>
 
 namespace lanewise::vectorize {
 
-TargetDescription TargetDescription::of(const llvm::TargetMachine &machine) {
-  const llvm::MCSubtargetInfo &cpu = *machine.getMCSubtargetInfo();
+TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
   TargetDescription target;
   target.byteShuffle = cpu.checkFeatures("+ssse3");
   target.sse4 = cpu.checkFeatures("+sse4.1");

@@ -4,13 +4,13 @@
 
 namespace llvm {
 class Function;
-class TargetMachine;
+class MCSubtargetInfo;
 } // namespace llvm
 
 namespace lanewise::vectorize {
 
 struct TargetDescription {
-  static TargetDescription of(const llvm::TargetMachine &machine);
+  static TargetDescription of(const llvm::MCSubtargetInfo &cpu);
 
   /// Lets the back end use the full vector width in `function`, where it would otherwise split
   /// 512-bit operations on CPUs that LLVM prefers to run at 256 bits.

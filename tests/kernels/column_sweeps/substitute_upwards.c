@@ -1,6 +1,6 @@
 // A recurrence up each column, in place.
 // args: n=130; rows=140; a[rows*n]
-// expect: cache tiles
+// expect: interchange
 
 void substitute_upwards(long n, long rows, double *a) {
   for (long c = 0; c < n; c++)

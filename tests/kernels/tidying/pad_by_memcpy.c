@@ -1,5 +1,6 @@
 // Three bytes are copied by a call.
 // args: n=1100; rgb[3*n]; rgba[4*n]
+// overlap: never
 // expect: vectorized
 #include <stddef.h>
 #include <stdint.h>

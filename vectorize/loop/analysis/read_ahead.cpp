@@ -104,14 +104,36 @@ private:
       return refuse(Refusal::UnsafeReadAhead, subject + ", and reading ahead is switched off",
                     "set read-ahead=on");
     load->details.readsAhead = true;
-    plan_.streams.push_back(
-        {access.footprint->low, *stride, access.bytes,
-         evolution.getMinusSCEV(access.footprint->high, access.footprint->low)});
+    const Stream stream{access.footprint->low, *stride, access.bytes,
+                        evolution.getMinusSCEV(access.footprint->high, access.footprint->low)};
+    if (isNested || load->mask() || !joinsStream(stream, laterExits.size()))
+      plan_.streams.push_back(stream);
     return Error::success();
+  }
+
+  /// Of two loads that every iteration makes between the same exits, as of x[i - 1] and x[i], the
+  /// one behind stays in the pages of their first lanes. So only the one in front ends runs.
+  bool joinsStream(const Stream &stream, size_t laterExits) {
+    constexpr std::int64_t nearby = 64;
+    for (const auto &[position, exits] : leaders_) {
+      Stream &leader = plan_.streams[position];
+      const auto lead =
+          constantOf(plan_.analyses.evolution.getMinusSCEV(stream.start, leader.start));
+      if (exits != laterExits || leader.stride != stream.stride || leader.span != stream.span ||
+          !lead || std::abs(*lead) > nearby)
+        continue;
+      if (*lead * stream.stride > 0)
+        leader = stream;
+      return true;
+    }
+    leaders_.emplace_back(plan_.streams.size(), laterExits);
+    return false;
   }
 
   LoopPlan &plan_;
   const SourceOrder &order_;
+  /// The positions of the streams that others may join, and how many exits follow each.
+  SmallVector<std::pair<size_t, size_t>, 2> leaders_;
 };
 
 } // namespace

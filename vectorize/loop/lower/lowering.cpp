@@ -67,16 +67,25 @@ private:
     return hasExits_ || (runLimit_ && !(most && most->ule(*runLimit_)));
   }
 
+  /// Whether one step takes what a stage of `lanes` leaves: fewer iterations than that, or a step
+  /// with an exit in it.
+  bool fitsOneStep(const Stage &stage, unsigned lanes) const {
+    return stage.masked ? lanes <= stage.lanes()
+                        : lanes <= 2 * stage.lanes() && source_.breaks().empty();
+  }
+
   Progress lowerStages(Progress progress, Recipe *end) {
+    const std::uint64_t most =
+        iterations_
+            ? source_.analyses.evolution.getUnsignedRangeMax(source_.iterations).getLimitedValue()
+            : UINT64_MAX;
     std::optional<unsigned> bound;
     for (const Stage &stage : lowered_.candidate.stages) {
       Recipe *left = build_.sub(end, progress.done);
       Recipe *enters = build_.compare(CmpInst::ICMP_UGE, left, stage.masked ? 1 : stage.lanes());
       if (!bound && stage.masked)
         enters = nullptr;
-      const bool runsOnce =
-          (bound && *bound <= (stage.masked ? 1 : 2) * stage.lanes() && source_.breaks().empty()) ||
-          (left->integer() && left->integer()->ule(stage.lanes()));
+      const bool runsOnce = (bound && fitsOneStep(stage, *bound)) || most <= stage.lanes();
       Recipe *&loop = lowered_.stageLoops.emplace_back();
       Progress next = unflatten(build_.when(enters, flatten(progress), [&] {
         Step step(lowered_, stage, progress);

@@ -42,11 +42,18 @@ Recipes Step::after(ArrayRef<Recipe *> phis) {
 
 // A masked access is slow by a factor of hundreds if its inactive lanes reach into a page that is
 // not mapped. So a partial step moves back over iterations that are done, as far as there are any.
-void Step::startPartialStep(Recipe *end) {
-  Recipe *count = build.intrinsic(Intrinsic::umin, {build.sub(end, done_), build.index(lanes())});
-  activeBegin_ = build.intrinsic(Intrinsic::umin, {done_, build.sub(build.index(lanes()), count)});
+void Step::startPartialStep(Recipe *end, bool reachesEnd) {
+  Recipe *count = build.sub(end, done_);
+  if (reachesEnd) {
+    iteration_ = build.intrinsic(Intrinsic::usub_sat, {end, build.index(lanes())});
+    activeBegin_ = build.sub(done_, iteration_);
+  } else {
+    count = build.intrinsic(Intrinsic::umin, {count, build.index(lanes())});
+    activeBegin_ =
+        build.intrinsic(Intrinsic::umin, {done_, build.sub(build.index(lanes()), count)});
+    iteration_ = build.sub(done_, activeBegin_);
+  }
   activeEnd_ = build.add(activeBegin_, count);
-  iteration_ = build.sub(done_, activeBegin_);
   note("masked tail", count);
   if (target.maskRegisters && lanes() <= 64) {
     Recipe *bits = build.binary(Op::LShr, build.index(-1), build.sub(build.index(64), count));
@@ -151,7 +158,7 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   loop_ = build.openLoop();
   iteration_ = done_ = runsOnce ? start_.done : carry(start_.done);
   if (isMasked)
-    startPartialStep(end);
+    startPartialStep(end, /*reachesEnd=*/runsOnce && source.breaks().empty());
   lowerBody(source.body);
   // With nothing after the exits, a step only searches.
   const bool onlySearches = !exiting_.empty() && earlyBreaks_ == 0 && afterLoop_.empty();

@@ -121,7 +121,7 @@ private:
   void lowerEffect(Recipe *recipe);
 
   // In stage.cpp.
-  void startPartialStep(Recipe *end);
+  void startPartialStep(Recipe *end, bool reachesEnd);
   void stopIfNoneActive();
   void addExit(Recipe *exit);
   void testExits();

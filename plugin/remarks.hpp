@@ -1,0 +1,17 @@
+// Hands the passes' remarks to LLVM, which shows them under -Rpass=lanewise and its kin.
+#pragma once
+
+#include "vectorize/lanes/rewrite_remark.hpp"
+#include "vectorize/remark.hpp"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace lanewise::plugin {
+
+void report(llvm::Function &function, const vectorize::LoopRemark &loop);
+/// LLVM keeps the pointer to the pass's name.
+void report(llvm::Function &function, const char *pass, const vectorize::RewriteRemark &rewrite);
+
+} // namespace lanewise::plugin

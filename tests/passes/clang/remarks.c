@@ -1,0 +1,33 @@
+// Under -fpass-plugin, our passes report through Clang's remarks, and LLVM's loop vectorizer leaves
+// every loop to ours.
+
+// CHECK-NOT: -Rpass=loop-vectorize
+
+int keep_positive(int n, const int *restrict x, int *restrict out) {
+  int kept = 0;
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: vectorized: {{.*}}compress{{.*}}-Rpass=lanewise-loop
+  for (int i = 0; i < n; i++)
+    if (x[i] > 0)
+      out[kept++] = x[i];
+  return kept;
+}
+
+float total(int n, const float *x) {
+  float sum = 0;
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: loop left alone: {{.*}}Hint: {{.*}}lanewise-loop
+  for (int i = 0; i < n; i++)
+    sum += x[i];
+  return sum;
+}
+
+void halves(const double *restrict x, double *restrict out) {
+  // CHECK: remarks.c:[[@LINE+1]]:{{.*}} remark: 2 stores{{.*}}-Rpass=lanewise-slp
+  out[0] = 1 / x[0];
+  out[1] = 3 / x[1];
+}
+
+// CHECK-NOT: -Rpass=loop-vectorize
+// CHECK-LABEL: keep_positive:
+// CHECK: vperm
+// CHECK-LABEL: halves:
+// CHECK: vdivpd
