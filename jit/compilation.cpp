@@ -2,6 +2,7 @@
 
 #include "jit/failure.hpp"
 #include "jit/loop_census.hpp"
+#include "jit/shuffle_fences.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 
@@ -65,6 +66,7 @@ llvm::Error Compilation::optimize() {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
+  fenceShuffles(*module_, *machine_);
   llvm::SmallVector<char, 0> code;
   {
     llvm::raw_svector_ostream stream(code);

@@ -35,8 +35,11 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
                               const PipelineOptions &options, PipelineReport &report) {
   const auto target = vectorize::TargetDescription::of(*machine.getMCSubtargetInfo());
   for (Function &function : module)
-    if (!function.isDeclaration())
+    if (!function.isDeclaration()) {
       target.allowFullWidth(function);
+      // A kernel of a few instructions then takes one fetch.
+      function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
+    }
   vectorize::LoopOptions loopOptions = options.loop;
   loopOptions.vectorMath = options.relaxed;
 

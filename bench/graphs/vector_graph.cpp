@@ -26,7 +26,10 @@ public:
     ir_.store(values_.back(), lanes_, 0);
     if (ir_.oneIn(3))
       ir_.store(any(), lanes_, lanes_);
-    return ir_.finish(false);
+    Graph graph = ir_.finish(false);
+    // Unrolled, the loops would outweigh all other graphs in a count of instructions.
+    graph.text += "!0 = distinct !{!0, !{!\"llvm.loop.unroll.disable\"}}\n";
+    return graph;
   }
 
 private:
@@ -42,7 +45,7 @@ private:
   void closeLoop() {
     ir_.append(format("  %carried = bitcast {0} {1} to {0}", type_, values_.back()));
     ir_.append("  %next = add i32 %round, 1\n  %again = icmp ult i32 %next, 100");
-    ir_.append("  br i1 %again, label %loop, label %done\ndone:");
+    ir_.append("  br i1 %again, label %loop, label %done, !llvm.loop !0\ndone:");
   }
 
   Operand shuffle(const std::string &type, const Operand &first, const Operand &second,

@@ -297,7 +297,7 @@ Lines::Found Lines::ofPhi(PHINode &phi) {
     return Course{.line = step ? course.line : earlier,
                   .premises = {next},
                   .limit = limits_.ifTrue(fits, limits_.unlimited()),
-                  .bends = step || !match(fits, m_One())};
+                  .bends = true};
   }
   courses_ = before;
   return ofDrift(phi);

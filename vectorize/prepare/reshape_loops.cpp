@@ -9,6 +9,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
@@ -72,6 +73,27 @@ bool addStretch(const SourceLoop &source) {
   return false;
 }
 
+/// Rotating `for (i = 1; i + 1 < n; i++)` leaves i as the last value of a counter for i + 1, which
+/// looks like a value that needs peeling.
+void deriveLaggingCounters(Loop &loop, ScalarEvolution &evolution) {
+  BasicBlock *header = loop.getHeader();
+  for (PHINode &phi : make_early_inc_range(header->phis())) {
+    auto *leader = dyn_cast<PHINode>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
+    if (!leader || leader == &phi || leader->getParent() != header ||
+        !evolution.isSCEVable(phi.getType()))
+      continue;
+    const auto *lag = dyn_cast<SCEVConstant>(
+        evolution.getMinusSCEV(evolution.getSCEV(&phi), evolution.getSCEV(leader)));
+    if (!lag)
+      continue;
+    IRBuilder<> ir(header, header->getFirstInsertionPt());
+    evolution.forgetValue(&phi);
+    phi.replaceAllUsesWith(phi.getType()->isPointerTy() ? ir.CreatePtrAdd(leader, lag->getValue())
+                                                        : ir.CreateAdd(leader, lag->getValue()));
+    phi.eraseFromParent();
+  }
+}
+
 enum class Change : std::uint8_t { None, InPlace, Copied };
 
 Change reshape(BasicBlock *header, Function &function, FunctionAnalysisManager &analyses) {
@@ -80,6 +102,8 @@ Change reshape(BasicBlock *header, Function &function, FunctionAnalysisManager &
   ScalarEvolution &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
   Loop &loop = *loops.getLoopFor(header);
   const Hints hints = Hints::of(loop, {});
+  if (loop.isLoopSimplifyForm())
+    deriveLaggingCounters(loop, evolution);
   const auto body = Body::of(loop, loops);
   if (!body || hints.isDisabled || hints.isVectorizedAlready)
     return Change::None;
