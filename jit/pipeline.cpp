@@ -22,14 +22,17 @@ namespace lanewise::jit {
 namespace {
 
 /// Everything that fast math allows, except to assume that there is no NaN and no infinity.
-void relaxFloatingPoint(Function &function) {
-  FastMathFlags relaxed = FastMathFlags::getFast();
-  relaxed.setNoNaNs(false);
-  relaxed.setNoInfs(false);
-  for (Instruction &instruction : instructions(function))
-    if (isa<FPMathOperator>(instruction))
-      instruction.setFastMathFlags(relaxed);
-}
+struct RelaxFloatsPass : PassInfoMixin<RelaxFloatsPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+    FastMathFlags relaxed = FastMathFlags::getFast();
+    relaxed.setNoNaNs(false);
+    relaxed.setNoInfs(false);
+    for (Instruction &instruction : instructions(function))
+      if (isa<FPMathOperator>(instruction))
+        instruction.setFastMathFlags(relaxed);
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
 
 ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
                               const PipelineOptions &options, PipelineReport &report) {
@@ -47,6 +50,9 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   const bool widens = isOwn && options.vectorizeLoops;
   const bool packs = isOwn && options.vectorizeBlocks;
   FunctionPassManager late;
+  // Variables and branches have become phis and selects since the first time.
+  if (options.relaxed)
+    late.addPass(RelaxFloatsPass());
   if (widens) {
     late.addPass(vectorize::NestOptimizerPass(target, loopOptions));
     late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
@@ -102,7 +108,7 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   if (options.relaxed)
-    for_each(module, relaxFloatingPoint);
+    createModuleToFunctionPassAdaptor(RelaxFloatsPass()).run(module, modules);
   ModulePassManager passes = options.vectorizer == Vectorizer::Llvm
                                  ? builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
                                  : ownPipeline(module, machine, options, report);

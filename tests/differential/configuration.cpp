@@ -50,7 +50,8 @@ bool isEmulated(std::string_view cpu) {
   return cpu == "znver4" || cpu == "icelake-server";
 }
 
-std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
+std::vector<Configuration> sampledConfigurations(std::string_view kernel,
+                                                 std::optional<std::size_t> most) {
   std::seed_seq seeds(kernel.begin(), kernel.end());
   std::mt19937 random(seeds);
   std::vector<Configuration> configurations = costModelChoices();
@@ -63,6 +64,8 @@ std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
             candidates.push_back(forced(level, width, interleave, tail));
       configurations.push_back(candidates[random() % candidates.size()]);
     }
+  while (most && configurations.size() > *most)
+    configurations.erase(configurations.begin() + random() % configurations.size());
   return configurations;
 }
 

@@ -1,9 +1,10 @@
 // One test for each kernel file, which compares Lanewise's vector code with its scalar code.
 //
 //     lanewise_differential [--gtest_filter=FOLDER.NAME] [FILE_OR_FOLDER...] [OPTION=VALUE...]
-//     [n=N]
+//     [n=N] [samples=N]
 //
-// Options replace the usual configurations with that one, and `n` the usual sizes.
+// Options replace the usual configurations with that one, and `n` the usual sizes. `samples` keeps
+// only some of the usual configurations.
 
 #include "tests/differential/comparison.hpp"
 #include "tests/differential/expectations.hpp"
@@ -20,6 +21,7 @@ struct Request {
   std::vector<std::filesystem::path> paths;
   Configuration configuration;
   std::optional<std::size_t> size;
+  std::optional<std::size_t> samples;
 };
 
 Request parseRequest(std::span<char *> words) {
@@ -30,6 +32,8 @@ Request parseRequest(std::span<char *> words) {
       request.paths.emplace_back(word);
     else if (word.starts_with("n="))
       request.size = std::stoul(word.substr(equals + 1));
+    else if (word.starts_with("samples="))
+      request.samples = std::stoul(word.substr(equals + 1));
     else
       request.configuration[word.substr(0, equals)] = word.substr(equals + 1);
   }
@@ -53,8 +57,9 @@ private:
       std::vector<Configuration> configurations{request_.configuration};
       if (request_.configuration.empty()) {
         checkExpectations(engine, file, journal);
-        configurations = std::getenv("LANEWISE_EXHAUSTIVE") ? allConfigurations()
-                                                            : sampledConfigurations(file.name);
+        configurations = std::getenv("LANEWISE_EXHAUSTIVE")
+                             ? allConfigurations()
+                             : sampledConfigurations(file.name, request_.samples);
       }
       compareWithScalar(engine, file, configurations, request_.size, journal);
     });

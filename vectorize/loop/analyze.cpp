@@ -4,6 +4,7 @@
 #include "vectorize/loop/analysis/import.hpp"
 #include "vectorize/loop/analysis/read_ahead.hpp"
 #include "vectorize/loop/analysis/shapes.hpp"
+#include "vectorize/loop/transform/bypass.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"
 #include "vectorize/loop/transform/narrow.hpp"
@@ -18,6 +19,7 @@ namespace lanewise::vectorize {
 namespace {
 
 Error transform(LoopPlan &plan, bool classifies) {
+  bypassMaskedStores(plan);
   inferShapes(plan);
   if (classifies)
     classifyCycles(plan);

@@ -226,16 +226,22 @@ private:
     return total / lengths.size();
   }
 
-  /// Where the scalar loop is there anyway, it takes the lengths at which it is faster.
+  /// The scalar loop takes the lengths at which it is faster. If it is not there anyway, it must
+  /// be much faster at some.
   Trial withMinimum(Trial trial) const {
-    const bool keepsScalarLoop = !plan_.mayFinish || !plan_.assumptions.empty() ||
-                                 !trial.lowered->candidate.stages.back().isTotal();
-    if (hints_.width || exactLength_ || !keepsScalarLoop || !plan_.iterations)
+    if (hints_.width || exactLength_ || !plan_.iterations)
       return trial;
     Candidate candidate = trial.lowered->candidate;
+    constexpr double costlyStart = 16;
+    if (plan_.mayFinish && plan_.assumptions.empty() && candidate.stages.back().isTotal() &&
+        (!plan_.loop.isInnermost() || cyclesFor(trial, 1) < costlyStart + scalarCycles_))
+      return trial;
+    // Scalar code is priced at its steady pace, which a loop does not reach in a few iterations.
+    constexpr unsigned few = 8;
+    const unsigned most =
+        std::min(candidate.stages.front().lanes(), candidate.stages.back().masked ? few : UINT_MAX);
     unsigned &minimum = candidate.minimumIterations;
-    while (minimum < candidate.stages.front().lanes() &&
-           cyclesFor(trial, minimum) > minimum * scalarCycles_)
+    while (minimum < most && cyclesFor(trial, minimum) > minimum * scalarCycles_)
       minimum += std::max(1U, minimum / 4);
     return minimum > 1 ? lower(candidate) : std::move(trial);
   }

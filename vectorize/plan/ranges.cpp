@@ -27,6 +27,9 @@ ConstantRange Ranges::compute(const Recipe *value) {
         .castOp(extension->getOpcode(), value->bits());
   if (value->value)
     return computeConstantRange(value->value, /*ForSigned=*/false, /*UseInstrInfo=*/false);
+  // The range of a shift knows nothing of negative numbers, and that of a product does.
+  if (const APInt *amount = value->is(Op::Shl) ? value->operand(1)->integer() : nullptr)
+    return of(value->operand(0)).multiply({APInt(value->bits(), 1).shl(*amount)});
   if (value->kind() == OpKind::Binary)
     return of(value->operand(0))
         .binaryOp(static_cast<Instruction::BinaryOps>(opcode), of(value->operand(1)));

@@ -53,7 +53,7 @@ Error Importer::run() {
     return refuseControlFlow();
   if (loop.hasNoExitBlocks())
     return refuse(Refusal::UnknownTripCount, "it never ends", "give it an exit");
-  countedExits_ = countIterations(plan_);
+  countedExits_ = countIterations(plan_, assumeUnitStrides_);
   plan_.body = build_.openLoop();
   if (Error error = importBody(loop, plan_.body))
     return error;

@@ -148,8 +148,12 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
     operands.push_back(valueOf(operand));
   if (const auto *compare = dyn_cast<CmpInst>(&instruction))
     return build_.compare(compare->getPredicate(), operands[0], operands[1]);
-  if (isa<SelectInst>(instruction))
-    return build_.select(operands[0], operands[1], operands[2]);
+  if (isa<SelectInst>(instruction)) {
+    Details details;
+    details.math.setNoSignedZeros(isa<FPMathOperator>(instruction) &&
+                                  instruction.hasNoSignedZeros());
+    return build_.make(Op::Select, instruction.getType(), operands, details);
+  }
   std::optional<Op> op = opOfInstruction(instruction.getOpcode());
   if (!op)
     return refuse(Refusal::SideEffect,

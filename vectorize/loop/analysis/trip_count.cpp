@@ -1,7 +1,9 @@
 #include "vectorize/loop/analysis/trip_count.hpp"
 
+#include "vectorize/loop/analysis/import.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -12,8 +14,9 @@ namespace {
 
 class ExitCounter {
 public:
-  explicit ExitCounter(LoopPlan &plan)
-      : plan_(plan), evolution_(plan.analyses.evolution), affine_(evolution_, plan.loop) {}
+  ExitCounter(LoopPlan &plan, bool assumeUnitStrides)
+      : plan_(plan), evolution_(plan.analyses.evolution), affine_(evolution_, plan.loop),
+        assumeUnitStrides_(assumeUnitStrides) {}
 
   void count(BasicBlock *block) {
     const Loop *loop = &plan_.loop;
@@ -29,8 +32,14 @@ public:
         plan_.assumptions.emplace_back(assume::Holds{predicate, "wrap guard"});
       return;
     }
-    if (const auto *branch = dyn_cast<BranchInst>(block->getTerminator()))
-      countParts(block, branch->getCondition(), !loop->contains(branch->getSuccessor(0)));
+    const auto *branch = dyn_cast<BranchInst>(block->getTerminator());
+    if (!branch)
+      return;
+    const bool exitsWhen = !loop->contains(branch->getSuccessor(0));
+    if (const auto *test = dyn_cast<ICmpInst>(branch->getCondition()))
+      countWithUnknownStep(block, *test, exitsWhen);
+    else
+      countParts(block, branch->getCondition(), exitsWhen);
   }
 
   CountedExits counted;
@@ -44,6 +53,48 @@ private:
     counted.insert({block, condition});
     limits.push_back(evolution_.getNoopOrZeroExtend(limit, plan_.builder.intType(64)));
     return true;
+  }
+
+  /// `for (i = 0; i < n; i += step)` can be counted once a guard has seen that the step is
+  /// positive.
+  void countWithUnknownStep(const BasicBlock *block, const ICmpInst &test, bool exitsWhen) {
+    CmpInst::Predicate stays = exitsWhen ? test.getInversePredicate() : test.getPredicate();
+    const SCEV *left = evolution_.getSCEV(test.getOperand(0));
+    const SCEV *end = evolution_.getSCEV(test.getOperand(1));
+    if (ICmpInst::isGT(stays)) {
+      std::swap(left, end);
+      stays = CmpInst::getSwappedPredicate(stays);
+    }
+    const bool isSigned = CmpInst::isSigned(stays);
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(left);
+    if (!ICmpInst::isLT(stays) || !counter || counter->getLoop() != &plan_.loop ||
+        !counter->isAffine() || !end->getType()->isIntegerTy() || !affine_.isAvailable(end) ||
+        !(isSigned ? counter->hasNoSignedWrap() : counter->hasNoUnsignedWrap()))
+      return;
+    const SCEV *first = counter->getStart();
+    const SCEV *step = counter->getOperand(1);
+    const SCEV *one = evolution_.getOne(step->getType());
+    const auto *parameter =
+        dyn_cast<SCEVUnknown>(isa<SCEVCastExpr>(step) ? step->operands().front() : step);
+    const bool isOne = assumeUnitStrides_ && plan_.loop.isInnermost() && parameter &&
+                       !SCEVExprContains(end, [&](const SCEV *part) { return part == parameter; });
+    if (isOne) {
+      ValueToSCEVMapTy known{{parameter->getValue(), evolution_.getOne(parameter->getType())}};
+      first = SCEVParameterRewriter::rewrite(first, evolution_, known);
+    }
+    const SCEV *distance = evolution_.getMinusSCEV(
+        isSigned ? evolution_.getSMaxExpr(first, end) : evolution_.getUMaxExpr(first, end), first);
+    if (!affine_.isAvailable(step) ||
+        !record(block, nullptr,
+                isOne ? distance
+                      : evolution_.getUDivCeilSCEV(distance, evolution_.getUMaxExpr(step, one))))
+      return;
+    plan_.assumptions.emplace_back(
+        isOne ? assume::Holds{evolution_.getEqualPredicate(parameter,
+                                                           evolution_.getOne(parameter->getType())),
+                              unitStrideGuard}
+              : assume::Holds{evolution_.getComparePredicate(CmpInst::ICMP_SGE, step, one),
+                              "range guard"});
   }
 
   void countParts(const BasicBlock *block, Value *condition, bool exitsWhen) {
@@ -61,6 +112,7 @@ private:
   LoopPlan &plan_;
   ScalarEvolution &evolution_;
   AffineAnalysis affine_;
+  bool assumeUnitStrides_;
 };
 
 /// Whether each value used after the loop is one that the next iteration would have started with.
@@ -87,7 +139,7 @@ std::optional<std::pair<Value *, Value *>> splitExitCondition(Value *condition, 
   return std::nullopt;
 }
 
-CountedExits countIterations(LoopPlan &plan) {
+CountedExits countIterations(LoopPlan &plan, bool assumeUnitStrides) {
   ScalarEvolution &evolution = plan.analyses.evolution;
   const Loop &loop = plan.loop;
   SmallVector<BasicBlock *> exiting;
@@ -97,7 +149,7 @@ CountedExits countIterations(LoopPlan &plan) {
     const DominatorTree &tree = plan.analyses.dominators;
     return tree.getNode(first)->getLevel() < tree.getNode(second)->getLevel();
   });
-  ExitCounter counter(plan);
+  ExitCounter counter(plan, assumeUnitStrides);
   for (BasicBlock *block : exiting)
     counter.count(block);
   if (counter.limits.empty())

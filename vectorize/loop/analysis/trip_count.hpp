@@ -12,7 +12,7 @@ namespace lanewise::vectorize {
 using CountedExits = llvm::DenseSet<std::pair<const llvm::BasicBlock *, const llvm::Value *>>;
 
 /// Sets the plan's `iterations` and `mayFinish`.
-CountedExits countIterations(LoopPlan &plan);
+CountedExits countIterations(LoopPlan &plan, bool assumeUnitStrides);
 
 /// The two conditions of which either takes an exit that is taken when `condition` is `exitsWhen`.
 std::optional<std::pair<llvm::Value *, llvm::Value *>> splitExitCondition(llvm::Value *condition,

@@ -70,12 +70,11 @@ public:
       step_.note(picks_.empty() ? "exact float extreme" : "index reduction", stamps_.front());
   }
 
-  void findWinner() {
+  void findWinner(Recipe *bestKey) {
     const bool lastWins =
         !wins_ || CmpInst::isTrueWhenEqual(*wins_) || CmpInst::isNonStrictPredicate(*wins_);
     const Recipes keys = step_.after(keys_);
-    Recipe *best =
-        wins_ ? build_.splat(reduceLanes(build_, keys, scan_->combiner()), step_.width) : nullptr;
+    Recipe *best = wins_ ? build_.splat(bestKey, step_.width) : nullptr;
     Recipe *never = build_.integer(build_.vectorType(bits_, step_.width), lastWins ? 0 : -1);
     positions_ = step_.eachPart([&](unsigned part) {
       Recipe *stamps = step_.after(stamps_[part]);
@@ -94,15 +93,43 @@ public:
   }
 
   void finish() {
-    findWinner();
-    if (wins_ && scan_->type()->isFloatingPointTy())
-      step_.setFinal(scan_, build_.select(found_, laneOfWinner(keys_), step_.initial(scan_)));
-    else if (wins_)
-      step_.setFinal(scan_, reduceLanes(build_, step_.after(keys_), scan_->combiner()));
-    for (const auto &[pick, phis] : picks_) {
-      Recipe *value = phis.empty() ? compute(pick->operand(1)) : laneOfWinner(phis);
-      step_.setFinal(pick, build_.select(found_, value, step_.initial(pick)));
+    const bool hasFloatKey = wins_ && scan_->type()->isFloatingPointTy();
+    Recipe *best = wins_ ? reduceLanes(build_, step_.after(keys_), scan_->combiner()) : nullptr;
+    if (wins_)
+      step_.setFinal(scan_, best);
+    Recipes cycles(make_first_range(picks_));
+    Recipes otherwise = map_to_vector<4>(cycles, [&](Recipe *pick) { return step_.initial(pick); });
+    if (hasFloatKey) {
+      cycles.push_back(scan_);
+      otherwise.push_back(picks_.empty() ? best : step_.initial(scan_));
     }
+    // Results are made outside the branch, where later users can have them.
+    const Recipes stamps = step_.after(stamps_);
+    for (const Recipes &phis : make_second_range(picks_))
+      step_.after(phis);
+    // Equal floats differ only as zeros, and in a nest few rows hold a new best.
+    constexpr double rarely = 0.02;
+    Recipe *matters = nullptr;
+    if (picks_.empty())
+      matters = build_.compare(CmpInst::FCMP_UEQ, best, build_.zero(best->type()));
+    else if (!step_.source.loop.isOutermost())
+      matters = anyIsSet(stamps);
+    const Recipes values = build_.when(
+        matters, otherwise,
+        [&] {
+          findWinner(best);
+          Recipes found;
+          for (const auto &[pick, phis] : picks_)
+            found.push_back(phis.empty() ? compute(pick->operand(1)) : laneOfWinner(phis));
+          if (hasFloatKey)
+            found.push_back(laneOfWinner(keys_));
+          for (auto [value, cycle] : zip_equal(found, cycles))
+            value = build_.select(found_, value, step_.initial(cycle));
+          return found;
+        },
+        picks_.empty() ? rarely : 0.5);
+    for (auto [cycle, value] : zip_equal(cycles, values))
+      step_.setFinal(cycle, value);
   }
 
 private:
@@ -116,6 +143,13 @@ private:
         step_.carry(build_.integer(build_.vectorType(bits_, step_.width), step_.lanes()));
     stamp->addOperand(build_.add(stamp, step_.lanes()));
     return stamp;
+  }
+
+  Recipe *anyIsSet(ArrayRef<Recipe *> stamps) {
+    Recipe *all = stamps.front();
+    for (Recipe *part : stamps.drop_front())
+      all = build_.binary(Op::Or, all, part);
+    return build_.any(build_.isNonZero(all));
   }
 
   Recipe *origin() { return build_.add(step_.firstIteration(), -std::int64_t{step_.lanes()}); }

@@ -56,7 +56,7 @@ public:
   void store() {
     step_.branchOnUniformMask(leader_, {}, [&](Recipe *mask) {
       for (unsigned part = 0; part < step_.parts; ++part) {
-        if (step_.keepsRows && members_.size() > 1) {
+        if (step_.keepsRows && members_.front() && members_.size() > 1) {
           storeComputedRows(part, mask);
           continue;
         }
@@ -249,7 +249,10 @@ bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
   const std::int64_t factor = std::abs(stride) / info.bytes;
   if (stride % info.bytes != 0 || factor < 2 || factor > maxGroupFactor)
     return false;
-  const Group group = groupOf(step, access);
+  Group group = groupOf(step, access);
+  // The gap goes on the side that is done with, or the next step's loads would wait for this store.
+  if (access->is(Op::Store) && stride > 0 && !(step.keepsRows && group.members.size() > 1))
+    group.members.insert(group.members.begin(), factor - group.members.size(), nullptr);
   Interleaver interleaver(step, group.leader, group.members, stride);
   if (!interleaver.isPossible())
     return false;

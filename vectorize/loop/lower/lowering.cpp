@@ -80,17 +80,22 @@ private:
             ? source_.analyses.evolution.getUnsignedRangeMax(source_.iterations).getLimitedValue()
             : UINT64_MAX;
     std::optional<unsigned> bound;
+    // Whether the last stage, if it left a whole step, is at the iteration that exits.
+    bool isAtExit = false;
     for (const Stage &stage : lowered_.candidate.stages) {
       Recipe *left = build_.sub(end, progress.done);
       Recipe *enters = build_.compare(CmpInst::ICMP_UGE, left, stage.masked ? 1 : stage.lanes());
       if (!bound && stage.masked)
         enters = nullptr;
+      if (isAtExit)
+        enters = build_.both(enters, build_.compare(CmpInst::ICMP_ULT, left, *bound));
       const bool runsOnce = (bound && fitsOneStep(stage, *bound)) || most <= stage.lanes();
       Recipe *&loop = lowered_.stageLoops.emplace_back();
       Progress next = unflatten(build_.when(enters, flatten(progress), [&] {
         Step step(lowered_, stage, progress);
         const Progress after = step.lowerStage(end, runsOnce);
         loop = step.loop();
+        isAtExit = step.stopsAtExit();
         return flatten(after);
       }));
       if (source_.breaks().empty())

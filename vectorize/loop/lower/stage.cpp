@@ -40,41 +40,6 @@ Recipes Step::after(ArrayRef<Recipe *> phis) {
   return map_to_vector<4>(phis, [&](Recipe *phi) { return after(phi); });
 }
 
-// A masked access is slow by a factor of hundreds if its inactive lanes reach into a page that is
-// not mapped. So a partial step moves back over iterations that are done, as far as there are any.
-void Step::startPartialStep(Recipe *end, bool reachesEnd) {
-  Recipe *count = build.sub(end, done_);
-  if (reachesEnd) {
-    iteration_ = build.intrinsic(Intrinsic::usub_sat, {end, build.index(lanes())});
-    activeBegin_ = build.sub(done_, iteration_);
-  } else {
-    count = build.intrinsic(Intrinsic::umin, {count, build.index(lanes())});
-    activeBegin_ =
-        build.intrinsic(Intrinsic::umin, {done_, build.sub(build.index(lanes()), count)});
-    iteration_ = build.sub(done_, activeBegin_);
-  }
-  activeEnd_ = build.add(activeBegin_, count);
-  note("masked tail", count);
-  if (target.maskRegisters && lanes() <= 64) {
-    Recipe *bits = build.binary(Op::LShr, build.index(-1), build.sub(build.index(64), count));
-    bits = build.binary(Op::Shl, bits, activeBegin_);
-    active_ = eachPart([&](unsigned part) {
-      return build.bitCast(build.resize(build.binary(Op::LShr, bits, part * width), width),
-                           build.vectorType(1, width));
-    });
-    return;
-  }
-  const unsigned bits = std::clamp(target.vectorBits / width, lanes() <= 64 ? 8U : 16U, 32U);
-  const auto spread = [&](Recipe *scalar) {
-    return build.splat(build.resize(scalar, bits), width);
-  };
-  active_ = eachPart([&](unsigned part) {
-    Recipe *numbers = build.integers(bits, width, [&](int lane) { return part * width + lane; });
-    return build.compare(CmpInst::ICMP_ULT, build.sub(numbers, spread(activeBegin_)),
-                         spread(count));
-  });
-}
-
 void Step::stopIfNoneActive() {
   build.breakIf(build.compare(CmpInst::ICMP_EQ, activeEnd_, activeBegin_));
   ++earlyBreaks_;
@@ -184,7 +149,8 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   build.close();
 
   Progress progress{build.result(loop_, reached), start_.state};
-  if (!isMasked && onlySearches && parts == 1 && width > 1) {
+  stopsAtExit_ = !isMasked && onlySearches && parts == 1;
+  if (stopsAtExit_ && width > 1) {
     Recipe *bits = build.result(loop_, {exited_, build.integer(exited_->type(), 1)});
     progress.done =
         build.add(progress.done,

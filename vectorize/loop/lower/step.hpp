@@ -31,6 +31,8 @@ public:
   void lowerBody(Recipe *region);
 
   Recipe *loop() const { return loop_; }
+  /// Whether the stage, if it finds an exit, leaves no iteration ahead of that one undone.
+  bool stopsAtExit() const { return stopsAtExit_; }
   /// The iteration of lane zero.
   Recipe *iteration() const { return iteration_; }
   /// The first iteration that the stage runs.
@@ -120,8 +122,10 @@ private:
   Recipe *widenInduction(const Recipe *induction, unsigned part);
   void lowerEffect(Recipe *recipe);
 
-  // In stage.cpp.
+  // In partial_step.cpp.
   void startPartialStep(Recipe *end, bool reachesEnd);
+
+  // In stage.cpp.
   void stopIfNoneActive();
   void addExit(Recipe *exit);
   void testExits();
@@ -139,6 +143,7 @@ private:
   Recipes exiting_;
   /// Breaks ahead of the one that ends a complete step.
   unsigned earlyBreaks_ = 0;
+  bool stopsAtExit_ = false;
   /// In a masked stage: whether some lane has left. In another: the last test's lanes, as bits.
   Recipe *exited_ = nullptr;
 

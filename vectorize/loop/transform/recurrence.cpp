@@ -76,8 +76,10 @@ public:
     const bool selectsFloats = phi->type()->isFloatingPointTy() && winningPredicate(*combiner_);
     if (restarts && (phi->type()->isPointerTy() || selectsFloats))
       return std::nullopt;
-    if (!phi->type()->isFloatingPointTy() || selectsFloats)
-      math = selectsFloats ? zeroSigns_ : FastMathFlags();
+    if (!phi->type()->isFloatingPointTy() || selectsFloats) {
+      math = {};
+      math.setNoSignedZeros(selectsFloats && !keepsZeroSigns_);
+    }
     return Recurrence{*combiner_, update->term,  update->keeps,      update->applies,
                       math,       needsNumbers_, needsNumberAtStart_};
   }
@@ -103,7 +105,7 @@ private:
     if (recipe->is(Intrinsic::minnum) || recipe->is(Intrinsic::maxnum)) {
       // On a tie these give their first operand, and they drop a NaN on either side.
       needsNumberAtStart_ = true;
-      zeroSigns_.setNoSignedZeros(recipe->details.math.noSignedZeros());
+      keepsZeroSigns_ |= !recipe->details.math.noSignedZeros();
       const auto strict = recipe->is(Intrinsic::minnum) ? CmpInst::FCMP_OLT : CmpInst::FCMP_OGT;
       return apply(carried,
                    *combinerThatWinsOn(isFirst ? strict : CmpInst::getNonStrictPredicate(strict)),
@@ -177,6 +179,7 @@ private:
     }
     if (isOnCycle(term) || !isOnCycle(carried))
       return std::nullopt;
+    keepsZeroSigns_ |= !select->details.math.noSignedZeros();
     return evaluateExtreme({condition, !termIsFirst}, carried, term);
   }
 
@@ -210,7 +213,7 @@ private:
   }
 
   std::optional<Combiner> combiner_;
-  FastMathFlags zeroSigns_;
+  bool keepsZeroSigns_ = false;
   bool needsNumbers_ = false;
   bool needsNumberAtStart_ = false;
 };

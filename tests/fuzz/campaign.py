@@ -1,0 +1,123 @@
+"""Runs random kernels through the differential test, and shrinks each one that fails."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from kernels import Kernel
+
+# Of the differential test's configurations, each kernel gets this many.
+SAMPLES = 3
+LEAST_VECTORIZED = 0.6
+
+
+@dataclass
+class Outcome:
+    techniques: set[str]
+    failure: str = ""
+
+
+def deletions(lines: list[str]) -> Iterator[list[str]]:
+    """The kernel without one statement, for each of them from the last to the first."""
+    for start in reversed(range(len(lines))):
+        indent = lines[start][: -len(lines[start].lstrip()) or None]
+        if not indent or lines[start].strip() == "}":
+            continue
+        end = lines.index(indent + "}", start) if lines[start].endswith("{") else start
+        yield lines[:start] + lines[end + 1 :]
+
+
+class Campaign:
+    def __init__(self, build: Path, folder: Path) -> None:
+        self.build = build
+        self.folder = folder
+
+    def failure_of(self, file: Path) -> str:
+        program = self.build / "tests/differential/lanewise_differential"
+        result = subprocess.run(
+            [program, file, f"samples={SAMPLES}"], capture_output=True, text=True
+        )
+        return result.stdout + result.stderr if result.returncode else ""
+
+    def explain(self, file: Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [self.build / "lanewise", "explain", "--json", "--width=8", "--cpu=x86-64-v4", file],
+            capture_output=True,
+            text=True,
+        )
+
+    def shrink(self, file: Path) -> None:
+        def fails(lines: list[str]) -> bool:
+            file.write_text("\n".join(lines))
+            command = [self.build / "lanewise", "compile", "--emit=ir", "--vectorizer=none", file]
+            compiles = subprocess.run(command, capture_output=True).returncode == 0
+            return compiles and bool(self.failure_of(file))
+
+        smallest = file.read_text().split("\n")
+        while smaller := next(filter(fails, deletions(smallest)), None):
+            smallest = smaller
+        file.write_text("\n".join(smallest))
+
+    def run(self, seed: int) -> Outcome:
+        kernel = Kernel(seed)
+        file = self.folder / f"{kernel.name}.c"
+        file.write_text(kernel.text())
+        if self.failure_of(file):
+            self.shrink(file)
+            return Outcome(set(), file.read_text() + self.failure_of(file))
+        explained = self.explain(file)
+        if explained.returncode:
+            return Outcome(set(), f"{file}: explain has failed\n{explained.stderr}")
+        report = json.loads(explained.stdout)
+        if faults := [
+            loop["reason"] for loop in report["loops"] if loop["code"] == "internal-error"
+        ]:
+            return Outcome(set(), f"{file}: {faults[0]}")
+        file.unlink()
+        used = [
+            ["vectorized", *loop["techniques"]] for loop in report["loops"] if loop["vectorized"]
+        ]
+        used += [
+            ["vectorized", "slp"]
+            for rewrite in report["rewrites"]
+            if rewrite["applied"] and rewrite["pass"] == "slp"
+        ]
+        return Outcome({technique for techniques in used for technique in techniques})
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="lanewise-fuzz-"))
+    shares: Counter[str] = Counter()
+    failures = 0
+    with ThreadPoolExecutor(options.jobs) as pool:
+        seeds = range(options.first, options.first + options.count)
+        for outcome in pool.map(Campaign(options.build, folder).run, seeds):
+            shares.update(outcome.techniques)
+            if outcome.failure:
+                failures += 1
+                print(outcome.failure, flush=True)
+    for technique, count in shares.most_common():
+        print(f"{count / options.count:6.1%}  {technique}")
+    if failures:
+        print(f"{failures} of {options.count} kernels are wrong; they are in {folder}")
+    else:
+        print(f"All {options.count} kernels are right")
+        folder.rmdir()
+    return 1 if failures or shares["vectorized"] < LEAST_VECTORIZED * options.count else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
