@@ -27,7 +27,7 @@ class Outcome:
 def deletions(lines: list[str]) -> Iterator[list[str]]:
     """The kernel without one statement, for each of them from the last to the first."""
     for start in reversed(range(len(lines))):
-        indent = lines[start][: -len(lines[start].lstrip()) or None]
+        indent = lines[start].removesuffix(lines[start].lstrip())
         if not indent or lines[start].strip() == "}":
             continue
         end = lines.index(indent + "}", start) if lines[start].endswith("{") else start
@@ -56,7 +56,7 @@ class Campaign:
     def shrink(self, file: Path) -> None:
         def fails(lines: list[str]) -> bool:
             file.write_text("\n".join(lines))
-            command = [self.build / "lanewise", "compile", "--emit=ir", "--vectorizer=none", file]
+            command = [f"{self.build}/lanewise", "explain", "--vectorizer=none", str(file)]
             compiles = subprocess.run(command, capture_output=True).returncode == 0
             return compiles and bool(self.failure_of(file))
 
