@@ -27,6 +27,7 @@ add_subdirectory(vectorize)
 add_subdirectory(plugin)
 add_subdirectory(jit)
 add_subdirectory(runtime)
+add_subdirectory(server)
 add_subdirectory(cli)
 
 if(LANEWISE_TESTS)

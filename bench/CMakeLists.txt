@@ -25,3 +25,5 @@ target_link_libraries(lanewise_graphs PUBLIC fmt::fmt)
 
 add_executable(lanewise_straight_line straight_line.cpp)
 target_link_libraries(lanewise_straight_line PRIVATE lanewise_graphs Lanewise::lanewise)
+
+add_executable(lanewise_fork_cost serve/fork_cost.c)

@@ -1,4 +1,6 @@
 #include "cli/crash.hpp"
+#include "cli/listings.hpp"
+#include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/json.hpp"
@@ -13,82 +15,43 @@
 namespace lanewise::cli {
 namespace {
 
-struct Entrant {
-  std::string_view vectorizer;
-  Report report;
-  CallTime time{};
-};
-
-struct Race {
-  std::string kernel;
-  std::array<Entrant, 3> entrants{{{"own", {}}, {"llvm", {}}, {"none", {}}}};
-
-  [[nodiscard]] double speedup(const Entrant &entrant) const {
-    return entrants.back().time / entrant.time;
-  }
-};
-
-Race runRace(const Request &request) {
+Benchmark raceHere(const Request &request) {
   const DivertedOutput silence(DivertedOutput::To::Nowhere);
   Subject subject(request);
   // The first compile of a process also pays for loading LLVM, which would count against `own`.
   const BoundCall first =
       subject.bind(subject.compile({{"vectorizer", "llvm"}}), guardedAllocator(/*alignment=*/64));
-  Race race;
-  race.kernel = first.signature().name;
+  Benchmark race;
+  race.function = first.signature().name;
   std::vector<BoundCall> calls;
-  for (Entrant &entrant : race.entrants) {
-    const Module module = subject.compile({{"vectorizer", entrant.vectorizer}});
-    entrant.report = module.report();
-    calls.emplace_back(module, race.kernel, first.arguments());
+  for (const std::string_view vectorizer : benchmarkedVectorizers) {
+    const Module module = subject.compile({{"vectorizer", vectorizer}});
+    race.cpu = module.report().cpu;
+    race.builds.push_back({std::string(vectorizer), module.report().timings.total, {}});
+    calls.emplace_back(module, race.function, first.arguments());
   }
   blameCrashesOn(Suspect::Kernel);
-  const std::vector<CallTime> times = measureCalls(subject.engine(), calls);
+  const std::vector<CallTime> times = measureCalls(calls);
   for (std::size_t index = 0; index < times.size(); ++index)
-    race.entrants.at(index).time = times[index];
+    race.builds[index].callTime = times[index];
   return race;
 }
 
-void printTable(const Race &race) {
-  constexpr std::size_t barWidth = 30;
-  constexpr std::string_view layout = "{:<10}  {:>9}  {:>9}  {:>8}";
-  const CallTime fastest = std::ranges::min(race.entrants, {}, &Entrant::time).time;
-  fmt::print("{}\n", styled(Style::Faint,
-                            fmt::format(layout, "vectorizer", "compile", "per call", "speed-up")));
-  for (const Entrant &entrant : race.entrants) {
-    const auto length = std::max<long>(1, std::lround(barWidth * (fastest / entrant.time)));
-    const std::string row =
-        fmt::format(layout, entrant.vectorizer, formatTime(entrant.report.timings.total),
-                    formatTime(entrant.time), fmt::format("{:.2f}x", race.speedup(entrant)));
-    fmt::print("{}  {}\n", row,
-               styled(entrant.vectorizer == "own" ? Style::Good : Style::Faint,
-                      fmt::format("{:█<{}}", "", length)));
-  }
-  const auto &[own, llvm, none] = race.entrants;
-  fmt::print("{} on {}: Lanewise's code is {:.2f} times as fast as LLVM's.\n",
-             printable(race.kernel), own.report.cpu, llvm.time / own.time);
-}
-
-void printJson(const Race &race) {
-  std::vector<std::string> rows;
-  rows.reserve(race.entrants.size());
-  for (const Entrant &entrant : race.entrants)
-    rows.push_back(fmt::format(
-        R"("{}":{{"call_ns":{},"speedup":{},"compile_ms":{}}})", entrant.vectorizer,
-        numberToJson(entrant.time.count()), numberToJson(race.speedup(entrant)),
-        std::chrono::duration<double, std::milli>(entrant.report.timings.total).count()));
-  fmt::print("{{\"function\":{},\"cpu\":{},\"vectorizers\":{{{}}}}}\n", textToJson(race.kernel),
-             textToJson(race.entrants.front().report.cpu), fmt::join(rows, ","));
+Benchmark raceRemotely(const Request &request) {
+  const RemoteModule module = compileRemotely(request, request.options);
+  printDiagnostics(module.report().diagnostics);
+  const Signature &signature = module.signature(request.function);
+  return module.bench(signature.name, parseValues(request, signature, Array::zeros));
 }
 
 } // namespace
 
 int bench(const Request &request) {
-  const Race race = runRace(request);
+  const Benchmark race = request.remote.empty() ? raceHere(request) : raceRemotely(request);
   if (request.json)
-    printJson(race);
+    fmt::print("{}\n", benchmarkToJson(race));
   else
-    printTable(race);
+    printBenchmark(race);
   return exitSuccess;
 }
 

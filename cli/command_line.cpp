@@ -1,5 +1,6 @@
 #include "cli/command_line.hpp"
 
+#include "cli/server_flags.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/suggestion.hpp"
 
@@ -70,8 +71,13 @@ public:
     addCallCommands();
     addExplain();
     addCompile();
-    for (CLI::App *command : app_.get_subcommands({}))
+    addRepl();
+    for (CLI::App *command : app_.get_subcommands({})) {
+      if (command->get_name() != "check")
+        addRemoteOptions(*command);
       addCompilerOptions(*command);
+    }
+    addServe();
   }
 
   std::variant<Invocation, int> parse(int count, const char *const *words) {
@@ -169,8 +175,13 @@ private:
   lanewise explain examples/statistics.c
   lanewise explain examples/statistics.c --fp=relaxed --cpu=x86-64-v3 --json
   lanewise explain examples/saxpy.c --plan
-  lanewise explain examples/saxpy.c --plan=dot > plan.dot)");
+  lanewise explain examples/saxpy.c --plan=dot > plan.dot
+  lanewise explain examples/mandelbrot.c --html mandelbrot.html)");
     addJsonFlag(command);
+    command
+        .add_option("--html", request_.html, "Write the source, verdicts and stages as one page")
+        ->option_text("PATH")
+        ->excludes("--json");
     command
         .add_flag("--plan{text}", request_.plan,
                   "Print each vector loop's plan; --plan=dot is for Graphviz")
@@ -204,9 +215,54 @@ private:
         ->option_text("PATH");
   }
 
+  void addRepl() {
+    app_.add_subcommand("repl", "Write, call, explain and time kernels at a prompt")
+        ->group("Commands")
+        ->footer(R"(At the prompt, :help lists what can be typed. Piped input runs as a script.
+
+Examples:
+  lanewise repl
+  lanewise repl --fp=relaxed < session.lw)")
+        ->callback([this] { invocation_.command = runRepl; });
+  }
+
+  void addRemoteOptions(CLI::App &command) {
+    CLI::Option *remote =
+        command.add_option("--remote", request_.remote, "Do it on a 'lanewise serve' at this URL")
+            ->option_text("URL")
+            ->check([](const std::string &url) { return url.empty() ? "the URL is empty" : ""; });
+    command.add_option("--token-file", request_.tokenFile, "The server's token [$LANEWISE_TOKEN]")
+        ->option_text("PATH")
+        ->needs(remote);
+    command.add_option("--ca-file", request_.caFile, "For https, the certificates to trust")
+        ->option_text("PATH")
+        ->needs(remote);
+    if (command.get_name() == "run")
+      command.add_flag("--local", request_.local, "Compile on the server, and run the code here")
+          ->needs(remote);
+  }
+
+  void addServe() {
+    CLI::App &command =
+        *app_.add_subcommand("serve", "Compile and run kernels over HTTP, in a sandbox")
+             ->group("Commands")
+             ->footer(R"(BYTES may end in K, M or G. An address other than loopback needs a token.
+
+Examples:
+  lanewise serve
+  lanewise serve --listen 0.0.0.0:8750 --token-file token --store redis://10.0.0.5)");
+    command.callback([this] { invocation_.command = serve; });
+    command
+        .add_option("--token-file", request_.tokenFile,
+                    "The bearer token that clients need [$LANEWISE_TOKEN]")
+        ->option_text("PATH");
+    for (const ServerFlag &flag : serverFlags(request_.server))
+      addRepeatable(command, flag.name, flag.help, flag.set)->option_text(flag.values);
+  }
+
   void addCompilerOptions(CLI::App &command) {
     for (const OptionInfo &option : Options::table()) {
-      if (option.name == "plans") // `explain --plan` sets it.
+      if (option.name == "plans" || option.name == "stages") // `explain` sets them.
         continue;
       std::string names = fmt::format("--{}", option.name);
       if (option.name == "define" || option.name == "include")

@@ -1,6 +1,8 @@
 // The program's commands. Each prints its answer and returns the exit status, or throws `Error`.
 #pragma once
 
+#include "server/config.hpp"
+
 #include <lanewise/lanewise.hpp>
 
 #include <string>
@@ -27,10 +29,23 @@ struct Request {
 
   /// For `explain`: empty, "text" or "dot".
   std::string plan;
+  /// For `explain`: where to write a page.
+  std::string html;
 
   /// For `compile`.
   Format format = Format::Ir;
   std::string output = "-";
+
+  /// The server's URL, if the work is to be done there.
+  std::string remote;
+  /// For `run`: whether the server only compiles.
+  bool local = false;
+  std::string caFile;
+  /// For `--remote` and for `serve`.
+  std::string tokenFile;
+
+  /// For `serve`.
+  server::Config server;
 };
 
 int run(const Request &request);
@@ -38,5 +53,7 @@ int check(const Request &request);
 int bench(const Request &request);
 int explain(const Request &request);
 int compile(const Request &request);
+int runRepl(const Request &request);
+int serve(const Request &request);
 
 } // namespace lanewise::cli

@@ -1,4 +1,5 @@
 #include "cli/commands.hpp"
+#include "cli/remote.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/files.hpp"
 
@@ -14,7 +15,7 @@ int compile(const Request &request) {
     printError("the output would replace the source; name another file with -o");
     return exitUsage;
   }
-  const Emission emission = Engine().emitFile(request.file, request.format, request.options);
+  const Emission emission = emit(request, request.format);
   printDiagnostics(emission.report.diagnostics);
   writeFile(request.output, {emission.code});
   return exitSuccess;

@@ -1,6 +1,7 @@
 #include "cli/crash.hpp"
 
 #include "cli/commands.hpp"
+#include "runtime/sandbox/kernel_signal.hpp"
 
 #include <csignal>
 #include <string_view>
@@ -17,18 +18,7 @@ constexpr std::string_view explanation(Suspect suspect, int signal) {
   if (suspect == Suspect::VectorCode)
     return "the vector code crashed where the scalar code did not; look for undefined behaviour in "
            "the kernel, and if it has none, please report it and use --vectorizer=none";
-  switch (signal) {
-  case SIGFPE:
-    return "the kernel divided an integer by zero, or overflowed a division; check its divisors";
-  case SIGILL:
-  case SIGTRAP:
-    return "the kernel reached a trap or an illegal instruction; look for undefined behaviour";
-  case SIGABRT:
-    return "the kernel made the C library abort; check its use of malloc and free";
-  default:
-    return "the kernel used memory outside its arrays, or ran out of stack; check each array's "
-           "length, and state extents (as in 'float x[n]') to have them checked before the call";
-  }
+  return sandbox::explainKernelSignal(signal);
 }
 
 template <Suspect suspect> void reportCrash(int signal) {
@@ -62,6 +52,8 @@ void blameCrashesOn(Suspect suspect) {
   if (suspect != Suspect::Compiler)
     action.sa_handler = suspect == Suspect::Kernel ? reportCrash<Suspect::Kernel>
                                                    : reportCrash<Suspect::VectorCode>;
+  if (suspect == Suspect::Nobody)
+    action.sa_handler = SIG_DFL;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
     sigaction(signal, &action, nullptr);
 }

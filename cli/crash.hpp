@@ -10,6 +10,8 @@ enum class Suspect : std::uint8_t {
   Kernel,
   /// Vector code, on arguments that the scalar code has already survived.
   VectorCode,
+  /// A crash is a fault in Lanewise, and ends the process as the system has it.
+  Nobody,
 };
 
 /// Sets what a crash from now on is put down to.

@@ -1,4 +1,6 @@
 #include "cli/crash.hpp"
+#include "cli/listings.hpp"
+#include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/json.hpp"
@@ -14,8 +16,6 @@
 namespace lanewise::cli {
 namespace {
 
-/// A longer array shows only its two ends.
-constexpr std::size_t mostElementsShown = 32;
 constexpr std::size_t mostCharactersShown = 1000;
 
 /// The content of a `char` array, if it is a line of ASCII followed by nothing but zeros.
@@ -32,22 +32,10 @@ std::optional<std::string_view> asText(const Parameter &parameter, const Array &
 std::string formatArray(const Parameter &parameter, const Array &array) {
   if (const auto text = asText(parameter, array))
     return textToJson(*text);
-  constexpr std::size_t head = 5;
-  constexpr std::size_t tail = 2;
-  const bool abbreviated = array.size() > mostElementsShown;
-  std::vector<std::string> items;
-  for (std::size_t index = 0; index < array.size(); ++index) {
-    if (abbreviated && index == head) {
-      items.emplace_back("...");
-      index = array.size() - tail;
-    }
-    items.push_back(formatNumber(elementAt(array, index), array.kind()));
-  }
   const std::string size = fmt::format("  ({} of {})", array.size(), nameOf(array.kind()));
-  return fmt::format("[{}]{}", fmt::join(items, ", "),
-                     abbreviated ? styled(Style::Faint, size) : "");
+  return formatElements(array) +
+         (array.size() > mostElementsShown ? styled(Style::Faint, size) : "");
 }
-
 void printCall(const Signature &signature, const CallResult &call) {
   if (signature.result.kind != Kind::Void)
     fmt::print("{} = {}\n", styled(Style::Strong, "result"),
@@ -76,28 +64,41 @@ void checkSaves(const Request &request, const Signature &signature) {
   }
 }
 
-} // namespace
+struct Outcome {
+  Signature signature;
+  Report report;
+  CallResult call;
+};
 
-int run(const Request &request) {
+Outcome runHere(const Request &request) {
   // The module's constructors and destructors can print too, so it lives inside the diversion.
   std::optional<DivertedOutput> diversion;
   if (request.json)
     diversion.emplace(DivertedOutput::To::StandardError);
-  Signature signature;
-  Report report;
-  CallResult call;
-  {
-    Subject subject(request);
-    const Module module = subject.compile();
-    const BoundCall bound = subject.bind(module, guardedAllocator());
-    signature = bound.signature();
-    report = module.report();
-    checkSaves(request, signature);
-    blameCrashesOn(Suspect::Kernel);
-    call = bound.invoke();
-  }
-  diversion.reset();
+  Subject subject(request);
+  const Module module = subject.compile();
+  const BoundCall bound = subject.bind(module, guardedAllocator());
+  checkSaves(request, bound.signature());
+  blameCrashesOn(Suspect::Kernel);
+  return {bound.signature(), module.report(), bound.invoke()};
+}
 
+Outcome runRemotely(const Request &request) {
+  const RemoteModule module = compileRemotely(request, request.options);
+  printDiagnostics(module.report().diagnostics);
+  const Signature &signature = module.signature(request.function);
+  const Arguments arguments = parseValues(request, signature, Array::zeros);
+  checkSaves(request, signature);
+  CallResult call = module.call(signature.name, arguments);
+  printTo(request.json ? stderr : stdout, printable(std::exchange(call.printed, {})));
+  return {signature, module.report(), std::move(call)};
+}
+
+} // namespace
+
+int run(const Request &request) {
+  const auto [signature, report, call] =
+      request.remote.empty() || request.local ? runHere(request) : runRemotely(request);
   if (request.json)
     fmt::print("{}\n", callToJson(call, report.timings));
   else

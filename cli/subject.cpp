@@ -1,5 +1,6 @@
 #include "cli/subject.hpp"
 
+#include "cli/remote.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/workbench/value_syntax.hpp"
@@ -18,7 +19,8 @@ Module Subject::compile(const Options &overrides) {
   Options options = namedAfter(request_.file, request_.options);
   for (const auto &[name, value] : overrides.settings())
     options.set(name, value);
-  Module module = engine_.compile(source_, options);
+  Module module = request_.remote.empty() ? engine_.compile(source_, options)
+                                          : connect(request_).load(engine_, source_, options);
   if (!std::exchange(warned_, true))
     printDiagnostics(module.report().diagnostics);
   return module;
@@ -26,13 +28,18 @@ Module Subject::compile(const Options &overrides) {
 
 BoundCall Subject::bind(const Module &module, const Allocator &allocate) const {
   const Signature &signature = module.signature(request_.function);
+  return {module, signature.name, parseValues(request_, signature, allocate), allocate};
+}
+
+Arguments parseValues(const Request &request, const Signature &signature,
+                      const Allocator &allocate) {
   Arguments arguments;
-  for (const auto &[name, text] : request_.values)
+  for (const auto &[name, text] : request.values)
     if (!arguments.emplace(name, parseValue(text, signature, name, allocate)).second)
       throw Error(
           ErrorCode::BadArguments,
           fmt::format("'{}' is given twice; give it once, and if it is a list, quote it", name));
-  return {module, signature.name, arguments, allocate};
+  return arguments;
 }
 
 DivertedOutput::DivertedOutput(To target) : original_(dup(STDOUT_FILENO)) {

@@ -20,14 +20,16 @@ public:
   /// Parses the request's values for the kernel that it names.
   [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate) const;
 
-  [[nodiscard]] const Engine &engine() const { return engine_; }
-
 private:
   const Request &request_;
   std::string source_;
   Engine engine_;
   bool warned_ = false;
 };
+
+/// Parses the request's values for a kernel.
+Arguments parseValues(const Request &request, const Signature &signature,
+                      const Allocator &allocate);
 
 /// Keeps what a kernel prints out of the program's answer while it lives.
 class DivertedOutput {

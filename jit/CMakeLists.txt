@@ -11,5 +11,5 @@ target_include_directories(lanewise_jit PUBLIC
 target_link_libraries(lanewise_jit
   PUBLIC lanewise_vectorize
   PRIVATE clang-cpp ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
-set_source_files_properties(c_frontend.cpp PROPERTIES
+set_source_files_properties(standard_headers.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEWISE_CLANG_RESOURCE_DIR="${clang_resource_dir}")

@@ -1,6 +1,7 @@
 #include "jit/c_reflection.hpp"
 #include "jit/failure.hpp"
 #include "jit/frontend.hpp"
+#include "jit/standard_headers.hpp"
 
 #include <clang/AST/Decl.h>
 #include <clang/AST/GlobalDecl.h>
@@ -106,7 +107,6 @@ private:
 /// with.
 std::vector<std::string> compilerArguments(const Settings &settings,
                                            const llvm::TargetMachine &machine) {
-  const std::string resources = LANEWISE_CLANG_RESOURCE_DIR;
   std::vector<std::string> arguments;
   const auto add = [&](auto &&...words) { (arguments.emplace_back(words), ...); };
 
@@ -119,10 +119,10 @@ std::vector<std::string> compilerArguments(const Settings &settings,
   add("-std=gnu17", "-fgnuc-version=4.2.1", "-fopenmp-simd", "-O3", "-ffp-contract=on");
   add("-mrelocation-model", "pic", "-pic-level", "2", "-mframe-pointer=none");
   add("-ferror-limit", "10", "-fbracket-depth", std::to_string(maxNesting));
-  add("-fdebug-compilation-dir=.", "-resource-dir", resources);
-  add("-internal-isystem", resources + "/include", "-internal-isystem", "/usr/local/include");
-  add("-internal-externc-isystem", "/usr/include/x86_64-linux-gnu");
-  add("-internal-externc-isystem", "/usr/include");
+  add("-fdebug-compilation-dir=.", "-resource-dir", clangResourceFolder);
+  add("-internal-isystem", builtinHeaderFolder, "-internal-isystem", "/usr/local/include");
+  for (const char *folder : systemHeaderFolders)
+    add("-internal-externc-isystem", folder);
   for (const std::string &define : settings.defines)
     add("-D", define);
   for (const std::string &path : settings.includePaths)
@@ -159,7 +159,8 @@ llvm::Expected<Translation> translateC(llvm::StringRef source, const Settings &s
   Translation translation;
   DiagnosticRecorder recorder(invocation->getDiagnosticOpts(), translation.diagnostics);
   clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem();
+  compiler.createVirtualFileSystem(settings.files ? settings.files
+                                                  : llvm::vfs::getRealFileSystem());
   compiler.createDiagnostics(&recorder, /*ShouldOwnClient=*/false);
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   TranslateAction action(context, translation);

@@ -53,6 +53,7 @@ llvm::Error Compilation::optimize() {
                     "is fixed, set vectorizer=llvm or vectorizer=none");
   report_.loops = census.conclude(*module_, outcome->loops, messages_.events, settings_.pipeline);
   report_.rewrites = census.conclude(outcome->rewrites);
+  report_.stages = std::move(outcome->stages);
   report_.passes = std::move(outcome->passes);
 
   // Locations have done their job, and would only slow codegen and clutter the emitted IR.

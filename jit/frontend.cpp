@@ -2,10 +2,10 @@
 
 #include "jit/admission.hpp"
 #include "jit/failure.hpp"
+#include "jit/plain_text.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include <array>
 
@@ -49,12 +49,8 @@ llvm::Expected<Translation> translate(llvm::StringRef source, const Settings &se
                                          llvm::Twine(maxSourceBytes >> 20) +
                                          " MiB; split it, or pass its data as arguments");
 
-  std::string converted;
-  const llvm::ArrayRef bytes(source.data(), source.size());
-  if (llvm::hasUTF16ByteOrderMark(bytes) && llvm::convertUTF16ToUTF8String(bytes, converted))
-    source = converted;
-  source.consume_front("\xEF\xBB\xBF");
-
+  const std::string text = plainText(source);
+  source = text;
   if (source.contains('\0') && llvm::identify_magic(source) != llvm::file_magic::bitcode)
     return fail(ErrorCode::CompileError,
                 settings.sourceName + " has a null byte at offset " +

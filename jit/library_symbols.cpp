@@ -1,9 +1,8 @@
 #include "jit/library_symbols.hpp"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
-
 #include <dlfcn.h>
+#include <map>
+#include <string_view>
 
 // The helpers that x86-64 codegen calls. They come from compiler-rt's archive and are hidden from
 // `dlsym`. Only their addresses matter here, so their types do not.
@@ -31,8 +30,8 @@ LANEWISE_BUILTINS(LANEWISE_DECLARE) // NOLINT(bugprone-reserved-identifier)
 namespace lanewise::jit {
 namespace {
 
-constexpr llvm::StringLiteral cLibraryNames =
-    "malloc calloc realloc reallocarray aligned_alloc posix_memalign free "
+constexpr std::string_view cLibraryNames =
+    " malloc calloc realloc reallocarray aligned_alloc posix_memalign free "
     "memcpy memmove memset memcmp memchr memrchr memmem mempcpy memccpy bcmp bcopy bzero "
     "strlen strnlen wcslen strcmp strncmp strcasecmp strncasecmp strcoll strxfrm strcpy strncpy "
     "stpcpy stpncpy strcat strncat strdup strndup strchr strrchr strchrnul strstr strcasestr "
@@ -47,10 +46,11 @@ constexpr llvm::StringLiteral cLibraryNames =
     "abs labs llabs div ldiv lldiv __isnan __isnanf __isnanl __isinf __isinff __isinfl isnan "
     "isnanf isinf isinff ";
 
-void *findBuiltin(llvm::StringRef name) {
+void *findBuiltin(std::string_view name) {
 #define LANEWISE_ENTRY(name) {#name, reinterpret_cast<void *>(&builtin##name)},
-  static const llvm::StringMap<void *> builtins{LANEWISE_BUILTINS(LANEWISE_ENTRY)};
-  return builtins.lookup(name);
+  static const std::map<std::string_view, void *> builtins{LANEWISE_BUILTINS(LANEWISE_ENTRY)};
+  const auto found = builtins.find(name);
+  return found == builtins.end() ? nullptr : found->second;
 }
 
 /// A symbol of the library itself. `dlsym` alone also searches the libraries that it depends on.
@@ -67,18 +67,18 @@ void *findOwnSymbol(void *library, const std::string &name) {
 
 } // namespace
 
-void *findLibrarySymbol(llvm::StringRef name) {
+void *findLibrarySymbol(const std::string &name) {
   if (void *builtin = findBuiltin(name))
     return builtin;
   // The process's own search order finds the allocator that the host really uses.
-  if (llvm::is_contained(llvm::split(cLibraryNames, ' '), name))
-    return dlsym(RTLD_DEFAULT, name.str().c_str());
+  if (cLibraryNames.find(' ' + name + ' ') != std::string_view::npos)
+    return dlsym(RTLD_DEFAULT, name.c_str());
   if (name.starts_with("_ZGV")) {
     static void *const vectorMath = dlopen("libmvec.so.1", RTLD_LAZY);
-    return findOwnSymbol(vectorMath, name.str());
+    return findOwnSymbol(vectorMath, name);
   }
   static void *const math = dlopen("libm.so.6", RTLD_LAZY);
-  return findOwnSymbol(math, name.str());
+  return findOwnSymbol(math, name);
 }
 
 } // namespace lanewise::jit

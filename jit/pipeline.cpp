@@ -1,6 +1,7 @@
 #include "jit/pipeline.hpp"
 
 #include "jit/simplification.hpp"
+#include "jit/stages.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
 #include "vectorize/negate/negator.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
@@ -88,6 +89,9 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
     if (name.starts_with("lanewise::"))
       report.vectorizeTime += Clock::now() - started;
   });
+
+  if (options.recordsStages)
+    recordStages(module, callbacks, report.stages);
 
   TargetLibraryInfoImpl library(module.getTargetTriple(),
                                 options.relaxed && options.vectorizer == Vectorizer::Llvm

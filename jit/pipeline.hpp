@@ -5,6 +5,8 @@
 #include "vectorize/loop/loop_options.hpp"
 #include "vectorize/remark.hpp"
 
+#include <lanewise/report.hpp>
+
 #include <llvm/Support/Error.h>
 
 #include <chrono>
@@ -29,6 +31,7 @@ struct PipelineOptions {
   bool sinkNegations = true;
   /// Marks floating-point operations as free to reassociate, and allows vector math.
   bool relaxed = false;
+  bool recordsStages = false;
   vectorize::LoopOptions loop;
 };
 
@@ -38,6 +41,7 @@ struct PipelineReport {
   std::vector<vectorize::LoopRemark> loops;
   /// What the passes on straight-line code did.
   std::vector<vectorize::RewriteRemark> rewrites;
+  std::vector<StageReport> stages;
   /// The name of every pass that ran, once each.
   std::vector<std::string> passes;
   /// The part of the pipeline's time that our passes took.

@@ -31,7 +31,8 @@ using ObjectOrError = llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>;
 
 /// One `Session::load` in flight.
 struct Job {
-  Compilation &compilation;
+  /// Null if the code is an object already.
+  Compilation *compilation;
   orc::JITDylib &dylib;
   /// Null once the module is freed, since another may then take its address.
   const llvm::Module *module;
@@ -93,12 +94,40 @@ llvm::Error unknownSymbols(const std::vector<std::string> &names) {
                   remedy);
 }
 
+llvm::Error linkFailure(llvm::Error cause) {
+  if (!cause)
+    return cause;
+  return fail(ErrorCode::LoadError, "cannot link the module: " + toString(std::move(cause)) +
+                                        "; check its inline assembly and symbol names");
+}
+
+llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef object) {
+  using llvm::object::SymbolRef;
+  auto file = llvm::object::ObjectFile::createObjectFile(object);
+  if (!file)
+    return file.takeError();
+  std::vector<std::string> names;
+  for (const SymbolRef &symbol : (*file)->symbols()) {
+    std::uint32_t flags = 0;
+    llvm::StringRef name;
+    if (llvm::Error error =
+            llvm::joinErrors(symbol.getFlags().moveInto(flags), symbol.getName().moveInto(name)))
+      return error;
+    if ((flags & SymbolRef::SF_Global) && !(flags & SymbolRef::SF_Undefined))
+      names.push_back(name.str());
+  }
+  return names;
+}
+
 } // namespace
 
 class Session::Core {
 public:
   llvm::Error start();
-  llvm::Expected<orc::SymbolMap> materialize(Job &job, orc::SymbolLookupSet symbols);
+  llvm::Error addModule(const Job &job);
+  llvm::Error addObject(const Job &job, llvm::MemoryBufferRef object);
+  /// Links what has been added for the job, and gives the address of each name.
+  llvm::Expected<llvm::StringMap<void *>> materialize(Job &job, llvm::ArrayRef<std::string> names);
 
   void define(llvm::StringRef name, std::uint64_t address) {
     const std::scoped_lock lock(mutex_);
@@ -191,14 +220,14 @@ llvm::Error Session::Core::start() {
 llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeModule module,
                                                                const orc::JITDylib &dylib) {
   Job &job = findJob([&](const Job &each) { return &each.dylib == &dylib; });
-  if (llvm::Error error = job.compilation.optimize())
+  if (llvm::Error error = job.compilation->optimize())
     return abandon(job, std::move(error));
   return module;
 }
 
 ObjectOrError Session::Core::compile(const llvm::Module &module) {
   Job &job = findJob([&](const Job &each) { return each.module == &module; });
-  ObjectOrError object = job.compilation.generate(llvm::CodeGenFileType::ObjectFile);
+  ObjectOrError object = job.compilation->generate(llvm::CodeGenFileType::ObjectFile);
   if (llvm::Error error = object ? resolveImports(**object, job.dylib) : object.takeError())
     return abandon(job, std::move(error));
   const std::scoped_lock lock(mutex_);
@@ -225,7 +254,7 @@ llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, orc::JIT
       address.setValue(hostSymbols_.lookup(name));
     }
     if (!address)
-      address = orc::ExecutorAddr::fromPtr(findLibrarySymbol(name));
+      address = orc::ExecutorAddr::fromPtr(findLibrarySymbol(name.str()));
     if (address)
       imports[intern(name)] = {address, llvm::JITSymbolFlags::Exported};
     else if (!(flags & llvm::object::SymbolRef::SF_Weak))
@@ -247,17 +276,29 @@ void Session::Core::recordLinkError(llvm::Error error) {
                               "; check its inline assembly, sections and symbol attributes");
 }
 
-llvm::Expected<orc::SymbolMap> Session::Core::materialize(Job &job, orc::SymbolLookupSet symbols) {
+llvm::Error Session::Core::addModule(const Job &job) {
+  auto [module, context] = job.compilation->releaseIr();
+  return linkFailure(jit_->addIRModule(job.dylib, {std::move(module), std::move(context)}));
+}
+
+llvm::Error Session::Core::addObject(const Job &job, llvm::MemoryBufferRef object) {
+  if (llvm::Error error = resolveImports(object, job.dylib))
+    return error;
+  return linkFailure(
+      jit_->addObjectFile(job.dylib, llvm::MemoryBuffer::getMemBufferCopy(object.getBuffer())));
+}
+
+llvm::Expected<llvm::StringMap<void *>>
+Session::Core::materialize(Job &job, llvm::ArrayRef<std::string> names) {
   {
     const std::scoped_lock lock(mutex_);
     jobs_.push_back(&job);
   }
-  auto [module, context] = job.compilation.releaseIr();
-  llvm::Error added = jit_->addIRModule(job.dylib, {std::move(module), std::move(context)});
-  llvm::Expected<orc::SymbolMap> found =
-      added ? std::move(added)
-            : jit_->getExecutionSession().lookup(
-                  {{&job.dylib, orc::JITDylibLookupFlags::MatchAllSymbols}}, std::move(symbols));
+  orc::SymbolLookupSet symbols;
+  for (const std::string &name : names)
+    symbols.add(intern(name));
+  llvm::Expected<orc::SymbolMap> found = jit_->getExecutionSession().lookup(
+      {{&job.dylib, orc::JITDylibLookupFlags::MatchAllSymbols}}, std::move(symbols));
 
   const std::scoped_lock lock(mutex_);
   std::erase(jobs_, &job);
@@ -266,9 +307,11 @@ llvm::Expected<orc::SymbolMap> Session::Core::materialize(Job &job, orc::SymbolL
     return std::move(job.failure);
   }
   if (!found)
-    return fail(ErrorCode::LoadError, "cannot link the module: " + toString(found.takeError()) +
-                                          "; check its inline assembly and symbol names");
-  return found;
+    return linkFailure(found.takeError());
+  llvm::StringMap<void *> addresses;
+  for (const std::string &name : names)
+    addresses[name] = (*found)[intern(name)].getAddress().toPtr<void *>();
+  return addresses;
 }
 
 llvm::Expected<Session> Session::create() {
@@ -288,25 +331,42 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilati
   const Stopwatch watch;
   std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
   std::vector<std::string> names;
-  orc::SymbolLookupSet symbols;
   for (const llvm::GlobalValue &value : compilation.module().global_values())
     if (value.hasName() && !value.isDeclaration() && !value.isDiscardableIfUnused() &&
         !value.isThreadLocal() && !value.hasAppendingLinkage())
-      symbols.add(core_->intern(names.emplace_back(value.getName())));
+      names.emplace_back(value.getName());
 
-  Job job{compilation, code->dylib_, &compilation.module(), {}, {}};
-  llvm::Expected<orc::SymbolMap> found = core_->materialize(job, std::move(symbols));
-  if (!found)
-    return found.takeError();
-  for (const std::string &name : names)
-    code->addresses_[name] = (*found)[core_->intern(name)].getAddress().toPtr<void *>();
+  Job job{&compilation, code->dylib_, &compilation.module(), {}, {}};
+  if (llvm::Error error = core_->addModule(job))
+    return error;
+  if (llvm::Error error = core_->materialize(job, names).moveInto(code->addresses_))
+    return error;
 
   Timings &timings = compilation.report().timings;
   timings.link = watch.elapsed() - timings.optimize - timings.vectorize - timings.codegen;
-  code->initializers_ = std::move(job.initializers);
-  for (const auto construct : code->initializers_.constructors)
-    construct();
+  code->construct(std::move(job.initializers));
   return code;
+}
+
+llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(llvm::MemoryBufferRef object) const {
+  llvm::Expected<std::vector<std::string>> names = definedNames(object);
+  if (!names)
+    return fail(ErrorCode::LoadError, "cannot read the object: " + toString(names.takeError()) +
+                                          "; give one that Lanewise compiled");
+  std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
+  Job job{nullptr, code->dylib_, nullptr, {}, {}};
+  if (llvm::Error error = core_->addObject(job, object))
+    return error;
+  if (llvm::Error error = core_->materialize(job, *names).moveInto(code->addresses_))
+    return error;
+  code->construct(std::move(job.initializers));
+  return code;
+}
+
+void LoadedCode::construct(Initializers initializers) {
+  initializers_ = std::move(initializers);
+  for (const auto constructor : initializers_.constructors)
+    constructor();
 }
 
 LoadedCode::LoadedCode(std::shared_ptr<Session::Core> core)

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/MemoryBufferRef.h>
 
 #include <cstdint>
 #include <memory>
@@ -28,6 +29,9 @@ public:
 
   /// Optimizes, generates and links, with no thread of its own, and then runs the constructors.
   llvm::Expected<std::unique_ptr<LoadedCode>> load(Compilation &compilation) const;
+  /// Links an object that `Compilation::generate` made, here or elsewhere, and runs its
+  /// constructors. The caller has checked that this CPU runs it.
+  llvm::Expected<std::unique_ptr<LoadedCode>> load(llvm::MemoryBufferRef object) const;
 
 private:
   friend class LoadedCode;
@@ -52,6 +56,8 @@ private:
   friend class Session;
 
   explicit LoadedCode(std::shared_ptr<Session::Core> core);
+
+  void construct(Initializers initializers);
 
   std::shared_ptr<Session::Core> core_;
   llvm::orc::JITDylib &dylib_;

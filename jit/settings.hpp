@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
 namespace lanewise::jit {
 
 constexpr std::size_t maxSourceBytes = std::size_t{16} << 20;
@@ -25,6 +29,8 @@ struct Settings {
   /// Each is NAME or NAME=VALUE.
   std::vector<std::string> defines;
   std::vector<std::string> includePaths;
+  /// What `#include` and `#embed` can read, if not the disk.
+  llvm::vfs::FileSystem *files = nullptr;
   PipelineOptions pipeline;
   /// Whether the runtime logs to standard error.
   bool log = false;

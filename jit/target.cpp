@@ -74,22 +74,41 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringR
       llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
 }
 
-llvm::Error checkHostRuns(const llvm::TargetMachine &machine) {
-  if (machine.getTargetFeatureString() == host().featureString)
-    return llvm::Error::success();
-  std::vector<llvm::StringRef> missing;
+std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine) {
+  const bool native = machine.getTargetFeatureString() == host().featureString;
+  std::vector<std::string> features;
   for (const auto &feature : machine.getMCSubtargetInfo()->getEnabledProcessorFeatures()) {
     // Tuning flags are features to LLVM too, and the host's list does not mention them.
     const auto found = host().features.find(feature.Key);
-    if (found != host().features.end() && !found->second)
-      missing.emplace_back(feature.Key);
+    if (found != host().features.end() && (found->second || !native))
+      features.emplace_back(feature.Key);
   }
+  return features;
+}
+
+llvm::Error checkHostHas(llvm::StringRef cpu, llvm::ArrayRef<std::string> features) {
+  std::vector<llvm::StringRef> missing;
+  for (const std::string &feature : features)
+    if (!host().features.lookup(feature))
+      missing.emplace_back(feature);
   if (missing.empty())
     return llvm::Error::success();
-  return fail(ErrorCode::LoadError, "code for " + machine.getTargetCPU() +
-                                        " cannot run on this CPU, which lacks " +
+  return fail(ErrorCode::LoadError, "code for " + cpu + " cannot run on this CPU, which lacks " +
                                         llvm::join(missing, ", ") +
                                         "; set cpu to native, or emit the code without running it");
+}
+
+llvm::Error checkHostRuns(const llvm::TargetMachine &machine) {
+  return checkHostHas(machine.getTargetCPU(), requiredFeatures(machine));
+}
+
+std::string portableHostCpu() {
+  for (const char *cpu : {host().cpu.c_str(), "x86-64-v4", "x86-64-v3", "x86-64-v2"}) {
+    const auto machine = llvm::expectedToOptional(createMachine(cpu));
+    if (machine && !llvm::errorToBool(checkHostRuns(**machine)))
+      return cpu;
+  }
+  return "x86-64";
 }
 
 } // namespace lanewise::jit

@@ -1,10 +1,13 @@
 // The one description of the CPU that the front end, the passes and codegen share.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace llvm {
 class TargetMachine;
@@ -19,7 +22,17 @@ llvm::Error checkCpuName(llvm::StringRef cpu);
 /// serves one thread at a time.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu);
 
+/// The features of the instruction set that `machine`'s code may use.
+std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine);
+
+/// Fails if this computer lacks one of the features that code for `cpu` needs.
+llvm::Error checkHostHas(llvm::StringRef cpu, llvm::ArrayRef<std::string> features);
+
 /// Fails if `machine` may use a feature that this computer lacks.
 llvm::Error checkHostRuns(const llvm::TargetMachine &machine);
+
+/// This computer's CPU by name, or the best x86-64 level if it lacks a feature of that name, as a
+/// virtual machine often does.
+std::string portableHostCpu();
 
 } // namespace lanewise::jit

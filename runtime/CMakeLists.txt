@@ -3,13 +3,27 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 
+# Two parts of the API's code that also serve where LLVM is not linked: the forms of values and
+# reports in the HTTP client, and the sandbox's messages and calls in its runner.
+set(forms_sources json.cpp number.cpp)
+set(channel_sources native_call.cpp sandbox/channel.cpp)
+add_library(lanewise_forms STATIC ${forms_sources})
+target_link_libraries(lanewise_forms PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+add_library(lanewise_channel STATIC ${channel_sources})
+target_link_libraries(lanewise_channel PRIVATE PkgConfig::ffi)
+foreach(part lanewise_forms lanewise_channel)
+  target_include_directories(${part} PUBLIC ${PROJECT_SOURCE_DIR} include)
+  set_target_properties(${part} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+endforeach()
+
 # The public API. Its objects go into the shared library and into the archive below.
-file(GLOB api_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp sandbox/*.cpp)
+list(REMOVE_ITEM api_sources ${forms_sources} ${channel_sources})
 add_library(lanewise_api OBJECT ${api_sources})
 set_target_properties(lanewise_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(lanewise_api
-  PUBLIC lanewise_jit fmt::fmt
-  PRIVATE spdlog::spdlog nlohmann_json::nlohmann_json PkgConfig::ffi)
+  PUBLIC lanewise_jit lanewise_forms lanewise_channel
+  PRIVATE spdlog::spdlog)
 set_source_files_properties(engine.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEWISE_VERSION="${PROJECT_VERSION}")
 
@@ -22,6 +36,7 @@ target_link_options(lanewise PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--exclude-libs,ALL)
 set_target_properties(lanewise PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} # The sandbox finds its workers beside it.
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The API together with what Lanewise's own programs share and hosts do not see: the syntax of
@@ -29,3 +44,5 @@ set_target_properties(lanewise PROPERTIES
 file(GLOB workbench_sources CONFIGURE_DEPENDS workbench/*.cpp)
 add_library(lanewise_runtime STATIC ${workbench_sources})
 target_link_libraries(lanewise_runtime PUBLIC lanewise_api)
+
+add_subdirectory(worker)

@@ -143,11 +143,10 @@ private:
     std::string advice;
     for (std::size_t position = 0; position < parameters_.size(); ++position) {
       const Parameter &parameter = parameters_[position];
-      const bool isOutput = parameter.type.indirection && !parameter.type.readOnly;
-      if (!isMissing(position) || (isOutput && extents_[position].known()))
+      if (!isMissing(position) || (isOutput(parameter) && extents_[position].known()))
         continue;
       missing.emplace_back(parameter.name);
-      if (isOutput)
+      if (isOutput(parameter))
         advice = fmt::format(" ('{}' has no extent that Lanewise can compute, so it needs an array "
                              "even as an output)",
                              parameter.name);
@@ -222,6 +221,29 @@ Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind
   return allocate(kind, size);
 }
 
+const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_view name) {
+  if (name.empty() && kernels.size() == 1)
+    return kernels.front();
+  std::vector<std::string_view> names;
+  for (const jit::Kernel &candidate : kernels) {
+    if (candidate.signature.name == name)
+      return candidate;
+    names.emplace_back(candidate.signature.name);
+  }
+  const std::string cause =
+      name.empty() ? fmt::format("there are {} kernels and none was named", names.size())
+                   : fmt::format("there is no kernel '{}'", name);
+  throw Error(ErrorCode::UnknownFunction, fmt::format("{}; {}", cause, suggest(name, names)));
+}
+
+void checkCConvention(const jit::Kernel &kernel) {
+  if (!kernel.usesCConvention)
+    throw Error(ErrorCode::WrongSignature,
+                fmt::format("{} does not use C's calling convention; remove the one that it names, "
+                            "or call it from a kernel that does",
+                            kernel.signature.name));
+}
+
 void checkCallableByName(const Signature &signature) {
   const auto refuse = [&](std::string_view cause) {
     reject("{} cannot be called by name, because {}; call it through a typed function of the "
@@ -253,6 +275,31 @@ std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arg
                                  const Allocator &allocate) {
   checkCallableByName(kernel.signature);
   return Binder(kernel).bind(arguments, allocate);
+}
+
+std::vector<std::uint64_t> wordsOf(const Signature &signature, std::span<const Value> values) {
+  std::vector<std::uint64_t> words(values.size());
+  for (std::size_t position = 0; position < values.size(); ++position)
+    if (const auto *array = std::get_if<Array>(&values[position]))
+      words[position] = reinterpret_cast<std::uintptr_t>(array->bytes().data());
+    else // Binding has checked the range.
+      std::ignore = storeNumber(values[position], signature.parameters[position].type.kind,
+                                /*signless=*/false, &words[position]);
+  return words;
+}
+
+CallResult resultOf(const Signature &signature, std::span<const Value> values,
+                    std::uint64_t result) {
+  CallResult call;
+  for (std::size_t position = 0; position < values.size(); ++position)
+    if (const Parameter &parameter = signature.parameters[position]; isOutput(parameter))
+      call.outputs.emplace(parameter.name, std::get<Array>(values[position]));
+  // IR's `i1` leaves the other bits of its byte undefined.
+  if (signature.result.kind == Kind::Bool)
+    result &= 1;
+  if (signature.result.kind != Kind::Void)
+    call.result = loadNumber(signature.result.kind, &result);
+  return call;
 }
 
 } // namespace lanewise

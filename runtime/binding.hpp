@@ -21,6 +21,16 @@ using Allocator = std::function<Array(Kind, std::size_t)>;
 Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
                           std::uint64_t size);
 
+inline bool isOutput(const Parameter &parameter) {
+  return parameter.type.indirection && !parameter.type.readOnly;
+}
+
+/// An empty name stands for the only kernel. Throws if there is no such kernel.
+const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_view name);
+
+/// Throws if C code cannot call the kernel.
+void checkCConvention(const jit::Kernel &kernel);
+
 /// Throws unless every parameter and the result are of types that a `Value` can hold.
 void checkCallableByName(const Signature &signature);
 
@@ -31,5 +41,12 @@ const Parameter &findParameter(const Signature &signature, std::string_view name
 /// and missing outputs allocated.
 std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
                                  const Allocator &allocate);
+
+/// For each bound value, a word whose first bytes are its value in C.
+std::vector<std::uint64_t> wordsOf(const Signature &signature, std::span<const Value> values);
+
+/// The result of a call with these bound values, which returned the word `result`.
+CallResult resultOf(const Signature &signature, std::span<const Value> values,
+                    std::uint64_t result);
 
 } // namespace lanewise

@@ -1,5 +1,8 @@
 #include "jit/compilation.hpp"
 #include "jit/stopwatch.hpp"
+#include "jit/target.hpp"
+#include "runtime/artifact.hpp"
+#include "runtime/json.hpp"
 #include "runtime/log.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/option_table.hpp"
@@ -29,12 +32,36 @@ Report build(std::string_view source, jit::Settings settings, const Options &opt
 
 } // namespace
 
+Artifact buildArtifact(std::string_view source, Format format, const jit::Settings &settings,
+                       const Options &options) {
+  Artifact artifact;
+  artifact.report = build(source, settings, options, [&](jit::Compilation &compilation) {
+    unwrap(compilation.optimize());
+    artifact.kernels = compilation.kernels();
+    artifact.features = jit::requiredFeatures(compilation.machine());
+    if (format == Format::Ir) {
+      llvm::raw_string_ostream(artifact.code) << compilation.module();
+      return;
+    }
+    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
+                                                 : llvm::CodeGenFileType::ObjectFile;
+    artifact.code = unwrap(compilation.generate(type))->getBuffer();
+  });
+  return artifact;
+}
+
+void checkHostRuns(const Artifact &artifact) {
+  unwrap(jit::checkHostHas(artifact.report.cpu, artifact.features));
+}
+
 struct __attribute__((visibility("hidden"))) Engine::State {
   jit::Settings settings;
   jit::Session session;
 };
 
 std::string_view version() { return LANEWISE_VERSION; }
+
+std::string hostCpu() { return jit::portableHostCpu(); }
 
 Engine::Engine(const Options &options)
     : state_(std::make_shared<State>(State{{}, unwrap(jit::Session::create())})) {
@@ -51,18 +78,22 @@ Module Engine::compile(std::string_view source, const Options &options) const {
 }
 
 Emission Engine::emit(std::string_view source, Format format, const Options &options) const {
-  Emission emission;
-  emission.report = build(source, state_->settings, options, [&](jit::Compilation &compilation) {
-    unwrap(compilation.optimize());
-    if (format == Format::Ir) {
-      llvm::raw_string_ostream(emission.code) << compilation.module();
-      return;
-    }
-    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
-                                                 : llvm::CodeGenFileType::ObjectFile;
-    emission.code = unwrap(compilation.generate(type))->getBuffer();
-  });
-  return emission;
+  Artifact artifact = buildArtifact(source, format, state_->settings, options);
+  return {std::move(artifact.code), std::move(artifact.report)};
+}
+
+Module Engine::load(std::string_view object, std::string_view description) const {
+  Artifact artifact = artifactFromJson(description);
+  checkHostRuns(artifact);
+  auto module = std::make_shared<Module::State>();
+  module->code = unwrap(state_->session.load(llvm::MemoryBufferRef(object, "object")));
+  module->kernels = std::move(artifact.kernels);
+  module->report = std::move(artifact.report);
+  for (const jit::Kernel &kernel : module->kernels)
+    if (!module->code->find(kernel.symbol))
+      throw Error(ErrorCode::LoadError, "the object has no kernel '" + kernel.signature.name +
+                                            "'; give the description that belongs to it");
+  return Module(std::move(module));
 }
 
 Module Engine::compileFile(const std::filesystem::path &path, const Options &options) const {

@@ -22,6 +22,26 @@ std::string_view nameOf(ErrorCode code) {
     return "bad_arguments";
   case ErrorCode::TooLarge:
     return "too_large";
+  case ErrorCode::KernelCrashed:
+    return "kernel_crashed";
+  case ErrorCode::CompilerCrashed:
+    return "compiler_crashed";
+  case ErrorCode::Timeout:
+    return "timeout";
+  case ErrorCode::OutOfMemory:
+    return "out_of_memory";
+  case ErrorCode::ForbiddenCall:
+    return "forbidden_call";
+  case ErrorCode::SandboxError:
+    return "sandbox_error";
+  case ErrorCode::Interrupted:
+    return "interrupted";
+  case ErrorCode::UnknownKernel:
+    return "unknown_kernel";
+  case ErrorCode::Busy:
+    return "busy";
+  case ErrorCode::RemoteError:
+    return "remote_error";
   case ErrorCode::InternalError:
     break;
   }

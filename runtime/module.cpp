@@ -1,6 +1,6 @@
+#include "runtime/binding.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/number.hpp"
-#include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
 
@@ -57,27 +57,11 @@ std::string difference(const Signature &actual, const Signature &wanted) {
 } // namespace
 
 const jit::Kernel &Module::State::kernel(std::string_view name) const {
-  if (name.empty() && kernels.size() == 1)
-    return kernels.front();
-  for (const jit::Kernel &candidate : kernels)
-    if (candidate.signature.name == name)
-      return candidate;
-  std::vector<std::string_view> names;
-  names.reserve(kernels.size());
-  for (const jit::Kernel &candidate : kernels)
-    names.emplace_back(candidate.signature.name);
-  const std::string cause =
-      name.empty() ? fmt::format("there are {} kernels and none was named", names.size())
-                   : fmt::format("there is no kernel '{}'", name);
-  throw Error(ErrorCode::UnknownFunction, fmt::format("{}; {}", cause, suggest(name, names)));
+  return findKernel(kernels, name);
 }
 
 void *Module::State::entry(const jit::Kernel &kernel) const {
-  if (!kernel.usesCConvention)
-    throw Error(ErrorCode::WrongSignature,
-                fmt::format("{} does not use C's calling convention; remove the one that it names, "
-                            "or call it from a kernel that does",
-                            kernel.signature.name));
+  checkCConvention(kernel);
   return code->find(kernel.symbol);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -91,6 +92,14 @@ Value elementAt(const Array &array, std::size_t index) {
 
 std::byte *writableBytes(const Array &array) {
   return const_cast<std::byte *>(array.bytes().data());
+}
+
+void copyUntrusted(const Array &from, const Array &to) {
+  if (to.kind() == Kind::Bool)
+    std::ranges::transform(from.bytes(), writableBytes(to),
+                           [](std::byte each) { return std::min(each, std::byte{1}); });
+  else
+    std::ranges::copy(from.bytes(), writableBytes(to));
 }
 
 } // namespace lanewise

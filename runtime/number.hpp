@@ -62,4 +62,8 @@ Value elementAt(const Array &array, std::size_t index);
 /// The elements of an array that is not read-only.
 std::byte *writableBytes(const Array &array);
 
+/// Copies what another process wrote to an array of as many bytes. A `bool` becomes 0 or 1, since
+/// any other byte would be undefined behaviour in the host.
+void copyUntrusted(const Array &from, const Array &to);
+
 } // namespace lanewise

@@ -120,6 +120,10 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.describePlans = given.choice() == 0;
         }},
+    Row{{"stages", "on|off", "off", "Put the IR after each pass in the report"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.recordsStages = given.choice() == 0;
+        }},
     Row{{"log", "on|off", "off", "Log each compile to standard error"},
         [](const Given &given, Settings &settings) { settings.log = given.choice() == 0; }},
 };

@@ -33,6 +33,8 @@ struct Comparison {
     Value actual;
   };
   std::optional<Mismatch> firstWrong;
+
+  [[nodiscard]] std::string name() const { return output.empty() ? "result" : output; }
 };
 
 /// Both calls must have had equal arguments. With a `tolerance` of zero, floats must be identical.

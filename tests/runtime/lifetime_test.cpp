@@ -97,10 +97,13 @@ TEST(Host, SeesOnlyTheApiInTheLibrary) {
   EXPECT_THAT(listing.out, testing::HasSubstr("lw_compile"));
   std::istringstream symbols(listing.out);
   for (std::string symbol; std::getline(symbols, symbol);)
-    EXPECT_THAT(symbol,
-                testing::MatchesRegex(
-                    "lw_.*|.* for lanewise::Error|lanewise::(version|nameOf|sizeOf)\\(.*|"
-                    "lanewise::(Array|Engine|Error|Module|Options)::[~A-Za-z]+(<.*>)?\\(.*"));
+    EXPECT_THAT(
+        symbol,
+        testing::MatchesRegex(
+            "lw_.*|.* for "
+            "lanewise::Error|lanewise::(version|hostCpu|nameOf|sizeOf)(\\[abi:cxx11])?\\(.*|"
+            "lanewise::(Array|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~A-Za-z]+(<.*>"
+            ")?\\(.*"));
 }
 
 } // namespace

@@ -31,6 +31,27 @@ enum class ErrorCode : std::uint8_t {
   TooLarge,
   /// A fault in Lanewise itself.
   InternalError,
+
+  // The rest come only from a sandbox or a server.
+
+  KernelCrashed,
+  CompilerCrashed,
+  /// A compile or a run went past its deadline.
+  Timeout,
+  /// A compile or a run went past its limit on memory.
+  OutOfMemory,
+  /// The kernel made a system call.
+  ForbiddenCall,
+  /// The sandbox cannot be set up, or cannot start a worker.
+  SandboxError,
+  /// `Sandbox::interrupt` has ended the compile or the call.
+  Interrupted,
+  /// The server has no module with that id.
+  UnknownKernel,
+  /// The server is at one of its limits. The same request may succeed later.
+  Busy,
+  /// The server cannot be reached, refuses the client, or gives an answer that makes no sense.
+  RemoteError,
 };
 
 /// A stable name in snake case, such as "compile_error". It ends in a null character.

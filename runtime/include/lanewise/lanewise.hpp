@@ -29,6 +29,9 @@ namespace lanewise {
 /// The library's version, such as "0.1.0". It ends in a null character.
 LANEWISE_API std::string_view version();
 
+/// A value of the option `cpu` with which another computer compiles code that runs on this one.
+LANEWISE_API std::string hostCpu();
+
 template <typename Prototype> class Function;
 
 /// Loaded code. It is freed when the last `Module` and `Function` that refer to it are gone, which
@@ -149,6 +152,10 @@ public:
                               const Options &options = {}) const;
   [[nodiscard]] Emission emitFile(const std::filesystem::path &path, Format format,
                                   const Options &options = {}) const;
+
+  /// Loads what a server compiled: the answers to `GET /v1/kernels/ID/object` and to
+  /// `GET /v1/kernels/ID`. The code runs in this process, so the server must be trusted.
+  [[nodiscard]] Module load(std::string_view object, std::string_view description) const;
 
   /// Lets modules compiled from now on use a function or variable of the host under `name`. It
   /// hides a library function or an earlier symbol of that name. A function must not throw.

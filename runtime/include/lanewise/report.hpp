@@ -80,6 +80,15 @@ struct RewriteReport {
   std::string hint;
 };
 
+/// The module as one pass left it.
+struct StageReport {
+  /// "source" for the IR that the passes start from. The names of Lanewise's own passes start with
+  /// "lanewise-"; the others are LLVM's, and are not stable between releases.
+  std::string pass;
+  /// Empty if the pass changed nothing.
+  std::string ir;
+};
+
 /// Wall time for each phase of a compile.
 struct Timings {
   /// Parsing and checking the source.
@@ -108,6 +117,8 @@ struct Report {
   std::vector<std::string> passes;
   /// What became of straight-line code, in source order.
   std::vector<RewriteReport> rewrites;
+  /// Under `stages=on`, one for each run of a pass, in order.
+  std::vector<StageReport> stages;
 };
 
 } // namespace lanewise

@@ -78,6 +78,8 @@ struct CallResult {
   std::map<std::string, Array, std::less<>> outputs;
   /// Wall time in the kernel.
   std::chrono::nanoseconds time{};
+  /// From a sandbox or a server, the first 64 KiB that the kernel printed.
+  std::string printed{}; // NOLINT(readability-redundant-member-init): so that it can be left out.
 };
 
 } // namespace lanewise

@@ -1,0 +1,184 @@
+#include "cli/listings.hpp"
+
+#include "cli/terminal.hpp"
+#include "runtime/number.hpp"
+#include "runtime/option_table.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace lanewise::cli {
+namespace {
+
+std::string placeOf(const auto &entry) {
+  if (entry.line == 0)
+    return printable(entry.file + ":");
+  return printable(fmt::format("{}:{}:{}:", entry.file, entry.line, entry.column));
+}
+
+std::string refusalOf(const auto &entry) {
+  const std::string hint =
+      entry.hint.empty()
+          ? ""
+          : fmt::format(". {} {}", styled(Style::Strong, "Hint:"), printable(entry.hint));
+  return printable(entry.reason) + hint;
+}
+
+std::string ownerOf(const RewriteReport &rewrite) { return printable(rewrite.function); }
+
+std::string verdictOf(const RewriteReport &rewrite) {
+  const std::string label = rewrite.pass + ":";
+  if (!rewrite.applied)
+    return fmt::format("{} {} left alone: {}", styled(Style::Caution, label), rewrite.subject,
+                       refusalOf(rewrite));
+  std::string details = rewrite.subject;
+  if (rewrite.pass == "slp")
+    details += " in " + countOf(rewrite.width, "lane");
+  for (const std::string &technique : rewrite.techniques)
+    details += ", " + technique;
+  return fmt::format("{} {}", styled(Style::Good, label), details);
+}
+
+std::string ownerOf(const LoopReport &loop) {
+  return std::string(2 * loop.depth, ' ') +
+         printable(loop.header.empty() ? loop.function : loop.function + " %" + loop.header);
+}
+
+std::string verdictOf(const LoopReport &loop) {
+  if (loop.vectorized) {
+    std::string details = countOf(loop.width, "lane");
+    if (loop.interleave > 1)
+      details += fmt::format(" x {} vectors", loop.interleave);
+    for (const std::string &technique : loop.techniques)
+      details += ", " + technique;
+    return fmt::format("{} {}", styled(Style::Good, "vectorized:"), details);
+  }
+  std::string label = styled(Style::Caution, "scalar:");
+  if (loop.code == "other-loop-chosen")
+    label = styled(Style::Faint, "nested:");
+  else if (loop.code == "unrolled" || loop.code == "library-call" || loop.code == "removed")
+    label = styled(Style::Faint, "no loop:");
+  return fmt::format("{} {}", label, refusalOf(loop));
+}
+
+std::string describe(const Comparison &verdict) {
+  const std::string values = countOf(verdict.size, "value");
+  if (const auto &first = verdict.firstWrong) {
+    const std::string numbers =
+        fmt::format("{}, and the scalar code gives {}", formatNumber(first->actual, verdict.kind),
+                    formatNumber(first->expected, verdict.kind));
+    return fmt::format("{} {}", styled(Style::Bad, "differs:"),
+                       verdict.output.empty()
+                           ? "it is " + numbers
+                           : fmt::format("{} of {}; the first, at [{}], is {}", verdict.wrong,
+                                         values, first->index, numbers));
+  }
+  if (verdict.different)
+    return fmt::format("{} {}, with a relative error of at most {:.1e}",
+                       styled(Style::Good, "close:"), values, verdict.largestError);
+  return fmt::format("{} {}", styled(Style::Good, "identical:"), values);
+}
+
+} // namespace
+
+std::string formatElements(const Array &array) {
+  constexpr std::size_t head = 5;
+  constexpr std::size_t tail = 2;
+  const bool abbreviated = array.size() > mostElementsShown;
+  std::vector<std::string> items;
+  for (std::size_t index = 0; index < array.size(); ++index) {
+    if (abbreviated && index == head) {
+      items.emplace_back("...");
+      index = array.size() - tail;
+    }
+    items.push_back(formatNumber(elementAt(array, index), array.kind()));
+  }
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+void printVerdicts(const Report &report) {
+  std::size_t placeWidth = 0;
+  std::size_t ownerWidth = 0;
+  const auto measure = [&](const auto &entry) {
+    placeWidth = std::max(placeWidth, placeOf(entry).size());
+    ownerWidth = std::max(ownerWidth, ownerOf(entry).size());
+  };
+  const auto printLine = [&](const auto &entry) {
+    fmt::print("{:{}} {}  {}\n", placeOf(entry), placeWidth,
+               styled(Style::Strong, fmt::format("{:{}}", ownerOf(entry), ownerWidth)),
+               verdictOf(entry));
+  };
+  std::ranges::for_each(report.loops, measure);
+  std::ranges::for_each(report.rewrites, measure);
+  for (const LoopReport &loop : report.loops) {
+    printLine(loop);
+    if (loop.plan.empty())
+      continue;
+    fmt::print("\n");
+    for (const llvm::StringRef line : llvm::split(llvm::StringRef(loop.plan).rtrim(), '\n'))
+      fmt::print("    {}\n", printable(line));
+    fmt::print("\n");
+  }
+  std::ranges::for_each(report.rewrites, printLine);
+  const std::string summary = report.loops.empty()
+                                  ? "The source has no loops."
+                                  : fmt::format("{} for {}.", loopSummary(report), report.cpu);
+  fmt::print("{}\n", styled(Style::Faint, summary));
+}
+
+void printBenchmark(const Benchmark &race) {
+  constexpr std::size_t barWidth = 30;
+  constexpr std::string_view layout = "{:<10}  {:>9}  {:>9}  {:>8}";
+  const auto fastest = std::ranges::min(race.builds, {}, &Benchmark::Build::callTime).callTime;
+  fmt::print("{}\n", styled(Style::Faint,
+                            fmt::format(layout, "vectorizer", "compile", "per call", "speed-up")));
+  for (const auto &[vectorizer, compileTime, time] : race.builds) {
+    const auto length = std::clamp<long>(std::lround(barWidth * (fastest / time)), 1, barWidth);
+    const std::string row =
+        fmt::format(layout, vectorizer, formatTime(compileTime), formatTime(time),
+                    fmt::format("{:.2f}x", race.builds.back().callTime / time));
+    fmt::print("{}  {}\n", row,
+               styled(vectorizer == "own" ? Style::Good : Style::Faint,
+                      fmt::format("{:█<{}}", "", length)));
+  }
+  fmt::print("{} on {}: Lanewise's code is {:.2f} times as fast as LLVM's.\n",
+             printable(race.function), printable(race.cpu),
+             race.builds[1].callTime / race.builds[0].callTime);
+}
+
+double toleranceUnder(const Options &options) {
+  jit::Settings settings;
+  applyOptions(options, settings);
+  return settings.pipeline.relaxed ? relaxedTolerance : 0;
+}
+
+void printComparisons(std::span<const Comparison> verdicts, const Report &report) {
+  if (verdicts.empty())
+    throw Error(ErrorCode::BadArguments,
+                "the kernel has nothing to compare; make it return a value or write an array");
+  std::size_t width = 0;
+  for (const Comparison &verdict : verdicts)
+    width = std::max(width, printable(verdict.name()).size());
+  for (const Comparison &verdict : verdicts)
+    fmt::print("{:{}}  {}\n", printable(verdict.name()), width, describe(verdict));
+  if (std::ranges::none_of(verdicts, &Comparison::wrong))
+    fmt::print("The vector code agrees with the scalar code ({}).\n", loopSummary(report));
+}
+
+void requireAgreement(std::span<const Comparison> verdicts, double tolerance) {
+  if (std::ranges::none_of(verdicts, &Comparison::wrong))
+    return;
+  std::fflush(stdout);
+  throw Error(ErrorCode::BadArguments,
+              tolerance > 0
+                  ? "the relaxed code is too far from the scalar code on these values; use "
+                    "fp=strict for this kernel"
+                  : "the vector code disagrees with the scalar code; look for undefined "
+                    "behaviour or a false promise (restrict, omp simd) in the kernel, and if it "
+                    "has none, please report it and use vectorizer=none");
+}
+
+} // namespace lanewise::cli

@@ -1,0 +1,27 @@
+// What the commands and the REPL both show: arrays, verdicts, timings and comparisons.
+#pragma once
+
+#include "runtime/workbench/comparison.hpp"
+
+#include <lanewise/benchmark.hpp>
+#include <lanewise/options.hpp>
+#include <lanewise/report.hpp>
+
+namespace lanewise::cli {
+
+/// A longer array shows only its two ends.
+constexpr std::size_t mostElementsShown = 32;
+
+std::string formatElements(const Array &array);
+
+void printVerdicts(const Report &report);
+void printBenchmark(const Benchmark &race);
+
+/// How far floats may be from the scalar code's.
+double toleranceUnder(const Options &options);
+/// Throws if there are none.
+void printComparisons(std::span<const Comparison> verdicts, const Report &report);
+/// Throws, with advice, if a value is wrong.
+void requireAgreement(std::span<const Comparison> verdicts, double tolerance);
+
+} // namespace lanewise::cli

@@ -1,0 +1,265 @@
+#include "cli/repl/statements.hpp"
+
+#include "cli/listings.hpp"
+#include "cli/terminal.hpp"
+#include "runtime/binding.hpp"
+#include "runtime/number.hpp"
+#include "runtime/suggestion.hpp"
+#include "runtime/workbench/value_syntax.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace lanewise::cli::repl {
+namespace {
+
+using llvm::StringRef;
+
+template <typename... Parts>
+[[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) {
+  throw Error(ErrorCode::BadArguments, fmt::format(format, std::forward<Parts>(parts)...));
+}
+
+/// The identifier at the front, if there is one, and the rest without its spaces.
+std::pair<StringRef, StringRef> splitName(StringRef text) {
+  text = text.trim();
+  const StringRef name =
+      text.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; });
+  if (name.empty() || llvm::isDigit(name.front()))
+    return {"", text};
+  return {name, text.drop_front(name.size()).ltrim()};
+}
+
+/// NAME and VALUE, or no name and the whole text.
+std::pair<StringRef, StringRef> splitAssignment(StringRef text) {
+  auto [name, rest] = splitName(text);
+  return !name.empty() && rest.consume_front("=") ? std::pair(name, rest.ltrim())
+                                                  : std::pair(StringRef(), text.trim());
+}
+
+/// Cuts the text at each `separator` that is outside brackets and quotes.
+std::vector<StringRef> splitOutside(StringRef text, StringRef separator) {
+  std::vector<StringRef> parts;
+  int depth = 0;
+  bool isQuoted = false;
+  std::size_t start = 0;
+  for (std::size_t next = 0; next < text.size(); ++next) {
+    const char each = text[next];
+    isQuoted ^= each == '"';
+    if (isQuoted)
+      next += each == '\\';
+    else if (depth == 0 && text.substr(next).starts_with(separator))
+      parts.push_back(text.slice(std::exchange(start, next + separator.size()), next));
+    else
+      depth += StringRef("([").contains(each) - StringRef(")]").contains(each);
+  }
+  parts.push_back(text.substr(start));
+  return parts;
+}
+
+StringRef withoutEnding(StringRef statement) {
+  return splitOutside(statement, " //").front().trim().rtrim(';').rtrim();
+}
+
+bool isNumberWord(StringRef word) {
+  return llvm::is_contained({"nan", "inf", "true", "false"}, word);
+}
+
+/// Whether the text is a call of a kernel. One of the user's hides `rand`, `range` and `zeros`.
+bool isCall(StringRef text, const Workspace &workspace) {
+  const auto [name, rest] = splitName(text);
+  return !name.empty() && rest.starts_with('(') &&
+         (!llvm::is_contained({"rand", "range", "zeros"}, name) ||
+          llvm::is_contained(workspace.kernels(), std::string_view(name)));
+}
+
+/// Null if the text is not a bare name.
+const Variable *variableIn(StringRef text, const Workspace &workspace) {
+  const auto [name, rest] = splitName(text);
+  if (const auto found = workspace.variables.find(std::string_view(text));
+      found != workspace.variables.end())
+    return &found->second;
+  if (name.empty() || !rest.empty() || isNumberWord(name))
+    return nullptr;
+  const std::vector<std::string_view> names(llvm::make_first_range(workspace.variables).begin(),
+                                            llvm::make_first_range(workspace.variables).end());
+  reject("there is no variable '{}'; {}", name.str(),
+         names.empty() ? fmt::format("make it, as in {} = rand(1000)", name.str())
+                       : suggest(name, names));
+}
+
+/// A value is named in messages, and `rand` is seeded, after `name`.
+Value parseAs(StringRef text, StringRef name, Parameter parameter, bool isSignless = false) {
+  Signature signature;
+  signature.inferred = isSignless;
+  parameter.name = name;
+  signature.parameters = {std::move(parameter)};
+  return parseValue(text, signature, name, Array::zeros);
+}
+
+Variable makeVariable(StringRef name, StringRef text) {
+  const auto [word, rest] = splitName(text);
+  const bool isNumber = !text.empty() && !StringRef("[\"@").contains(text.front()) &&
+                        rest.find_first_of("(:") == StringRef::npos;
+  Parameter parameter;
+  parameter.type.indirection = !isNumber;
+  if (text.starts_with('@') || rest.starts_with(':')) {
+    const Value value = parseAs(text, name, parameter);
+    return {{}, value, std::get<Array>(value).kind()};
+  }
+  parameter.type.kind = text.starts_with('"') ? Kind::UInt8 : Kind::Float64;
+  std::ignore = parseAs(text, name, parameter);
+  return {text.str(), {}, Kind::Void};
+}
+
+/// A copy as another kind, if each element has a value there. Bytes stay as they are.
+Array copyAs(const Array &array, Kind kind, StringRef name) {
+  const Array copy = Array::zeros(kind, array.size());
+  if (kind == array.kind() || (isInteger(kind) && sizeOf(kind) == 1 && sizeOf(array.kind()) == 1)) {
+    std::ranges::copy(array.bytes(), writableBytes(copy));
+    return copy;
+  }
+  for (std::size_t index = 0; index < array.size(); ++index)
+    if (!storeNumber(elementAt(array, index), kind, false,
+                     writableBytes(copy) + index * sizeOf(kind)))
+      reject("{0}[{1}] is {2}, which does not fit {3}; make {0} anew, or use another variable",
+             name.str(), index, formatNumber(elementAt(array, index), array.kind()), nameOf(kind));
+  return copy;
+}
+
+Value pass(StringRef name, const Variable &variable, const Parameter &parameter, bool isSignless) {
+  if (!variable.text.empty())
+    return parseAs(variable.text, name, parameter, isSignless);
+  const auto *array = std::get_if<Array>(&variable.value);
+  if (!array || !parameter.type.indirection)
+    return variable.value;
+  const Kind wanted = parameter.type.kind;
+  const bool takesAsIs =
+      wanted == Kind::Void || (isSignless && isInteger(wanted) && isInteger(array->kind()) &&
+                               sizeOf(wanted) == sizeOf(array->kind()));
+  const Kind kind = takesAsIs ? array->kind() : wanted;
+  return kind == array->kind() && !isOutput(parameter) ? *array : copyAs(*array, kind, name);
+}
+
+/// Gives the variables the types that the call has settled, and the contents that it has written.
+bool updateVariables(const Call &call, const CallResult &result, Workspace &workspace) {
+  bool changes = false;
+  for (const bool isWritten : {false, true})
+    for (const auto &[parameter, name] : call.variables) {
+      const auto *array = std::get_if<Array>(&call.arguments.at(parameter));
+      Variable &variable = workspace.variables.at(name);
+      // Text gets a terminator for some parameters only, so it stays text until it is written.
+      if (!array || (isWritten ? !result.outputs.contains(parameter)
+                               : variable.text.empty() || variable.text.starts_with('"')))
+        continue;
+      variable = {{}, *array, array->kind()};
+      changes = true;
+    }
+  return changes;
+}
+
+bool executeCall(StringRef target, StringRef text, Workspace &workspace) {
+  const Call call = evaluateCall(text, workspace);
+  const Signature &signature = workspace.signatureOf(call.kernel);
+  const auto isSupplied = [&](const Parameter &parameter) {
+    return isOutput(parameter) && !call.variables.contains(parameter.name);
+  };
+  const bool isVoid = signature.result.kind == Kind::Void;
+  if (!target.empty() && isVoid && llvm::count_if(signature.parameters, isSupplied) != 1)
+    reject("{} gives no single value to keep in '{}'; pass variables for its outputs", call.kernel,
+           target.str());
+  const CallResult result =
+      workspace.unitOf(call.kernel).compiled->call(call.kernel, call.arguments);
+  printTo(stdout, printable(result.printed));
+  workspace.current = call.kernel;
+  const bool changes = updateVariables(call, result, workspace);
+  const auto give = [&](std::string_view name, const Variable &value, bool isKept) {
+    if (isKept && !target.empty())
+      name = workspace.variables.insert_or_assign(target.str(), value).first->first;
+    printVariable(name, value);
+  };
+  if (!isVoid)
+    give("result", {{}, result.result, signature.result.kind}, true);
+  for (const Parameter &parameter : llvm::make_filter_range(signature.parameters, isOutput)) {
+    const Array &output = result.outputs.at(parameter.name);
+    give(isSupplied(parameter) ? parameter.name : call.variables.at(parameter.name),
+         {{}, output, output.kind()}, isVoid && isSupplied(parameter));
+  }
+  return changes || !target.empty();
+}
+
+} // namespace
+
+bool isStatement(StringRef line, const Workspace &workspace) {
+  const auto [name, rest] = splitName(withoutEnding(line));
+  if (name.empty() || isKeyword(name))
+    return false;
+  // A macro may make a function, and a type may stand on a line of its own ahead of one.
+  const Declaration *known = workspace.program().find(name);
+  if (rest.starts_with('('))
+    return !known || known->kind != Declaration::Kind::Macro;
+  if (rest.empty())
+    return workspace.variables.contains(std::string_view(name)) ||
+           !(known || name.ends_with("_t") || name == "bool");
+  return rest.starts_with('=');
+}
+
+Call evaluateCall(StringRef text, const Workspace &workspace) {
+  auto [name, list] = splitName(withoutEnding(text));
+  if (name.empty() || !list.consume_front("(") || !list.consume_back(")"))
+    reject("'{:.60}' is not a call; write one such as saxpy(a=2, x=rand(1000)), on one line",
+           text.trim().str());
+  const Signature &signature = workspace.signatureOf(name);
+  checkCallableByName(signature);
+  Call call{name.str(), {}, {}};
+  if (list.trim().empty())
+    return call;
+  const std::vector<StringRef> arguments = splitOutside(list, ",");
+  for (const auto [position, argument] : llvm::enumerate(arguments)) {
+    const auto [label, value] = splitAssignment(argument);
+    if (label.empty() && position >= signature.parameters.size())
+      reject("there are too many arguments; the kernel is {}", signature.spelling);
+    const Parameter &parameter =
+        label.empty() ? signature.parameters[position] : findParameter(signature, label);
+    const Variable *variable = variableIn(value, workspace);
+    if (variable)
+      call.variables[parameter.name] = value;
+    if (!call.arguments
+             .emplace(parameter.name,
+                      variable ? pass(value, *variable, parameter, signature.inferred)
+                               : parseValue(value, signature, parameter.name, Array::zeros))
+             .second)
+      reject("'{}' is given twice; the kernel is {}", parameter.name, signature.spelling);
+  }
+  return call;
+}
+
+bool execute(StringRef statement, Workspace &workspace) {
+  const auto [target, text] = splitAssignment(withoutEnding(statement));
+  if (isCall(text, workspace))
+    return executeCall(target, text, workspace);
+  const Variable *other = variableIn(text, workspace);
+  if (target.empty()) {
+    printVariable(other ? text : "value", other ? *other : makeVariable("value", text));
+    return false;
+  }
+  workspace.variables.insert_or_assign(target.str(),
+                                       other ? Variable(*other) : makeVariable(target, text));
+  return true;
+}
+
+void printVariable(std::string_view name, const Variable &variable) {
+  std::string value = fmt::format("{:.200}", printable(variable.text));
+  std::string type = "takes its type from its use";
+  if (const auto *array = std::get_if<Array>(&variable.value)) {
+    value = formatElements(*array);
+    type = fmt::format("{} of {}", array->size(), nameOf(array->kind()));
+  } else if (variable.text.empty()) {
+    value = formatNumber(variable.value, variable.kind);
+    type = nameOf(variable.kind);
+  }
+  fmt::print("{} = {}  {}\n", styled(Style::Strong, printable(name)), value,
+             styled(Style::Faint, "(" + type + ")"));
+}
+
+} // namespace lanewise::cli::repl

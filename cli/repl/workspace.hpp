@@ -1,0 +1,70 @@
+// All that a session has defined. It is a value: an input works on a copy, which is kept only if
+// the input succeeds, and `:undo` goes back to an earlier one.
+#pragma once
+
+#include "cli/repl/backend.hpp"
+#include "cli/repl/program.hpp"
+
+#include <optional>
+
+namespace lanewise::cli::repl {
+
+struct Variable {
+  /// What was typed, for as long as the type is open: `rand(9)` may become floats or integers.
+  std::string text;
+  /// An array here is never written. A call gets a copy.
+  Value value;
+  Kind kind = Kind::Void;
+};
+
+/// The C program, or one file of IR.
+struct Unit {
+  std::string source;
+  /// What it needs on top of the session's options.
+  Options options;
+  std::optional<Compiled> compiled;
+};
+
+class Workspace {
+public:
+  Workspace(Backend backend, Options options);
+
+  /// Adds C, and returns the kernels that it defines. A `file` replaces what came from it before.
+  std::vector<std::string> define(std::vector<Declaration> declarations,
+                                  const std::string &file = {});
+  std::vector<std::string> loadIr(std::string source, const std::string &file);
+  /// An empty value gives the option its default again.
+  void set(std::string_view name, std::string_view value);
+
+  /// Throws if there is no such kernel.
+  [[nodiscard]] const Unit &unitOf(std::string_view kernel) const;
+  [[nodiscard]] const Signature &signatureOf(std::string_view kernel) const {
+    return unitOf(kernel).compiled->signature(kernel);
+  }
+  [[nodiscard]] Compiled compile(const Unit &unit, const Options &overrides = {}) const;
+
+  [[nodiscard]] std::vector<std::string_view> kernels() const;
+  [[nodiscard]] const Program &program() const { return program_; }
+  [[nodiscard]] const Options &options() const { return options_; }
+
+  std::map<std::string, Variable, std::less<>> variables;
+  /// The kernel that was last defined or called.
+  std::string current;
+  /// Inputs that lead to this state.
+  std::vector<std::string> script;
+
+private:
+  /// Compiles a unit, and returns the kernels that it brings: for C, the new ones and the `fresh`.
+  std::vector<std::string> install(const std::string &key, Unit unit,
+                                   const std::set<std::string> &fresh);
+
+  Backend backend_;
+  Options options_;
+  Program program_;
+  /// By file; the C program has an empty key.
+  std::map<std::string, std::shared_ptr<const Unit>> units_;
+  /// For each kernel, the key of the unit that defined it last.
+  std::map<std::string, std::string, std::less<>> owners_;
+};
+
+} // namespace lanewise::cli::repl

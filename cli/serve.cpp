@@ -1,0 +1,19 @@
+#include "server/serve.hpp"
+
+#include "cli/crash.hpp"
+#include "cli/remote.hpp"
+
+namespace lanewise::cli {
+
+int serve(const Request &request) {
+  server::Config config = request.server;
+  config.token = readToken(request.tokenFile);
+  if (const char *store = std::getenv("LANEWISE_STORE"); store && config.store.empty())
+    config.store = store;
+  // No compiler and no kernel runs in this process.
+  blameCrashesOn(Suspect::Nobody);
+  server::serve(config);
+  return exitSuccess;
+}
+
+} // namespace lanewise::cli

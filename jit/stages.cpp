@@ -1,0 +1,74 @@
+#include "jit/stages.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/PassManager.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace lanewise::jit {
+namespace {
+
+/// Each stage prints the whole module, so all of them together need a budget, in bytes printed.
+constexpr std::size_t budget = std::size_t{32} << 20;
+
+std::string textOf(const Module &module) {
+  const std::unique_ptr<Module> copy = CloneModule(module);
+  StripDebugInfo(*copy);
+  std::string text;
+  raw_string_ostream(text) << *copy;
+  return text;
+}
+
+std::string nameOf(StringRef pass, PassInstrumentationCallbacks &callbacks) {
+  if (!pass.starts_with("lanewise::"))
+    return callbacks.getPassNameForClassName(pass).str();
+  pass = pass.rsplit("::").second.drop_back(StringRef("Pass").size());
+  std::string name = "lanewise-" + StringSwitch<std::string>(pass)
+                                       .Case("LoopVectorizer", "loop")
+                                       .Case("NestOptimizer", "nest")
+                                       .Case("SlpVectorizer", "slp")
+                                       .Case("ShuffleCombiner", "shuffle")
+                                       .Case("Negator", "negate")
+                                       .Default(convertToSnakeFromCamelCase(pass));
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+} // namespace
+
+void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
+                  std::vector<StageReport> &stages) {
+  stages.push_back({"source", textOf(module)});
+  struct Progress {
+    std::string latest;
+    std::size_t printed = 0;
+  };
+  const auto record = [&, progress = std::make_shared<Progress>(stages.back().ir)](
+                          StringRef pass, const PreservedAnalyses &preserved) {
+    // Pass managers and adaptors have no name.
+    std::string name = nameOf(pass, callbacks);
+    if (name.empty() || progress->printed > budget)
+      return;
+    StageReport &stage = stages.emplace_back(std::move(name));
+    if (preserved.areAllPreserved())
+      return;
+    std::string text = textOf(module);
+    progress->printed += text.size();
+    if (text != progress->latest)
+      stage.ir = progress->latest = std::move(text);
+    if (progress->printed > budget)
+      stages.push_back({"budget", "; The module is too large to record any later stage.\n"});
+  };
+  callbacks.registerAfterPassCallback(
+      [record](StringRef pass, const Any &, const PreservedAnalyses &preserved) {
+        record(pass, preserved);
+      });
+  callbacks.registerAfterPassInvalidatedCallback(record);
+}
+
+} // namespace lanewise::jit

@@ -1,0 +1,19 @@
+// Where C's headers are, and a copy of them for a compiler that may not read the disk.
+#pragma once
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <array>
+
+namespace lanewise::jit {
+
+extern const char *const clangResourceFolder;
+extern const char *const builtinHeaderFolder;
+constexpr std::array systemHeaderFolders = {"/usr/include/x86_64-linux-gnu", "/usr/include"};
+
+/// A file system in memory with the headers of standard C and of x86 intrinsics, what those
+/// include, and nothing else.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders();
+
+} // namespace lanewise::jit

@@ -1,0 +1,30 @@
+// A call with a signature that is known only at run time. The sandbox's runner shares this file, so
+// it uses nothing of LLVM.
+#pragma once
+
+#include <lanewise/signature.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+namespace lanewise {
+
+struct NativeCall {
+  struct Outcome {
+    std::uint64_t result;
+    std::chrono::nanoseconds time;
+  };
+
+  NativeCall() = default;
+  NativeCall(const Signature &signature, std::vector<std::uint64_t> words);
+
+  Outcome invoke(void *entry) const;
+
+  Kind result = Kind::Void;
+  /// These two are by position. A pointer is a `UInt64`.
+  std::vector<Kind> kinds;
+  std::vector<std::uint64_t> words;
+};
+
+} // namespace lanewise

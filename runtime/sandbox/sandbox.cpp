@@ -1,0 +1,99 @@
+#include "runtime/binding.hpp"
+#include "runtime/number.hpp"
+#include "runtime/repeater.hpp"
+#include "runtime/sandbox/supervisor.hpp"
+
+#include <lanewise/sandbox.hpp>
+
+#include <algorithm>
+#include <deque>
+
+namespace lanewise {
+
+struct __attribute__((visibility("hidden"))) Sandbox::State : sandbox::Supervisor {
+  using Supervisor::Supervisor;
+};
+
+struct __attribute__((visibility("hidden"))) SandboxedModule::State {
+  std::shared_ptr<sandbox::Supervisor> supervisor;
+  Artifact object;
+  std::string source;
+  Options options;
+};
+
+namespace {
+
+std::vector<Value> sharedCopies(std::vector<Value> values, sandbox::SharedArrays &arrays) {
+  for (Value &value : values)
+    if (auto *array = std::get_if<Array>(&value)) {
+      const Array copy = arrays.allocate(array->kind(), array->size());
+      std::ranges::copy(array->bytes(), writableBytes(copy));
+      *array = copy;
+    }
+  return values;
+}
+
+} // namespace
+
+Sandbox::Sandbox(const SandboxSettings &settings) : state_(std::make_shared<State>(settings)) {}
+
+SandboxedModule Sandbox::compile(std::string_view source, const Options &options) const {
+  using Loaded = SandboxedModule::State;
+  const auto module = std::make_shared<Loaded>(Loaded{
+      state_, state_->compile(source, Format::Object, options), std::string(source), options});
+  checkHostRuns(module->object);
+  return SandboxedModule(module);
+}
+
+Emission Sandbox::emit(std::string_view source, Format format, const Options &options) const {
+  Artifact artifact = state_->compile(source, format, options);
+  return {std::move(artifact.code), std::move(artifact.report)};
+}
+
+void Sandbox::interrupt() const { state_->interrupt(); }
+
+const Report &SandboxedModule::report() const { return state_->object.report; }
+
+const Signature &SandboxedModule::signature(std::string_view name) const {
+  return findKernel(state_->object.kernels, name).signature;
+}
+
+CallResult SandboxedModule::call(std::string_view name, const Arguments &arguments) const {
+  const jit::Kernel &kernel = findKernel(state_->object.kernels, name);
+  const std::vector<Value> own = bindArguments(kernel, arguments, Array::zeros);
+  sandbox::SharedArrays arrays;
+  const std::vector<Value> shared = sharedCopies(own, arrays);
+  CallResult call = state_->supervisor->call(state_->object, {kernel, shared, arrays});
+  for (auto &[output, array] : resultOf(kernel.signature, own, 0).outputs) {
+    Array &written = call.outputs.at(output);
+    copyUntrusted(written, array);
+    written = array;
+  }
+  return call;
+}
+
+Benchmark SandboxedModule::bench(std::string_view name, const Arguments &arguments) const {
+  const jit::Kernel &kernel = findKernel(state_->object.kernels, name);
+  sandbox::SharedArrays arrays(/*alignment=*/64);
+  const std::vector<Value> values =
+      sharedCopies(bindArguments(kernel, arguments, Array::zeros), arrays);
+  std::deque<Artifact> builds;
+  const auto keep = [&](std::string_view source, const Options &options) {
+    return &builds.emplace_back(state_->supervisor->compile(source, Format::Object, options));
+  };
+  std::vector<const Artifact *> contenders;
+  for (const std::string_view vectorizer : benchmarkedVectorizers)
+    contenders.push_back(
+        keep(state_->source, Options(state_->options).set("vectorizer", vectorizer)));
+  return state_->supervisor->measure(contenders,
+                                     *keep(repeaterSource(kernel.signature), repeaterOptions()),
+                                     {kernel, values, arrays});
+}
+
+std::string SandboxedModule::code(Format format) const {
+  return format == Format::Object
+             ? state_->object.code
+             : state_->supervisor->compile(state_->source, format, state_->options).code;
+}
+
+} // namespace lanewise

@@ -1,0 +1,201 @@
+#include "runtime/sandbox/supervisor.hpp"
+
+#include "jit/settings.hpp"
+#include "runtime/binding.hpp"
+#include "runtime/json.hpp"
+#include "runtime/quantity.hpp"
+#include "runtime/repeater.hpp"
+#include "runtime/sandbox/post_mortem.hpp"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Object/BuildID.h>
+#include <llvm/Object/ObjectFile.h>
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/socket.h>
+
+namespace lanewise::sandbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char *compilerProgram = "lanewise-compiler";
+constexpr const char *runnerProgram = "lanewise-runner";
+
+/// The folder of the library or program that holds this code.
+fs::path ownFolder() {
+  Dl_info info;
+  link_map *holder = nullptr;
+  dladdr1(compilerProgram, &info, reinterpret_cast<void **>(&holder), RTLD_DL_LINKMAP);
+  std::error_code ignored;
+  return fs::canonical(*holder->l_name ? holder->l_name : "/proc/self/exe", ignored).parent_path();
+}
+
+SandboxSettings completed(SandboxSettings settings) {
+  using namespace std::chrono_literals;
+  constexpr std::size_t mostMemory = std::size_t{1} << 46;
+  const auto isSound = [](std::chrono::milliseconds time) {
+    return time > 0s && time <= 24h * 365;
+  };
+  if (!isSound(settings.compileTimeout) || !isSound(settings.runTimeout))
+    throw Error(ErrorCode::BadOption,
+                "a sandbox's timeout is out of range; give one from a millisecond to a year");
+  settings.compileMemory = std::min(settings.compileMemory, mostMemory);
+  settings.runMemory = std::min(settings.runMemory, mostMemory);
+  settings.workerFolder =
+      settings.workerFolder.empty() ? ownFolder() : fs::absolute(settings.workerFolder);
+  return settings;
+}
+
+std::string buildIdOf(const fs::path &program) {
+  const auto file =
+      llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(program.string()));
+  return file ? llvm::toHex(llvm::object::getBuildID(file->getBinary())) : "";
+}
+
+std::string bytesOf(auto &job) {
+  Writer writer;
+  job.transfer(writer);
+  return std::move(writer.bytes);
+}
+
+} // namespace
+
+std::string packArtifact(const Artifact &artifact) {
+  return artifactToJson(artifact) + '\n' + artifact.code;
+}
+
+Artifact unpackArtifact(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  Artifact artifact = artifactFromJson(bytes.substr(0, end));
+  artifact.code = bytes.substr(end + 1);
+  return artifact;
+}
+
+Supervisor::Supervisor(SandboxSettings settings)
+    : settings_(completed(std::move(settings))),
+      compilers_(settings_.workerFolder / compilerProgram, settings_.compileTimeout,
+                 settings_.compileMemory, /*spares=*/1),
+      runners_(settings_.workerFolder / runnerProgram, settings_.runTimeout, settings_.runMemory,
+               /*spares=*/2) {
+  // The trial tests the system, and must not fail because it is busy and the timeouts are short.
+  const SandboxSettings wanted = settings_;
+  settings_.compileTimeout = settings_.runTimeout = std::chrono::seconds(30);
+  const Artifact trial = compile("void trial(void) {}", Format::Object, {});
+  call(trial, {trial.kernels.front(), {}, SharedArrays()});
+  settings_ = wanted;
+  identity_ =
+      fmt::format("{} {} {} {}", version(), buildIdOf(settings_.workerFolder / compilerProgram),
+                  trial.report.cpu, fmt::join(trial.features, ","));
+}
+
+Message Supervisor::exchange(WorkerPool &pool, std::string_view job, int file,
+                             std::chrono::milliseconds timeout, std::size_t limit,
+                             std::string &printed) {
+  const Worker worker = pool.take();
+  const auto release = [&] {
+    const std::scoped_lock lock(mutex_);
+    return busy_.erase(&worker);
+  };
+  const llvm::scope_exit releaseAtExit(release);
+  {
+    const std::scoped_lock lock(mutex_);
+    busy_.insert(&worker);
+  }
+  const Deadline deadline = Deadline::clock::now() + timeout;
+  // If this fails, the next message says why.
+  send(worker.socket(), Tag::Job, job, file, deadline);
+  Message message = receive(worker.socket(), limit, deadline);
+  for (; message.tag == Tag::Printed; message = receive(worker.socket(), limit, deadline))
+    printed.append(message.bytes, 0, maxPrintedBytes - printed.size());
+  if (!release())
+    throw Error(ErrorCode::Interrupted,
+                "it was interrupted, and nothing has changed; try it again");
+  return message;
+}
+
+void Supervisor::interrupt() {
+  const std::scoped_lock lock(mutex_);
+  for (const Worker *worker : std::exchange(busy_, {}))
+    shutdown(worker->socket(), SHUT_RDWR);
+}
+
+Artifact Supervisor::compile(std::string_view source, Format format, const Options &options) {
+  if (source.size() > jit::maxSourceBytes)
+    throw Error(ErrorCode::TooLarge,
+                fmt::format("the source is larger than the limit of {}; split it, or pass its data "
+                            "as arguments",
+                            formatBytes(jit::maxSourceBytes)));
+  CompileJob job{source, {}, static_cast<std::uint8_t>(format)};
+  for (const auto &[name, value] : options.settings()) {
+    if (name == "include")
+      throw Error(ErrorCode::BadOption, "a sandboxed compiler reads no folder; leave out include, "
+                                        "and put the header's text in the source");
+    job.options.insert(job.options.end(), {name, value});
+  }
+  std::string printed;
+  const Message answer =
+      exchange(compilers_, bytesOf(job), -1, settings_.compileTimeout, maxArtifactBytes, printed);
+  if (answer.tag != Tag::Answer)
+    throw explainCompile(answer, settings_);
+  return unpackArtifact(answer.bytes);
+}
+
+std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answerSize,
+                            std::string &printed) {
+  checkCConvention(call.kernel);
+  const Signature &signature = call.kernel.signature;
+  job.symbol = call.kernel.symbol;
+  job.call = NativeCall(signature, wordsOf(signature, call.values));
+  std::vector<NamedPages> arrays;
+  for (std::size_t position = 0; position < call.values.size(); ++position)
+    if (const auto *array = std::get_if<Array>(&call.values[position])) {
+      auto [pages, address] = call.arrays.placeOf(*array);
+      pages.writable = isOutput(signature.parameters[position]);
+      job.call.words[position] = address;
+      job.mappings.push_back(pages);
+      arrays.push_back({signature.parameters[position].name, pages});
+    }
+  Message answer = exchange(runners_, bytesOf(job), call.arrays.file(), settings_.runTimeout,
+                            maxPrintedBytes, printed);
+  if (answer.tag != Tag::Answer || answer.bytes.size() != answerSize)
+    throw explainRun(answer, settings_, arrays);
+  return std::move(answer.bytes);
+}
+
+CallResult Supervisor::call(const Artifact &object, const SharedCall &call) {
+  checkHostRuns(object);
+  RunJob job;
+  job.objects = {object.code};
+  std::string printed;
+  NativeCall::Outcome outcome{};
+  Reader(run(std::move(job), call, sizeof outcome, printed))(outcome);
+  CallResult result = resultOf(call.kernel.signature, call.values, outcome.result);
+  result.time = outcome.time;
+  result.printed = std::move(printed);
+  return result;
+}
+
+Benchmark Supervisor::measure(std::span<const Artifact *const> builds, const Artifact &repeater,
+                              const SharedCall &call) {
+  RunJob job;
+  for (const Artifact *build : builds) {
+    checkHostRuns(*build);
+    job.objects.emplace_back(build->code);
+  }
+  job.repeater = repeater.code;
+  job.timingBudget = std::min<std::chrono::nanoseconds>(timingBudget, settings_.runTimeout / 4);
+  std::string printed;
+  const std::string answer = run(std::move(job), call, builds.size() * sizeof(CallTime), printed);
+  Reader reader(answer);
+  Benchmark benchmark{call.kernel.signature.name, builds.front()->report.cpu, {}};
+  for (auto [build, vectorizer] : llvm::zip_equal(builds, benchmarkedVectorizers)) {
+    benchmark.builds.push_back({std::string(vectorizer), build->report.timings.total, {}});
+    reader(benchmark.builds.back().callTime);
+  }
+  return benchmark;
+}
+
+} // namespace lanewise::sandbox

@@ -1,0 +1,67 @@
+// Gives jobs to workers, and believes as little as it can of what they answer.
+#pragma once
+
+#include "runtime/artifact.hpp"
+#include "runtime/batch_timing.hpp"
+#include "runtime/sandbox/channel.hpp"
+#include "runtime/sandbox/shared_arrays.hpp"
+#include "runtime/sandbox/worker_pool.hpp"
+
+#include <lanewise/sandbox.hpp>
+
+#include <mutex>
+#include <set>
+#include <span>
+
+namespace lanewise::sandbox {
+
+/// A kernel, and one value for each parameter from `bindArguments`, with the arrays in `arrays`.
+struct SharedCall {
+  const jit::Kernel &kernel;
+  std::span<const Value> values;
+  const SharedArrays &arrays;
+};
+
+/// Any number of threads may use it at once. Each job blocks its thread.
+class Supervisor {
+public:
+  /// Throws unless a trial compile and a trial call both work.
+  explicit Supervisor(SandboxSettings settings);
+
+  Artifact compile(std::string_view source, Format format, const Options &options);
+
+  /// The outputs are the shared arrays themselves.
+  CallResult call(const Artifact &object, const SharedCall &call);
+
+  /// Times a build for each of `benchmarkedVectorizers`, with the object of a `Repeater`.
+  Benchmark measure(std::span<const Artifact *const> builds, const Artifact &repeater,
+                    const SharedCall &call);
+
+  /// Ends the jobs that are under way.
+  void interrupt();
+
+  /// Is the same for two sandboxes that compile alike: it names the compiler's build and the CPU.
+  [[nodiscard]] const std::string &identity() const { return identity_; }
+
+private:
+  /// Completes the job from `call`, and returns an answer of `answerSize` bytes.
+  std::string run(RunJob job, const SharedCall &call, std::size_t answerSize, std::string &printed);
+
+  /// Returns the worker's first message that is not something that it printed.
+  Message exchange(WorkerPool &pool, std::string_view job, int file,
+                   std::chrono::milliseconds timeout, std::size_t limit, std::string &printed);
+
+  SandboxSettings settings_;
+  WorkerPool compilers_;
+  WorkerPool runners_;
+  std::string identity_;
+  std::mutex mutex_;
+  /// The workers that have a job, until they are interrupted.
+  std::set<const Worker *> busy_;
+};
+
+/// An artifact with its code, as bytes.
+std::string packArtifact(const Artifact &artifact);
+Artifact unpackArtifact(std::string_view bytes);
+
+} // namespace lanewise::sandbox

@@ -1,0 +1,20 @@
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+
+add_library(lanewise_worker OBJECT confinement.cpp last_words.cpp parent.cpp)
+target_link_libraries(lanewise_worker PUBLIC lanewise_channel PkgConfig::seccomp)
+
+add_executable(lanewise-compiler compiler.cpp)
+target_link_libraries(lanewise-compiler PRIVATE lanewise_worker lanewise_runtime)
+# The build's id is a part of the key under which replicas share objects.
+target_link_options(lanewise-compiler PRIVATE LINKER:--build-id)
+
+# Every mapping and page of the runner adds to the cost of a call, so it has no LLVM and few
+# libraries. Its symbols are bound at the start, and not again in each worker.
+add_executable(lanewise-runner
+  runner.cpp loaded_object.cpp ${PROJECT_SOURCE_DIR}/jit/library_symbols.cpp)
+target_link_libraries(lanewise-runner PRIVATE lanewise_worker ${LANEWISE_BUILTINS})
+target_link_options(lanewise-runner PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,now)
+
+set_target_properties(lanewise-compiler lanewise-runner PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(lanewise lanewise-compiler lanewise-runner)

@@ -1,0 +1,246 @@
+#include "runtime/binding.hpp"
+#include "runtime/json.hpp"
+#include "runtime/number.hpp"
+#include "server/client/transport.hpp"
+#include "server/http.hpp"
+#include "server/tensor.hpp"
+
+#include <lanewise/client.hpp>
+
+#include <llvm/Support/Base64.h>
+
+#include <algorithm>
+
+namespace lanewise {
+namespace {
+
+using server::Body;
+using server::JsonNode;
+
+/// The body of POST /v1/kernels. Base64 carries bitcode and text of any encoding alike.
+Body compileRequest(std::string_view source, const Options &options) {
+  std::map<std::string_view, std::vector<std::string>> values;
+  for (const auto &[name, value] : options.settings())
+    values[name].push_back(textToJson(value));
+  std::vector<std::string> members;
+  members.reserve(values.size());
+  for (const auto &[name, list] : values)
+    members.push_back(fmt::format(R"("{}":[{}])", name, fmt::join(list, ",")));
+  return {fmt::format(R"({{"source_base64":"{}","options":{{{}}}}})", llvm::encodeBase64(source),
+                      fmt::join(members, ",")),
+          {}};
+}
+
+/// A number goes in the widest type of its sort, and the server checks that it fits.
+Array asTensor(std::string_view name, const Value &value) {
+  if (const auto *array = std::get_if<Array>(&value))
+    return *array;
+  if (std::holds_alternative<std::monostate>(value))
+    throw Error(ErrorCode::BadArguments,
+                fmt::format("'{}' has no value; give it a number or an array", name));
+  if (std::holds_alternative<double>(value))
+    return server::scalarTensor(value, Kind::Float64);
+  return server::scalarTensor(value, std::holds_alternative<std::int64_t>(value) ? Kind::Int64
+                                                                                 : Kind::UInt64);
+}
+
+/// Refuses what would look right to the server once it is a tensor.
+void checkForms(const Signature &signature, const Arguments &arguments) {
+  for (const Parameter &parameter : signature.parameters) {
+    const auto given = arguments.find(parameter.name);
+    if (given == arguments.end())
+      continue;
+    const auto *array = std::get_if<Array>(&given->second);
+    std::string_view remedy;
+    if (!array != !parameter.type.indirection)
+      remedy = array ? "a number" : "an array";
+    else if (array && array->readOnly() && isOutput(parameter))
+      remedy = "a writable array";
+    if (!remedy.empty())
+      throw Error(ErrorCode::BadArguments, fmt::format("'{}' is {}; give it {}", parameter.name,
+                                                       parameter.type.spelling, remedy));
+  }
+}
+
+Body inferRequest(const Arguments &arguments) {
+  std::vector<Array> tensors;
+  std::vector<std::string> inputs;
+  for (const auto &[name, value] : arguments) {
+    const Array &tensor = tensors.emplace_back(asTensor(name, value));
+    inputs.push_back(server::binaryTensor(name, tensor, fmt::to_string(tensor.size())));
+  }
+  Body body;
+  body.bytes = fmt::format(R"({{"inputs":[{}],"parameters":{{"binary_data_output":true}}}})",
+                           fmt::join(inputs, ","));
+  body.jsonLength = body.bytes.size();
+  for (const Array &tensor : tensors)
+    body.bytes.append(reinterpret_cast<const char *>(tensor.bytes().data()), tensor.bytes().size());
+  return body;
+}
+
+/// Nothing is written to the caller's arrays until the whole answer has been checked.
+CallResult readInferAnswer(const Body &answer, const Signature &signature, const Arguments &given) {
+  std::string_view rest = answer.bytes;
+  const std::string_view json = rest.substr(0, answer.jsonLength.value_or(rest.size()));
+  rest.remove_prefix(json.size());
+  const JsonNode root = server::parseJson(json, /*maxDepth=*/8, [](std::size_t) {});
+  std::map<std::string, Array> tensors;
+  for (const JsonNode &item : root.at("outputs").items()) {
+    const server::TensorHeader header(item);
+    if (header.data || header.bytes() > rest.size())
+      server::badRequest("'{}' is cut short", header.name);
+    tensors.emplace(header.name, Array(header.kind, rest.data(), header.size));
+    rest.remove_prefix(header.bytes());
+  }
+  const auto take = [&](const std::string &name) {
+    if (!tensors.contains(name))
+      server::badRequest("'{}' is missing", name);
+    return tensors.at(name);
+  };
+
+  CallResult call;
+  std::vector<std::pair<Array, Array>> copies;
+  for (const Parameter &parameter : signature.parameters) {
+    if (!isOutput(parameter))
+      continue;
+    const Array from = take(server::outputName(signature, parameter));
+    const auto own = given.find(parameter.name);
+    const Array to =
+        own == given.end() ? Array::zeros(from.kind(), from.size()) : std::get<Array>(own->second);
+    if (to.bytes().size() != from.bytes().size())
+      server::badRequest("'{}' has changed its length", parameter.name);
+    call.outputs.emplace(parameter.name, to);
+    copies.emplace_back(from, to);
+  }
+  if (signature.result.kind != Kind::Void && take("result").size() == 1)
+    call.result = elementAt(take("result"), 0);
+  const JsonNode &parameters = root.at("parameters");
+  double milliseconds = 0;
+  std::ignore = storeNumber(parameters.at("run_ms").number, Kind::Float64, false, &milliseconds);
+  call.time = std::chrono::round<std::chrono::nanoseconds>(
+      std::chrono::duration<double, std::milli>(milliseconds));
+  if (const JsonNode *printed = parameters.find("printed"))
+    call.printed = printed->asText(json.size());
+  for (const auto &[from, to] : copies)
+    copyUntrusted(from, to);
+  return call;
+}
+
+} // namespace
+
+struct __attribute__((visibility("hidden"))) Client::State : server::Transport {
+  using Transport::Transport;
+};
+
+struct __attribute__((visibility("hidden"))) RemoteModule::State {
+  State(std::shared_ptr<server::Transport> transport, Body request, std::string description)
+      : transport(std::move(transport)), request(std::move(request)),
+        description(std::move(description)),
+        report(artifactFromJson(this->description, &id).report) {}
+
+  /// Makes a request about this module, once more if the server has to be told of it again.
+  template <typename Request> Body insist(const Request &attempt) const {
+    try {
+      return attempt();
+    } catch (const Error &error) {
+      if (error.code() != ErrorCode::UnknownKernel || request.bytes.empty())
+        throw;
+    }
+    transport->post("/v1/kernels", request);
+    return attempt();
+  }
+
+  std::shared_ptr<server::Transport> transport;
+  /// What compiled it. Empty for a module that was found by its id.
+  Body request;
+  std::string description;
+  std::string id;
+  Report report;
+};
+
+Client::Client(std::string_view url, const ClientSettings &settings)
+    : state_(std::make_shared<State>(url, settings)) {}
+
+RemoteModule Client::compile(std::string_view source, const Options &options) const {
+  Body request = compileRequest(source, options);
+  Body answer = state_->post("/v1/kernels", request);
+  return RemoteModule(
+      std::make_shared<RemoteModule::State>(state_, std::move(request), std::move(answer.bytes)));
+}
+
+RemoteModule Client::find(std::string_view id) const {
+  return RemoteModule(std::make_shared<RemoteModule::State>(
+      state_, Body(), state_->get("/v1/kernels/" + server::percentEncoded(id)).bytes));
+}
+
+Module Client::load(const Engine &engine, std::string_view source, const Options &options) const {
+  Options forHere{{"cpu", hostCpu()}};
+  for (const auto &[name, value] : options.settings())
+    forHere.set(name, name == "cpu" && value == "native" ? hostCpu() : value);
+  const RemoteModule module = compile(source, forHere);
+  return engine.load(module.code(Format::Object), module.state_->description);
+}
+
+const std::string &RemoteModule::id() const { return state_->id; }
+
+const Report &RemoteModule::report() const { return state_->report; }
+
+const Signature &RemoteModule::signature(std::string_view name) const {
+  const std::vector<Signature> &kernels = report().kernels;
+  std::vector<std::string_view> names;
+  for (const Signature &kernel : kernels) {
+    if (kernel.name == name || (name.empty() && kernels.size() == 1))
+      return kernel;
+    names.emplace_back(kernel.name);
+  }
+  throw Error(ErrorCode::UnknownFunction,
+              fmt::format("{}; use one of: {}",
+                          name.empty() ? "no kernel was named"
+                                       : fmt::format("there is no kernel '{}'", name),
+                          fmt::join(names, ", ")));
+}
+
+CallResult RemoteModule::call(std::string_view name, const Arguments &arguments) const {
+  const Signature &kernel = signature(name);
+  checkForms(kernel, arguments);
+  const Body request = inferRequest(arguments);
+  const std::string path =
+      "/v2/models/" + server::percentEncoded(id() + "." + kernel.name) + "/infer";
+  const Body answer = state_->insist([&] { return state_->transport->post(path, request); });
+  try {
+    return readInferAnswer(answer, kernel, arguments);
+  } catch (const std::runtime_error &problem) {
+    throw Error(ErrorCode::RemoteError,
+                fmt::format("the server's answer makes no sense ({}); check the URL and any proxy",
+                            problem.what()));
+  }
+}
+
+Benchmark RemoteModule::bench(std::string_view name, const Arguments &arguments) const {
+  Body request;
+  request.bytes = fmt::format(R"({{"id":{},"function":{},"args":{{)", textToJson(id()),
+                              textToJson(signature(name).name));
+  const char *separator = "";
+  for (const auto &[parameter, value] : arguments) {
+    request.bytes += fmt::format("{}{}:", std::exchange(separator, ","), textToJson(parameter));
+    if (const auto *array = std::get_if<Array>(&value)) {
+      request.bytes += fmt::format(R"({{"type":"{}","data":)", nameOf(array->kind()));
+      appendArray(request.bytes, *array);
+      request.bytes += '}';
+    } else {
+      request.bytes += numberToJson(value);
+    }
+  }
+  request.bytes += "}}";
+  return benchmarkFromJson(
+      state_->insist([&] { return state_->transport->post("/v1/bench", request); }).bytes);
+}
+
+std::string RemoteModule::code(Format format) const {
+  constexpr std::array names = {"ir", "asm", "object"};
+  const std::string path = fmt::format("/v1/kernels/{}/{}", server::percentEncoded(id()),
+                                       names.at(static_cast<std::size_t>(format)));
+  return state_->insist([&] { return state_->transport->get(path); }).bytes;
+}
+
+} // namespace lanewise

@@ -1,0 +1,223 @@
+#include "server/inference_routes.hpp"
+
+#include "runtime/binding.hpp"
+#include "runtime/number.hpp"
+#include "runtime/suggestion.hpp"
+#include "server/connection.hpp"
+#include "server/pending_call.hpp"
+#include "server/tensor.hpp"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <algorithm>
+
+namespace lanewise::server {
+namespace {
+
+struct Model {
+  explicit Model(const Context &context) {
+    const auto [id, name] = llvm::StringRef(context.subject).split('.');
+    module = context.backend.catalog.find(id);
+    signature = &findKernel(module->artifact.kernels, name).signature;
+    checkCallableByName(*signature);
+  }
+
+  Catalog::Entry module;
+  const Signature *signature;
+};
+
+struct Output {
+  std::string name;
+  /// Null for the return value.
+  const Parameter *parameter;
+  bool binary = false;
+};
+
+std::vector<Output> outputsOf(const Signature &signature) {
+  std::vector<Output> outputs;
+  if (signature.result.kind != Kind::Void)
+    outputs.push_back({"result", nullptr});
+  for (const Parameter &parameter : signature.parameters)
+    if (isOutput(parameter))
+      outputs.push_back({outputName(signature, parameter), &parameter});
+  return outputs;
+}
+
+const JsonNode *parameterOf(const JsonNode &node, std::string_view name) {
+  const JsonNode *parameters = node.find("parameters");
+  return parameters ? parameters->find(name) : nullptr;
+}
+
+/// The outputs that the request asks for, in its order; all of them if it names none.
+std::vector<Output> requestedOutputs(const JsonNode &body, const Signature &signature) {
+  std::vector<Output> all = outputsOf(signature);
+  std::vector<std::string_view> names;
+  const JsonNode *allBinary = parameterOf(body, "binary_data_output");
+  for (Output &output : all) {
+    output.binary = allBinary && allBinary->asBoolean();
+    names.emplace_back(output.name);
+  }
+  const JsonNode *listed = body.find("outputs");
+  if (!listed || listed->items().empty())
+    return all;
+
+  std::vector<Output> chosen;
+  for (const JsonNode &item : listed->items()) {
+    const std::string &name = item.at("name").asText();
+    const auto output = std::ranges::find(all, name, &Output::name);
+    if (output == all.end())
+      throw Error(ErrorCode::BadArguments,
+                  fmt::format("{} has no output '{:.80}'; {}", signature.name, name,
+                              all.empty() ? "ask for none" : suggest(name, names)));
+    if (std::ranges::count(chosen, name, &Output::name))
+      badRequest("the output '{}' is asked for twice; list it once", name);
+    if (parameterOf(item, "classification") || parameterOf(item, "shared_memory_region"))
+      badRequest("classification and shared memory are not supported; ask for '{}' plainly", name);
+    chosen.push_back(*output);
+    if (const JsonNode *binary = parameterOf(item, "binary_data"))
+      chosen.back().binary = binary->asBoolean();
+  }
+  return chosen;
+}
+
+std::optional<std::uint64_t> jsonLength(const Request &request) {
+  const auto header = request.header(headerLengthField);
+  std::uint64_t length = 0;
+  if (header && llvm::StringRef(*header).getAsInteger(10, length))
+    badRequest("{} is not a number; give the JSON's length in bytes", headerLengthField);
+  return length ? std::optional(length) : std::nullopt;
+}
+
+void readElements(Request &request, const TensorHeader &tensor, const Array &array) {
+  const std::span buffer(reinterpret_cast<char *>(writableBytes(array)), array.bytes().size());
+  if (request.read(buffer) != buffer.size())
+    badRequest("the body ends inside '{}'; send all of its {} bytes after the JSON, whose length "
+               "goes in {}",
+               tensor.name, buffer.size(), headerLengthField);
+}
+
+/// A number may come in any datatype, as long as its value fits.
+void giveScalar(PendingCall &call, const Parameter &parameter, const TensorHeader &tensor,
+                Request &request) {
+  if (tensor.size != 1)
+    throw Error(ErrorCode::BadArguments, fmt::format("'{}' is one {}; give it the shape [1]",
+                                                     parameter.name, parameter.type.spelling));
+  if (tensor.data) {
+    checkExact((*tensor.data)[0], parameter.type.kind, parameter.name);
+    call.give(parameter, (*tensor.data)[0]);
+    return;
+  }
+  const Array element = Array::zeros(tensor.kind, 1);
+  readElements(request, tensor, element);
+  call.give(parameter, elementAt(element, 0));
+}
+
+void giveInputs(PendingCall &call, std::span<const TensorHeader> inputs, const Context &context,
+                std::optional<std::uint64_t> start) {
+  // A claim that cannot be true is refused before any memory is set aside for it.
+  Request &request = context.request;
+  std::uint64_t end = start.value_or(request.length.value_or(0));
+  for (const TensorHeader &tensor : inputs)
+    checkBodySize(end += tensor.data ? 0 : tensor.bytes(), context.backend.config);
+  if (request.length.value_or(end) != end)
+    badRequest("the body has {} bytes, and the JSON and its binary tensors come to {}; correct "
+               "binary_data_size or {}",
+               *request.length, end, headerLengthField);
+
+  for (const TensorHeader &tensor : inputs) {
+    const Parameter &parameter = findParameter(call.signature(), tensor.name);
+    if (!parameter.type.indirection)
+      giveScalar(call, parameter, tensor, request);
+    else if (tensor.data)
+      call.giveArray(parameter, tensor.kind, *tensor.data);
+    else
+      readElements(request, tensor, call.giveArray(parameter, tensor.kind, tensor.size));
+  }
+  if (char extra = 0; request.read({&extra, 1}) != 0)
+    badRequest("the body goes on after its last tensor; correct binary_data_size");
+}
+
+/// An output keeps the shape in which it was given.
+std::string shapeOf(const Output &output, const Array &array,
+                    std::span<const TensorHeader> inputs) {
+  for (const TensorHeader &tensor : inputs)
+    if (output.parameter && tensor.name == output.parameter->name)
+      return fmt::to_string(fmt::join(tensor.shape, ","));
+  return fmt::to_string(array.size());
+}
+
+} // namespace
+
+Response getServerMetadata(const Context & /*context*/) {
+  return Response(fmt::format(
+      R"({{"name":"lanewise","version":"{}","extensions":["binary_tensor_data"]}})", version()));
+}
+
+Response getModel(const Context &context) {
+  const Model model(context);
+  const auto describe = [](std::string_view name, const Type &type) {
+    return "{" + describeTensor(name, type.kind, type.indirection ? "-1" : "1") + "}";
+  };
+  std::vector<std::string> inputs;
+  inputs.reserve(model.signature->parameters.size());
+  for (const Parameter &parameter : model.signature->parameters)
+    inputs.push_back(describe(parameter.name, parameter.type));
+  std::vector<std::string> outputs;
+  for (const Output &output : outputsOf(*model.signature))
+    outputs.push_back(
+        describe(output.name, output.parameter ? output.parameter->type : model.signature->result));
+  return Response(fmt::format(R"({{"name":{},"platform":"lanewise","inputs":[{}],"outputs":[{}]}})",
+                              textToJson(context.subject), fmt::join(inputs, ","),
+                              fmt::join(outputs, ",")));
+}
+
+Response getModelReady(const Context &context) {
+  checkHostRuns(Model(context).module->artifact);
+  return Response(fmt::format(R"({{"name":{},"ready":true}})", textToJson(context.subject)));
+}
+
+Response postInfer(const Context &context) {
+  const Model model(context);
+  const Signature &signature = *model.signature;
+  const std::optional<std::uint64_t> length = jsonLength(context.request);
+  const JsonNode body = context.readJson(length);
+  const std::vector<Output> outputs = requestedOutputs(body, signature);
+  const JsonNode *id = body.find("id");
+  const std::string idMember = id ? fmt::format(R"("id":{},)", textToJson(id->asText())) : "";
+  std::vector<TensorHeader> inputs;
+  for (const JsonNode &item : body.at("inputs").items())
+    inputs.emplace_back(item);
+  PendingCall pending(context, model.module, signature.name);
+  giveInputs(pending, inputs, context, length);
+  const CallResult call = pending.run();
+
+  Response response(
+      fmt::format(R"({{"model_name":{},{}"parameters":{{"run_ms":{}{}}},"outputs":[)",
+                  textToJson(context.subject), idMember,
+                  std::chrono::duration<double, std::milli>(call.time).count(),
+                  call.printed.empty() ? "" : R"(,"printed":)" + textToJson(call.printed)));
+  const SizeCheck check = context.outputCheck();
+  const char *separator = "";
+  for (const Output &output : outputs) {
+    const Array array = output.parameter ? call.outputs.at(output.parameter->name)
+                                         : scalarTensor(call.result, signature.result.kind);
+    const std::string shape = shapeOf(output, array, inputs);
+    response.body += std::exchange(separator, ",");
+    if (output.binary) {
+      response.body += binaryTensor(output.name, array, shape);
+      response.tensors.push_back(array);
+    } else {
+      response.body += "{" + describeTensor(output.name, array.kind(), shape) + R"(,"data":)";
+      appendArray(response.body, array, check, Booleans::AsWords);
+      response.body += '}';
+    }
+  }
+  response.body += "]}";
+  if (!response.tensors.empty()) {
+    response.contentType = "application/octet-stream";
+    response.headers.emplace_back(headerLengthField, fmt::to_string(response.body.size()));
+  }
+  return response;
+}
+
+} // namespace lanewise::server

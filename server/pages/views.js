@@ -1,0 +1,151 @@
+// What the panes show. Text from the source or the server only ever becomes text nodes.
+
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+const heading = (title, detail = "") => element("h2", "", title, element("small", "", detail));
+export const empty = (text) => element("p", "empty", text);
+export const countOf = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function note(kind, label, text, hint) {
+  return element("div", `note ${kind}`, element("b", "", label), ` ${text}`, hint ? `\nHint: ${hint}` : "");
+}
+
+export function noteOnLoop(loop) {
+  if (loop.vectorized) {
+    const lanes = countOf(loop.width, "lane") + (loop.interleave > 1 ? ` × ${loop.interleave}` : "");
+    return note("good", "Vectorized", [lanes, ...loop.techniques].join(", "));
+  }
+  if (loop.code === "other-loop-chosen") return note("quiet", "Nested", loop.reason);
+  const isGone = ["unrolled", "library-call", "removed"].includes(loop.code);
+  return note(isGone ? "quiet" : "caution", isGone ? "No loop" : "Scalar", loop.reason, loop.hint);
+}
+
+export function noteOnRewrite({ pass, subject, applied, techniques, reason, hint }) {
+  return applied ? note("good", pass, [subject, ...techniques].join(", "))
+    : note("quiet", pass, `${subject} left alone: ${reason}`, hint);
+}
+
+export function noteOnDiagnostic({ severity, message }) {
+  const [kind, label] = { error: ["bad", "Error"], warning: ["caution", "Warning"], note: ["quiet", "Note"] }[severity];
+  return note(kind, label, message);
+}
+
+export function loopSummary({ loops }) {
+  const vectorized = loops.filter((loop) => loop.vectorized).length;
+  return loops.length ? `${vectorized} of ${countOf(loops.length, "loop")} vectorized` : "No loops";
+}
+
+export function formatTime(nanoseconds) {
+  const unit = Math.min(3, Math.max(0, Math.floor(Math.log10(nanoseconds / 0.9995) / 3)));
+  return `${(nanoseconds / 1000 ** unit).toPrecision(3)} ${["ns", "µs", "ms", "s"][unit]}`;
+}
+
+function formatNumber(value, kind) {
+  return kind === "float32" && typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value);
+}
+
+function rangeOf(values) {
+  return values.filter(Number.isFinite).reduce(
+    ([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+}
+
+/** Each column of the plot spans the values that fall in it, so that no peak is lost. */
+function linePlot(values, [low, high]) {
+  const [width, height, left, top] = [600, 200, 64, 10];
+  const columns = Math.min(values.length, width - left);
+  const y = (value) => (top + height * (high > low ? (high - value) / (high - low) : 0.5)).toFixed(1);
+  const points = [];
+  for (let column = 0; column < columns; column++) {
+    const at = (edge) => Math.floor((edge * values.length) / columns);
+    const x = (left + (column * (width - left - 1)) / (columns - 1)).toFixed(1);
+    for (const value of new Set(rangeOf(values.slice(at(column), at(column + 1)))))
+      if (Number.isFinite(value)) points.push(`${x},${y(value)}`);
+  }
+  const levels = [...new Set([low, high])].flatMap((value) => [
+    shape("line", { x1: left, x2: width, y1: y(value), y2: y(value) }),
+    shape("text", { x: left - 6, y: y(value), dy: 4, "text-anchor": "end" }, String(Number(value.toPrecision(3))))]);
+  return shape("svg", { class: "plot", viewBox: `0 0 ${width} ${height + 2 * top}`, role: "img", "aria-label": "Plot" },
+    ...levels, shape("path", { d: `M${points.join("L")}` }));
+}
+
+function heatMap(values, [low, high], columns) {
+  const stops = [[10, 28, 40], [11, 122, 100], [120, 214, 170], [252, 246, 200]];
+  const canvas = element("canvas", "plot");
+  [canvas.width, canvas.height] = [columns, values.length / columns];
+  const image = new ImageData(canvas.width, canvas.height);
+  values.forEach((value, index) => {
+    const level = Math.min(2.999, (3 * (value - low)) / (high - low) || 0);
+    const [from, to] = stops.slice(Math.max(0, Math.floor(level)));
+    image.data.set([...from.map((part, k) => part + (to[k] - part) * (level % 1)), 255], 4 * index);
+  });
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+function arrayView(parameter, values, columns) {
+  const show = (some) => some.map((value) => formatNumber(value, parameter.kind));
+  const items = values.length > 24 ? [...show(values.slice(0, 8)), "…", ...show(values.slice(-2))] : show(values);
+  const views = [heading(parameter.name, `${values.length} of ${parameter.kind}`),
+    element("pre", "values", `[${items.join(", ")}]`)];
+  const range = rangeOf(values);
+  const isImage = columns >= 8 && values.length >= 8 * columns && values.length % columns === 0;
+  if (values.length > 1 && range[0] <= range[1])
+    views.push(isImage ? heatMap(values, range, columns) : linePlot(values, range));
+  return views;
+}
+
+export function outputView(signature, call, columnsOf) {
+  const views = [];
+  if (call.result !== null)
+    views.push(heading("result", signature.result_kind),
+      element("pre", "values", formatNumber(call.result, signature.result_kind)));
+  for (const parameter of signature.parameters)
+    if (Object.hasOwn(call.outputs, parameter.name))
+      views.push(...arrayView(parameter, call.outputs[parameter.name], columnsOf(parameter)));
+  if (call.printed) views.push(heading("printed"), element("pre", "values", call.printed));
+  return views.length ? views : [empty("The kernel returned, and has no outputs.")];
+}
+
+export function speedView({ function: kernel, cpu, vectorizers }) {
+  const fastest = Math.max(...Object.values(vectorizers).map(({ speedup }) => speedup));
+  const rows = [["own", "Lanewise"], ["llvm", "LLVM's vectorizer"], ["none", "Scalar"]].flatMap(([key, name]) => {
+    const { speedup, call_ns: time, compile_ms: compileTime } = vectorizers[key];
+    const bar = element("div", `bar ${key}`);
+    bar.style.width = `${(100 * speedup) / fastest}%`;
+    return [element("span", "", name, element("small", "", `compiled in ${formatTime(1e6 * compileTime)}`)), bar,
+      element("span", "figure", `${speedup.toFixed(2)}×`, element("small", "", formatTime(time)))];
+  });
+  const ratio = vectorizers.llvm.call_ns / vectorizers.own.call_ns;
+  return [heading(kernel, `speed over scalar code on ${cpu}`), element("div", "bars", ...rows),
+    empty(`Lanewise's code is ${ratio.toFixed(2)} times as fast as LLVM's.`)];
+}
+
+/** Each side is a report and what to show of it. */
+export function besideView(sides) {
+  const names = ["Lanewise", "LLVM's vectorizer"];
+  return [element("div", "beside", ...sides.map(([report, views], side) =>
+    element("section", "", heading(names[side], loopSummary(report)), ...views)))];
+}
+
+export function planViews({ loops }) {
+  const plans = loops.filter((loop) => loop.plan).map((loop) => `# ${loop.function}, line ${loop.line}\n${loop.plan}`);
+  const verdicts = loops.filter((loop) => !loop.plan).map(noteOnLoop);
+  return plans.length ? [element("pre", "", plans.join("\n"))] : verdicts;
+}
+
+export function codeViews(text) {
+  const isNoise = (line) => /^\s*\.(cfi_|file|ident|p2align|type|size)/.test(line);
+  return [element("pre", "", text.split("\n").filter((line) => !isNoise(line)).join("\n"))];
+}

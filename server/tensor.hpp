@@ -1,0 +1,43 @@
+// The Open Inference Protocol's tensors, as the server and the client both read and write them.
+#pragma once
+
+#include "server/json_tree.hpp"
+
+#include <lanewise/signature.hpp>
+
+#include <string>
+
+namespace lanewise::server {
+
+constexpr const char *headerLengthField = "Inference-Header-Content-Length";
+
+/// Such as "FP32". An untyped pointer is listed as bytes.
+std::string_view datatypeOf(Kind kind);
+
+/// What an output array is called. The name "result" is the return value's, if there is one.
+std::string outputName(const Signature &signature, const Parameter &parameter);
+
+/// One item of "inputs" or "outputs".
+struct TensorHeader {
+  explicit TensorHeader(const JsonNode &node);
+
+  [[nodiscard]] std::uint64_t bytes() const { return size * sizeOf(kind); }
+
+  std::string name;
+  Kind kind = Kind::Void;
+  std::vector<std::uint64_t> shape;
+  std::uint64_t size = 1;
+  /// Null if the elements follow the JSON, in binary.
+  const PackedNumbers *data = nullptr;
+};
+
+/// The members that every tensor has, without braces.
+std::string describeTensor(std::string_view name, Kind kind, std::string_view shape);
+
+/// The JSON of a tensor whose elements are sent in binary.
+std::string binaryTensor(std::string_view name, const Array &array, std::string_view shape);
+
+/// A number as an array of one element of `kind`, which it must fit.
+Array scalarTensor(const Value &number, Kind kind);
+
+} // namespace lanewise::server

@@ -1,0 +1,4 @@
+add_executable(lanewise_sandbox_test sandbox_test.cpp)
+target_include_directories(lanewise_sandbox_test PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(lanewise_sandbox_test PRIVATE Lanewise::lanewise GTest::gtest_main)
+gtest_discover_tests(lanewise_sandbox_test TEST_PREFIX sandbox.)

@@ -1,0 +1,176 @@
+"""Limits, access, and HTTP itself."""
+
+import json
+import select
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+
+from replica import MOODY, SAXPY, Replica, ServerTest, read_answer, wait_until
+
+POST = b"POST /v1/run HTTP/1.1\r\nHost: localhost\r\n"
+LIVE = b"GET /v2/health/live HTTP/1.1\r\nHost: localhost\r\n\r\n"
+BODY = json.dumps({"source": MOODY, "args": {"a": 21}}).encode()
+FILL = "void f(long n, char y[n]) { while (n--) y[n] = 100; }"
+
+
+class Limits(ServerTest):
+    def test_sizes(self) -> None:
+        server = self.start("--max-source=1K", "--max-body=64K", "--max-output=16K",
+                            "--max-depth=4", "--cache-size=8K")
+        self.assertEqual(server.run(MOODY.ljust(1024), a=1).status, 200)
+        for answer, cause in [
+            (server.run(MOODY.ljust(1025), a=1), "1 KiB (--max-source)"),
+            (server.ask("/v1/run", bytes(4 << 20)), "64 KiB (--max-body)"),
+            (server.run(FILL, n=20000), "16 KiB (--max-output)"),
+            (server.run(FILL, n=10000), "16 KiB (--max-output)"),
+            (server.run(FILL, n=1 << 50), "limit"),
+            (server.run(FILL, y=[[[1]]]), "4 (--max-depth)"),
+            (server.ask("/v1/run", b"[" * 60000), "4 (--max-depth)"),
+            (server.ask("/v1/run", [0] * 20000), "16384 values"),
+            (server.ask("/v1/kernels", {"source": "char a[9000] = {1};" + FILL}), "--cache-size"),
+        ]:
+            self.assert_fails(answer, 413, "too_large", cause)
+        for start in [POST + b"Content-Length: 999999999999\r\nExpect: 100-continue\r\n\r\n",
+                      POST + b"Transfer-Encoding: chunked\r\n\r\n20000\r\n" + b" " * 0x20000]:
+            with server.connect(start) as connection:
+                self.assert_fails(read_answer(connection), 413, "too_large", "--max-body")
+        self.assert_fails(server.ask("/", None, {"X": "x" * 20000}), 431, "too_large", "headers")
+
+    def test_the_cache_drops_the_least_recently_used(self) -> None:
+        server = self.start("--cache-size=100K")
+        first, second = (server.add(MOODY.ljust(40000 + each)) for each in range(2))
+        server.ask(f"/v1/kernels/{first}")
+        server.add(MOODY.ljust(40002))
+        self.assertEqual(server.ask(f"/v1/kernels/{first}").status, 200)
+        self.assert_fails(server.ask(f"/v1/kernels/{second}"), 404, "unknown_kernel")
+        self.assertLessEqual(server.metric("cache_bytes"), 100 << 10)
+
+    def test_memory_of_all_requests(self) -> None:
+        server = self.start("--max-memory=4M")
+        self.assert_fails(server.run(FILL, n=5 << 20), 413, "too_large", "4 MiB (--max-memory)")
+        with server.connect(POST + b"Content-Length: 1900000\r\n\r\n" + b" " * 1800000):
+            wait_until(lambda: server.metric("request_bytes") > 3 << 20)
+            self.assert_fails(server.run(FILL, n=1 << 20), 503, "busy", "--max-memory")
+        wait_until(lambda: server.metric("request_bytes") == 0)
+        self.assertEqual(server.run(FILL, n=1 << 18).status, 200)
+
+    def test_an_endless_loop_times_out(self) -> None:
+        server = self.start("--run-timeout=0.2")
+        self.assert_fails(server.run(MOODY, a=-1), 504, "timeout", "run timeout of 0.2 s")
+
+    def test_others_go_on_until_the_queue_is_full(self) -> None:
+        pool = self.enterContext(ThreadPoolExecutor(3))
+        server = self.start("--workers=2", "--max-queue=1", "--run-timeout=100")
+        pool.submit(server.run, MOODY, a=-1)
+        wait_until(lambda: server.metric("runs_active") == 1)
+        self.assertEqual(server.run(MOODY, a=4).json["result"], 8)
+        for _ in range(2):
+            pool.submit(server.run, MOODY, a=-1)
+        wait_until(lambda: server.metric("runs_queued") == 1)
+        answer = server.run(MOODY, a=4)
+        self.assert_fails(answer, 503, "busy", "1 (--max-queue)")
+        self.assertEqual(answer.headers["Retry-After"], "1")
+        server.add(SAXPY)
+
+    def test_identical_compiles_are_done_once(self) -> None:
+        server = self.start("--workers=1", "--max-queue=0")
+        with ThreadPoolExecutor(12) as pool:
+            ids = set(pool.map(server.add, ["#include <immintrin.h>\n" + SAXPY] * 12))
+        self.assertEqual((len(ids), server.metric("compiles_total")), (1, 1))
+
+    def test_connections(self) -> None:
+        server = self.start("--max-connections=2")
+        with server.connect(LIVE) as first, server.connect(LIVE) as second:
+            self.assertEqual([read_answer(each).status for each in (first, second)], [200, 200])
+            with server.connect(LIVE) as third:
+                self.assert_fails(read_answer(third), 503, "busy", "2 (--max-connections)")
+        wait_until(lambda: server.ask("/").status == 200)
+
+    def test_slow_clients(self) -> None:
+        server = self.start("--client-timeout=0.3", "--idle-timeout=0.3")
+        for start in POST + b"X: ", POST + b"Content-Length: 99999\r\n\r\n":
+            with server.connect(start) as connection:
+                while not select.select([connection], [], [], 0.05)[0]:
+                    connection.sendall(b" ")
+                self.assert_fails(read_answer(connection), 408, "timeout", "--client-timeout")
+        with server.connect() as silent:
+            self.assertEqual(silent.recv(1), b"")
+        body = json.dumps({"source": FILL, "args": {"n": 4 << 20}}).encode()
+        with server.connect(POST + b"Content-Length: %d\r\n\r\n" % len(body) + body) as deaf:
+            deaf.recv(1)
+            wait_until(lambda: server.metric("request_bytes") == 0)
+
+
+class Http(ServerTest):
+    def test_keep_alive_chunks_and_continue(self) -> None:
+        with self.start().connect() as connection:
+            connection.sendall(POST + b"Content-Length: %d\r\n" % len(BODY))
+            connection.sendall(b"Expect: 100-continue\r\n\r\n")
+            self.assertEqual(connection.recv(99), b"HTTP/1.1 100 Continue\r\n\r\n")
+            connection.sendall(BODY)
+            self.assertEqual(read_answer(connection).json["result"], 42)
+            chunks = b"".join(b"1;x=y\r\n%c\r\n" % byte for byte in BODY)
+            connection.sendall(POST + b"Transfer-Encoding: chunked\r\n\r\n" + chunks)
+            connection.sendall(b"0\r\nTrailer: 1\r\n\r\n")
+            self.assertEqual(read_answer(connection).json["result"], 42)
+            connection.sendall(POST.replace(b"run", b"no") + b"Content-Length: 2\r\n\r\n{}" +
+                               LIVE.replace(b"GET", b"HEAD") + LIVE.replace(b"1.1", b"1.0"))
+            with connection.makefile("rb") as stream:
+                rest = stream.read()
+        self.assertEqual((rest.count(b"HTTP/1.1 404"), rest.count(b"HTTP/1.1 200")), (1, 2))
+        self.assertEqual(rest.count(b'{"live":true}'), 1)
+
+    def test_malformed_requests(self) -> None:
+        server = self.start()
+        for start in [
+            b"nonsense\r\n\r\n", b"GET / HTTP/1.1\r\n\r\n", POST + b"Host: localhost\r\n\r\n",
+            POST + b"Content-Length: -1\r\n\r\n", POST + b"Transfer-Encoding: gzip\r\n\r\n",
+            POST + b"Content-Length: 1\r\nContent-Length: 2\r\n\r\n",
+            POST + b"Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
+            POST + b"Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n",
+            POST + b"Transfer-Encoding: chunked\r\n\r\nzz\r\n",
+        ]:
+            with self.subTest(start), server.connect(start) as connection:
+                self.assert_fails(read_answer(connection), 400, "bad_request")
+                self.assertEqual(connection.recv(1), b"")
+
+
+class Access(ServerTest):
+    def test_a_web_page_cannot_drive_the_server(self) -> None:
+        server = self.start("--allow-host=mine.test")
+        for headers in [{"Host": "other.test"}, {"Host": "127.0.0.1.other.test"},
+                        {"Origin": "http://other.test"}, {"Origin": "null"},
+                        {"Origin": "http://127.0.0.1"}]:
+            self.assert_fails(server.ask("/v1/run", BODY, headers), 403, "forbidden")
+        for headers in [{"Origin": server.url}, {"Host": "[::1]:1"}, {"Host": "LOCALHOST"},
+                        {"Host": "mine.test:8443", "Origin": "https://mine.test:8443"}]:
+            self.assertEqual(server.ask("/v1/run", BODY, headers).status, 200, headers)
+
+    def test_a_token_from_a_file_or_the_environment(self) -> None:
+        file = self.scratch() / "token"
+        file.write_text("sesame\n")
+        for server in self.start(f"--token-file={file}"), self.start(token="sesame"):
+            for wrong in "", "sesame", "Bearer sesam", "Bearer sesame2", "Basic sesame":
+                for path in "/v2", "/metrics", "/v1/kernels/1":
+                    answer = server.ask(path, None, {"Authorization": wrong})
+                    self.assert_fails(answer, 401, "unauthorized")
+            self.assertEqual(server.ask("/v2/health/ready", None, {"Authorization": ""}).status, 200)
+            right = {"Authorization": "bearer sesame"}
+            self.assertEqual(server.ask("/v1/run", BODY, right).status, 200)
+            self.assertNotIn("sesame", server.log())
+
+    def test_refuses_to_start(self) -> None:
+        empty = self.scratch() / "token"
+        empty.write_text("\n")
+        for flag, outcome in [
+            ("--listen=0.0.0.0:0", "2: .*needs a token"), ("--listen=8750", "2: .*not an address"),
+            (f"--token-file={empty}", "2: .*token"), ("--max-body=lots", "2: .*256M"),
+            ("--run-timeout=0", "2: .*seconds"), ("--store=nonsense", "2: .*redis://"),
+            (f"--listen=127.0.0.1:{self.start().port}", "1: .*already in use"),
+        ]:
+            with self.assertRaisesRegex(RuntimeError, "exit status " + outcome), Replica(flag):
+                pass
+
+
+if __name__ == "__main__":
+    unittest.main()
