@@ -102,8 +102,8 @@ TEST(Host, SeesOnlyTheApiInTheLibrary) {
         testing::MatchesRegex(
             "lw_.*|.* for "
             "lanewise::Error|lanewise::(version|hostCpu|nameOf|sizeOf)(\\[abi:cxx11])?\\(.*|"
-            "lanewise::(Array|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~A-Za-z]+(<.*>"
-            ")?\\(.*"));
+            "lanewise::(Array|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~A-Za-z]+"
+            "(<.*>|\\[abi:cxx11])?\\(.*"));
 }
 
 } // namespace

@@ -84,8 +84,8 @@ TEST(Sandbox, LoadsWhatTheJitLoads) {
        "__attribute__((constructor(200))) static void a(void) { order = order * ten + 1; }\n"
        "double f(int a) { return order; }");
   same("__attribute__((common)) int shared; extern int absent __attribute__((weak));\n"
-       "_Thread_local int own = 5; _Alignas(16384) char wide[3]; char *volatile at = wide;\n"
-       "double f(int a) { return (shared += a) + (own += a) + !&absent + (long)at % 16384; }");
+       "_Thread_local int own = 5; _Alignas(4096) char wide[3]; char *volatile at = wide;\n"
+       "double f(int a) { return (shared += a) + (own += a) + !&absent + (long)at % 4096; }");
   same("double f(int a) { volatile _Float16 h = a; return ((__int128)a << 90) / (a + 4) * h; }",
        {{"cpu", "x86-64"}});
   same("#include <math.h>\n"
@@ -212,7 +212,7 @@ TEST(Sandbox, SurvivesTheCompiler) {
   EXPECT_TRUE(stops(sandbox, CompileError, "undeclared identifier", "int f(void) { return b; }"));
   EXPECT_TRUE(stops(sandbox, CompilerCrashed, "the compiler crashed",
                     "int f(int a) { return " + std::string(500'000, '!') + "a; }"));
-  EXPECT_TRUE(stops(sandbox, CompilerCrashed, "Invalid register name",
+  EXPECT_TRUE(stops(sandbox, CompileError, "invalid register",
                     "define i64 @f() {\n %r = call i64 @llvm.read_register.i64(metadata !0)\n"
                     " ret i64 %r\n}\n!0 = !{!\"none\"}"));
   EXPECT_TRUE(stops(sandbox, OutOfMemory, "compile memory limit of 64 MiB",

@@ -12,8 +12,19 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from replica import (ENVIRONMENT, MOODY, PROGRAM, ROOT, SAXPY, Answer, Replica, ServerTest, exchange,
-                     skip, wait_until)
+from replica import (
+    ENVIRONMENT,
+    MOODY,
+    PROGRAM,
+    ROOT,
+    SAXPY,
+    Answer,
+    Replica,
+    ServerTest,
+    exchange,
+    skip,
+    wait_until,
+)
 
 TOKEN = "sesame"
 
@@ -32,8 +43,9 @@ class Cluster(ServerTest):
         return int(holder.getsockname()[1])
 
     def launch(self, port: int, *words: str) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(words, cwd=self.folder, env=ENVIRONMENT,
-                                   stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            words, cwd=self.folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL
+        )
         self.addCleanup(process.wait)
         self.addCleanup(process.terminate)
         wait_until(lambda: process.poll() is not None or accepts(port))
@@ -41,34 +53,55 @@ class Cluster(ServerTest):
         return process
 
     def start_redis(self) -> "subprocess.Popen[bytes]":
-        return self.launch(self.redis_port, "redis-server", "--bind", "127.0.0.1", "--port",
-                           str(self.redis_port), "--save", "", "--requirepass", "p@ss")
+        return self.launch(
+            self.redis_port,
+            "redis-server",
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            str(self.redis_port),
+            "--save",
+            "",
+            "--requirepass",
+            "p@ss",
+        )
 
     def redis(self, *words: str) -> list[str]:
         return subprocess.check_output(
             ["redis-cli", "-h", "127.0.0.1", "-p", str(self.redis_port), "-n", "3", *words],
-            env={**ENVIRONMENT, "REDISCLI_AUTH": "p@ss"}, text=True).split()
+            env={**ENVIRONMENT, "REDISCLI_AUTH": "p@ss"},
+            text=True,
+        ).split()
 
     def start_replica(self) -> Replica:
         return self.start(f"--store=redis://:p%40ss@127.0.0.1:{self.redis_port}/3", token=TOKEN)
 
     def start_nginx(self, replicas: list[Replica]) -> int:
-        subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
-                       "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem "
-                       "-out certificate.pem".split(), cwd=self.folder, capture_output=True,
-                       check=True)
+        subprocess.run(
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+            "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem "
+            "-out certificate.pem".split(),
+            cwd=self.folder,
+            capture_output=True,
+            check=True,
+        )
         port = self.reserve_port()
         site = (ROOT / "deploy/nginx.conf").read_text()
-        for old, new in [("listen 443 ", f"listen 127.0.0.1:{port} "),
-                         (":8751 ", f":{replicas[0].port} "), (":8752 ", f":{replicas[1].port} "),
-                         ("/etc/lanewise", str(self.folder))]:
+        for old, new in [
+            ("listen 443 ", f"listen 127.0.0.1:{port} "),
+            (":8751 ", f":{replicas[0].port} "),
+            (":8752 ", f":{replicas[1].port} "),
+            ("/etc/lanewise", str(self.folder)),
+        ]:
             self.assertIn(old, site)
             site = site.replace(old, new)
-        temporary = "".join(f"{kind}_temp_path {kind};"
-                            for kind in "client_body proxy fastcgi uwsgi scgi".split())
+        temporary = "".join(
+            f"{kind}_temp_path {kind};" for kind in "client_body proxy fastcgi uwsgi scgi".split()
+        )
         (self.folder / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; error_log error.log; events {}\n"
-            f"http {{ access_log off; {temporary}\n{site} }}")
+            f"http {{ access_log off; {temporary}\n{site} }}"
+        )
         self.launch(port, "nginx", "-p", str(self.folder), "-c", "nginx.conf", "-e", "error.log")
         return port
 
@@ -84,7 +117,9 @@ class Cluster(ServerTest):
         self.start_redis()
         first, second = self.start_replica(), self.start_replica()
         self.assert_runs(second, first.add(MOODY))
-        self.assertEqual((second.metric("compiles_total"), second.metric("store_hits_total")), (0, 1))
+        self.assertEqual(
+            (second.metric("compiles_total"), second.metric("store_hits_total")), (0, 1)
+        )
         self.assertNotIn("p@ss", first.log())
 
         # With a damaged object, or none for its CPU, it compiles from the source.
@@ -145,8 +180,20 @@ class Cluster(ServerTest):
             list(clients)
 
         output = subprocess.check_output(
-            [str(PROGRAM), "run", "examples/saxpy.c", "a=2", "x=[1,2]", "--ca-file", certificate,
-             "--remote", f"https://127.0.0.1:{port}"], cwd=ROOT, env={"LANEWISE_TOKEN": TOKEN})
+            [
+                str(PROGRAM),
+                "run",
+                "examples/saxpy.c",
+                "a=2",
+                "x=[1,2]",
+                "--ca-file",
+                certificate,
+                "--remote",
+                f"https://127.0.0.1:{port}",
+            ],
+            cwd=ROOT,
+            env={"LANEWISE_TOKEN": TOKEN},
+        )
         self.assertEqual(output, b"y = [2, 4]\n")
 
 

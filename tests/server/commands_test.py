@@ -30,8 +30,17 @@ class Curl(ServerTest):
     def test_a_large_body_in_chunks_after_continue(self) -> None:
         server = self.start()
         body = json.dumps({"source": SAXPY, "args": {"a": 2, "x": list(range(200000))}})
-        status, output, trace = execute("curl", "-q", "-sv", "-X", "POST", "-T", "-",
-                                        server.url + "/v1/run", stdin=body.encode())
+        status, output, trace = execute(
+            "curl",
+            "-q",
+            "-sv",
+            "-X",
+            "POST",
+            "-T",
+            "-",
+            server.url + "/v1/run",
+            stdin=body.encode(),
+        )
         self.assertEqual(status, 0)
         self.assertIn(b"> Transfer-Encoding: chunked", trace)
         self.assertIn(b"< HTTP/1.1 100 Continue", trace)
@@ -48,13 +57,18 @@ class Remote(ServerTest):
             ("explain examples/statistics.c --plan --cpu=x86-64-v4", ""),
             ("compile examples/saxpy.c --emit=asm --fp=relaxed", ""),
             ("compile examples/saxpy.c --emit=obj", ""),
-            ("run - -DA=4", '#warning look\nint puts(const char *);\n'
-                            'int f(void) { puts("hi"); return A; }'),
+            (
+                "run - -DA=4",
+                "#warning look\nint puts(const char *);\n" 'int f(void) { puts("hi"); return A; }',
+            ),
             ("run -", "int f(void) { return b; }"),
             ("run - p=int16:[1,2] a=255", "define i8 @f(ptr %p, i8 %a) {\n ret i8 %a\n}"),
         ]:
-            self.assertEqual(lanewise(*words.split(), remote, stdin=source.encode()),
-                             lanewise(*words.split(), stdin=source.encode()), words)
+            self.assertEqual(
+                lanewise(*words.split(), remote, stdin=source.encode()),
+                lanewise(*words.split(), stdin=source.encode()),
+                words,
+            )
 
     def test_json_has_the_same_members(self) -> None:
         def outline(value: Any) -> Any:
@@ -63,10 +77,14 @@ class Remote(ServerTest):
             return None if isinstance(value, float) else value
 
         remote = "--remote=" + self.start().url
-        for words in ["explain examples/statistics.c --plan", "run examples/saxpy.c a=2 x=[1]",
-                      "bench examples/saxpy.c a=2 x=rand(100)"]:
-            there, here = (json.loads(lanewise(*words.split(), "--json", *more)[1])
-                           for more in ([remote], []))
+        for words in [
+            "explain examples/statistics.c --plan",
+            "run examples/saxpy.c a=2 x=[1]",
+            "bench examples/saxpy.c a=2 x=rand(100)",
+        ]:
+            there, here = (
+                json.loads(lanewise(*words.split(), "--json", *more)[1]) for more in ([remote], [])
+            )
             self.assertEqual(outline(there), outline(here))
 
     def test_tokens_crashes_and_running_here(self) -> None:

@@ -15,8 +15,13 @@ FILL = "void f(long n, char y[n]) { while (n--) y[n] = 100; }"
 
 class Limits(ServerTest):
     def test_sizes(self) -> None:
-        server = self.start("--max-source=1K", "--max-body=64K", "--max-output=16K",
-                            "--max-depth=4", "--cache-size=8K")
+        server = self.start(
+            "--max-source=1K",
+            "--max-body=64K",
+            "--max-output=16K",
+            "--max-depth=4",
+            "--cache-size=8K",
+        )
         self.assertEqual(server.run(MOODY.ljust(1024), a=1).status, 200)
         for answer, cause in [
             (server.run(MOODY.ljust(1025), a=1), "1 KiB (--max-source)"),
@@ -30,8 +35,10 @@ class Limits(ServerTest):
             (server.ask("/v1/kernels", {"source": "char a[9000] = {1};" + FILL}), "--cache-size"),
         ]:
             self.assert_fails(answer, 413, "too_large", cause)
-        for start in [POST + b"Content-Length: 999999999999\r\nExpect: 100-continue\r\n\r\n",
-                      POST + b"Transfer-Encoding: chunked\r\n\r\n20000\r\n" + b" " * 0x20000]:
+        for start in [
+            POST + b"Content-Length: 999999999999\r\nExpect: 100-continue\r\n\r\n",
+            POST + b"Transfer-Encoding: chunked\r\n\r\n20000\r\n" + b" " * 0x20000,
+        ]:
             with server.connect(start) as connection:
                 self.assert_fails(read_answer(connection), 413, "too_large", "--max-body")
         self.assert_fails(server.ask("/", None, {"X": "x" * 20000}), 431, "too_large", "headers")
@@ -83,7 +90,9 @@ class Limits(ServerTest):
         with server.connect(LIVE) as first, server.connect(LIVE) as second:
             self.assertEqual([read_answer(each).status for each in (first, second)], [200, 200])
             with server.connect(LIVE) as third:
-                self.assert_fails(read_answer(third), 503, "busy", "2 (--max-connections)")
+                self.assert_fails(
+                    read_answer(third), 503, "busy", "2 connections (--max-connections)"
+                )
         wait_until(lambda: server.ask("/").status == 200)
 
     def test_slow_clients(self) -> None:
@@ -113,8 +122,12 @@ class Http(ServerTest):
             connection.sendall(POST + b"Transfer-Encoding: chunked\r\n\r\n" + chunks)
             connection.sendall(b"0\r\nTrailer: 1\r\n\r\n")
             self.assertEqual(read_answer(connection).json["result"], 42)
-            connection.sendall(POST.replace(b"run", b"no") + b"Content-Length: 2\r\n\r\n{}" +
-                               LIVE.replace(b"GET", b"HEAD") + LIVE.replace(b"1.1", b"1.0"))
+            connection.sendall(
+                POST.replace(b"run", b"no")
+                + b"Content-Length: 2\r\n\r\n{}"
+                + LIVE.replace(b"GET", b"HEAD")
+                + LIVE.replace(b"1.1", b"1.0")
+            )
             with connection.makefile("rb") as stream:
                 rest = stream.read()
         self.assertEqual((rest.count(b"HTTP/1.1 404"), rest.count(b"HTTP/1.1 200")), (1, 2))
@@ -123,8 +136,11 @@ class Http(ServerTest):
     def test_malformed_requests(self) -> None:
         server = self.start()
         for start in [
-            b"nonsense\r\n\r\n", b"GET / HTTP/1.1\r\n\r\n", POST + b"Host: localhost\r\n\r\n",
-            POST + b"Content-Length: -1\r\n\r\n", POST + b"Transfer-Encoding: gzip\r\n\r\n",
+            b"nonsense\r\n\r\n",
+            b"GET / HTTP/1.1\r\n\r\n",
+            POST + b"Host: localhost\r\n\r\n",
+            POST + b"Content-Length: -1\r\n\r\n",
+            POST + b"Transfer-Encoding: gzip\r\n\r\n",
             POST + b"Content-Length: 1\r\nContent-Length: 2\r\n\r\n",
             POST + b"Content-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n",
             POST + b"Transfer-Encoding: chunked\r\nContent-Length: 1\r\n\r\n",
@@ -138,12 +154,20 @@ class Http(ServerTest):
 class Access(ServerTest):
     def test_a_web_page_cannot_drive_the_server(self) -> None:
         server = self.start("--allow-host=mine.test")
-        for headers in [{"Host": "other.test"}, {"Host": "127.0.0.1.other.test"},
-                        {"Origin": "http://other.test"}, {"Origin": "null"},
-                        {"Origin": "http://127.0.0.1"}]:
+        for headers in [
+            {"Host": "other.test"},
+            {"Host": "127.0.0.1.other.test"},
+            {"Origin": "http://other.test"},
+            {"Origin": "null"},
+            {"Origin": "http://127.0.0.1"},
+        ]:
             self.assert_fails(server.ask("/v1/run", BODY, headers), 403, "forbidden")
-        for headers in [{"Origin": server.url}, {"Host": "[::1]:1"}, {"Host": "LOCALHOST"},
-                        {"Host": "mine.test:8443", "Origin": "https://mine.test:8443"}]:
+        for headers in [
+            {"Origin": server.url},
+            {"Host": "[::1]:1"},
+            {"Host": "LOCALHOST"},
+            {"Host": "mine.test:8443", "Origin": "https://mine.test:8443"},
+        ]:
             self.assertEqual(server.ask("/v1/run", BODY, headers).status, 200, headers)
 
     def test_a_token_from_a_file_or_the_environment(self) -> None:
@@ -154,7 +178,9 @@ class Access(ServerTest):
                 for path in "/v2", "/metrics", "/v1/kernels/1":
                     answer = server.ask(path, None, {"Authorization": wrong})
                     self.assert_fails(answer, 401, "unauthorized")
-            self.assertEqual(server.ask("/v2/health/ready", None, {"Authorization": ""}).status, 200)
+            self.assertEqual(
+                server.ask("/v2/health/ready", None, {"Authorization": ""}).status, 200
+            )
             right = {"Authorization": "bearer sesame"}
             self.assertEqual(server.ask("/v1/run", BODY, right).status, 200)
             self.assertNotIn("sesame", server.log())
@@ -163,9 +189,12 @@ class Access(ServerTest):
         empty = self.scratch() / "token"
         empty.write_text("\n")
         for flag, outcome in [
-            ("--listen=0.0.0.0:0", "2: .*needs a token"), ("--listen=8750", "2: .*not an address"),
-            (f"--token-file={empty}", "2: .*token"), ("--max-body=lots", "2: .*256M"),
-            ("--run-timeout=0", "2: .*seconds"), ("--store=nonsense", "2: .*redis://"),
+            ("--listen=0.0.0.0:0", "2: .*needs a token"),
+            ("--listen=8750", "2: .*not an address"),
+            (f"--token-file={empty}", "2: .*token"),
+            ("--max-body=lots", "2: .*256M"),
+            ("--run-timeout=0", "2: .*seconds"),
+            ("--store=nonsense", "2: .*redis://"),
             (f"--listen=127.0.0.1:{self.start().port}", "1: .*already in use"),
         ]:
             with self.assertRaisesRegex(RuntimeError, "exit status " + outcome), Replica(flag):

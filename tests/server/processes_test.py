@@ -9,21 +9,45 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from replica import (BUILD, MOODY, PROGRAM, SAXPY, Replica, ServerTest, descendants, read_answer,
-                     status_of, wait_until)
+from replica import (
+    BUILD,
+    MOODY,
+    PROGRAM,
+    SAXPY,
+    Replica,
+    ServerTest,
+    descendants,
+    read_answer,
+    status_of,
+    wait_until,
+)
 
 
 def deny_seccomp() -> None:
     """Makes the system call `seccomp` fail in this process, as on a kernel without it."""
-    load, jump_if_equal, give, seccomp, no_such_call, allow = 0x20, 0x15, 6, 317, 0x50026, 0x7fff0000
-    steps = [(load, 0, 0, 0), (jump_if_equal, 0, 1, seccomp), (give, 0, 0, no_such_call),
-             (give, 0, 0, allow)]
+    load, jump_if_equal, give, seccomp, no_such_call, allow = (
+        0x20,
+        0x15,
+        6,
+        317,
+        0x50026,
+        0x7FFF0000,
+    )
+    steps = [
+        (load, 0, 0, 0),
+        (jump_if_equal, 0, 1, seccomp),
+        (give, 0, 0, no_such_call),
+        (give, 0, 0, allow),
+    ]
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in steps))
     no_new_privileges, set_seccomp, filter_mode = 38, 22, 2
     prctl = ctypes.CDLL(None).prctl
     prctl(no_new_privileges, *map(ctypes.c_ulong, (1, 0, 0, 0)))
-    prctl(set_seccomp, ctypes.c_ulong(filter_mode),
-          struct.pack("HP", len(steps), ctypes.addressof(code)))
+    prctl(
+        set_seccomp,
+        ctypes.c_ulong(filter_mode),
+        struct.pack("HP", len(steps), ctypes.addressof(code)),
+    )
 
 
 class Processes(ServerTest):
@@ -111,8 +135,9 @@ class Processes(ServerTest):
             elif number % 10 == 1:
                 self.assert_fails(server.run(SAXPY, x=[1]), 400, "bad_arguments")
             else:
-                self.assertEqual(server.run(SAXPY, a=number, x=[2]).json["outputs"],
-                                 {"y": [2 * number]})
+                self.assertEqual(
+                    server.run(SAXPY, a=number, x=[2]).json["outputs"], {"y": [2 * number]}
+                )
 
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(request, range(400)))

@@ -24,7 +24,10 @@ SAXPY = """void saxpy(int n, float a, const float x[n], float y[n]) {
   for (int i = 0; i < n; i++) y[i] += a * x[i];
 }"""
 # What it does depends on `a`: 0 crashes, -1 never ends, and the rest are doubled.
-MOODY = "int f(int a) { while (*(volatile int *)&a == -1) {} return 2 * a + 700 / a / 701; }"
+MOODY = """int f(int a) {
+  for (volatile int share = 700 / a; share == -700;) {}
+  return 2 * a;
+}"""
 
 
 def skip(missing: str) -> NoReturn:
@@ -82,8 +85,9 @@ def read_answer(connection: socket.socket) -> Answer:
     return Answer(response.status, response.headers, response.read())
 
 
-def exchange(connection: http.client.HTTPConnection, path: str, body: Any,
-             headers: dict[str, str]) -> Answer:
+def exchange(
+    connection: http.client.HTTPConnection, path: str, body: Any, headers: dict[str, str]
+) -> Answer:
     """GETs, or POSTs a body: bytes as they are, and anything else as JSON."""
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     try:
@@ -99,9 +103,13 @@ class Replica:
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.log_file = tempfile.NamedTemporaryFile("w")
         self.process = subprocess.Popen(
-            [str(program), "serve", "--listen", "127.0.0.1:0", *flags], stdout=subprocess.PIPE,
-            stderr=self.log_file, text=True, env={**ENVIRONMENT, "LANEWISE_TOKEN": token},
-            **options)
+            [str(program), "serve", "--listen", "127.0.0.1:0", *flags],
+            stdout=subprocess.PIPE,
+            stderr=self.log_file,
+            text=True,
+            env={**ENVIRONMENT, "LANEWISE_TOKEN": token},
+            **options,
+        )
         assert self.process.stdout
         with self.process.stdout as output:
             self.url = output.readline().removeprefix("Listening on ").strip()
@@ -135,8 +143,9 @@ class Replica:
 
     def metric(self, name: str) -> float:
         lines = self.ask("/metrics").body.decode().splitlines()
-        return next(float(line.split()[-1]) for line in lines
-                    if line.startswith(f"lanewise_{name} "))
+        return next(
+            float(line.split()[-1]) for line in lines if line.startswith(f"lanewise_{name} ")
+        )
 
     def connect(self, start: bytes = b"") -> socket.socket:
         connection = socket.create_connection(("127.0.0.1", self.port), timeout=60)
@@ -156,6 +165,8 @@ class ServerTest(unittest.TestCase):
 
     def assert_fails(self, answer: Answer, status: int, code: str, cause: str = "") -> None:
         """The message must name the cause and, after a semicolon, what to do."""
-        self.assertEqual((answer.status, answer.json.get("code")), (status, code), answer.body[:500])
+        self.assertEqual(
+            (answer.status, answer.json.get("code")), (status, code), answer.body[:500]
+        )
         self.assertIn(cause, answer.json["error"])
         self.assertIn("; ", answer.json["error"])

@@ -28,8 +28,11 @@ class Routes(ServerTest):
 
     def infer(self, model: str, request: dict[str, Any], tail: bytes) -> Answer:
         head = json.dumps(request).encode()
-        return self.server.ask(f"/v2/models/{model}/infer", head + tail,
-                               {"Inference-Header-Content-Length": str(len(head))})
+        return self.server.ask(
+            f"/v2/models/{model}/infer",
+            head + tail,
+            {"Inference-Header-Content-Length": str(len(head))},
+        )
 
     def test_run_by_source_and_by_id(self) -> None:
         arguments = {"a": 2, "x": [1, 2, 3], "y": [4, 5, 6]}
@@ -42,7 +45,9 @@ class Routes(ServerTest):
     def test_numbers_survive_exactly(self) -> None:
         for ctype, values in {
             "double": [0.1, 5e-324, 1.7976931348623157e308, -0.0, "NaN", "Infinity", "-Infinity"],
-            "long": [-2**63, 2**63 - 1, 2**53 + 1], "unsigned long": [2**64 - 1], "int": [],
+            "long": [-(2**63), 2**63 - 1, 2**53 + 1],
+            "unsigned long": [2**64 - 1],
+            "int": [],
         }.items():
             answer = self.server.run(COPY.format(ctype), x=values)
             self.assertEqual(repr(answer.json["outputs"]["y"]), repr(values))
@@ -56,16 +61,22 @@ class Routes(ServerTest):
         self.assertEqual(copied("int", [[1, 2], [3, 4]]), [1, 2, 3, 4])
         self.assertEqual(copied("_Bool", [True, False]), [1, 0])
         self.assertEqual(copied("unsigned char", "hé"), [104, 195, 169])
-        untyped = "#include <stdio.h>\nvoid f(const void *p) { printf(\"%d\", *(short *)p); }"
+        untyped = '#include <stdio.h>\nvoid f(const void *p) { printf("%d", *(short *)p); }'
         answer = self.server.run(untyped, p={"type": "int16", "data": [-7]})
         self.assertEqual(answer.json["printed"], "-7")
         self.assert_fails(self.server.run(untyped, p=[1]), 400, "bad_arguments", '"type"')
 
     def test_bad_arguments(self) -> None:
         for value, cause in [
-            ([1.5], "element 0"), ([1, None], "element 1"), ([[1], [2, 3]], "rows"),
-            ([1, [2]], "rows"), ([[2], 1], "rows"), (3, "list"), ("text", "list"),
-            ([2**63], "does not fit"), ([-2**63 - 1], "does not fit"),
+            ([1.5], "element 0"),
+            ([1, None], "element 1"),
+            ([[1], [2, 3]], "rows"),
+            ([1, [2]], "rows"),
+            ([[2], 1], "rows"),
+            (3, "list"),
+            ("text", "list"),
+            ([2**63], "does not fit"),
+            ([-(2**63) - 1], "does not fit"),
         ]:
             answer = self.server.run(COPY.format("long"), x=value)
             self.assert_fails(answer, 400, "bad_arguments", cause)
@@ -75,10 +86,16 @@ class Routes(ServerTest):
 
     def test_bad_requests(self) -> None:
         bodies: list[tuple[Any, str]] = [
-            (b"", "not JSON"), (b'{"source": "\xff"}', "not JSON"), (b"{} {}", "not JSON"),
-            ([], "an object"), ({}, "'source'"), ({"source": 1}, "a string"),
-            ({"source": SAXPY, "arg": {}}, "'arg'"), ({"source": SAXPY, "id": "1"}, "both"),
-            ({"source": SAXPY, "args": [1]}, "an object"), ({"source_base64": "?"}, "Base64"),
+            (b"", "not JSON"),
+            (b'{"source": "\xff"}', "not JSON"),
+            (b"{} {}", "not JSON"),
+            ([], "an object"),
+            ({}, "'source'"),
+            ({"source": 1}, "a string"),
+            ({"source": SAXPY, "arg": {}}, "'arg'"),
+            ({"source": SAXPY, "id": "1"}, "both"),
+            ({"source": SAXPY, "args": [1]}, "an object"),
+            ({"source_base64": "?"}, "Base64"),
         ]
         for body, cause in bodies:
             self.assert_fails(self.server.ask("/v1/run", body), 400, "bad_request", cause)
@@ -104,17 +121,30 @@ class Routes(ServerTest):
         add = self.server.add
         self.assertEqual(add(SAXPY), add(SAXPY, fp="strict"))
         self.assertEqual(add(SAXPY, fp="relaxed", width=4), add(SAXPY, width="4", fp="relaxed"))
-        self.assertEqual(len({add(SAXPY), add(SAXPY + " "), add(SAXPY, fp="relaxed"),
-                              add(SAXPY, define=["A", "B"]), add(SAXPY, define="A")}), 5)
-        changed = {"id": add("int f(void) { return A; }", define="A=1"),
-                   "options": {"define": "A=2"}}
+        self.assertEqual(
+            len(
+                {
+                    add(SAXPY),
+                    add(SAXPY + " "),
+                    add(SAXPY, fp="relaxed"),
+                    add(SAXPY, define=["A", "B"]),
+                    add(SAXPY, define="A"),
+                }
+            ),
+            5,
+        )
+        changed = {
+            "id": add("int f(void) { return A; }", define="A=1"),
+            "options": {"define": "A=2"},
+        }
         self.assertEqual(self.server.ask("/v1/run", changed).json["result"], 2)
 
     def test_what_was_compiled(self) -> None:
         path = "/v1/kernels/" + self.server.add(SAXPY, cpu="x86-64-v4", width=16)
         module = self.server.ask(path).json
-        self.assertEqual((module["functions"][0]["name"], module["loops"][0]["width"]),
-                         ("saxpy", 16))
+        self.assertEqual(
+            (module["functions"][0]["name"], module["loops"][0]["width"]), ("saxpy", 16)
+        )
         self.assertIn(b"<16 x float>", self.server.ask(path + "/ir").body)
         self.assertIn(b"%zmm", self.server.ask(path + "/asm").body)
         self.assertEqual(self.server.ask(path + "/object").body[:4], b"\x7fELF")
@@ -137,11 +167,15 @@ class Routes(ServerTest):
     def test_inference_mixes_json_and_binary(self) -> None:
         model = self.server.add(SAXPY) + ".saxpy"
         x = struct.pack("<4f", 1, 2, 3, 4)
-        inputs = [tensor("a", "INT8", [1], b"\x02"), tensor("x", "FP32", [4], x),
-                  tensor("y", "FP32", [2, 2], [[1, 1], [1, 1]])]
+        inputs = [
+            tensor("a", "INT8", [1], b"\x02"),
+            tensor("x", "FP32", [4], x),
+            tensor("y", "FP32", [2, 2], [[1, 1], [1, 1]]),
+        ]
         answer = self.infer(model, {"id": "mine", "inputs": inputs}, b"\x02" + x).json
-        self.assertEqual((answer["id"], answer["outputs"]),
-                         ("mine", [tensor("y", "FP32", [2, 2], [3, 5, 7, 9])]))
+        self.assertEqual(
+            (answer["id"], answer["outputs"]), ("mine", [tensor("y", "FP32", [2, 2], [3, 5, 7, 9])])
+        )
         outputs = [{"name": "y", "parameters": {"binary_data": True}}]
         binary = self.infer(model, {"inputs": inputs, "outputs": outputs}, b"\x02" + x)
         length = int(binary.headers["Inference-Header-Content-Length"])
@@ -174,7 +208,7 @@ class Routes(ServerTest):
             self.assertEqual(answer.status, 200, path)
             content = next(iter(methods.values()))["responses"]["200"]["content"]
             self.assertIn(answer.headers.get_content_type(), content, path)
-        self.assertEqual(len(paths), 16)
+        self.assertEqual(len(paths), 17)
         self.assertGreater(self.server.metric('requests_total{route="/v2",status="200"}'), 0)
 
 

@@ -17,28 +17,44 @@ except (ImportError, RuntimeError):
         skip("tritonclient.http")
     os.execv(PYTHON, [str(PYTHON), *sys.argv])
 
-TYPES = {"bool": "_Bool", "int8": "signed char", "uint8": "unsigned char", "int16": "short",
-         "uint16": "unsigned short", "int32": "int", "uint32": "unsigned", "int64": "long",
-         "uint64": "unsigned long", "float32": "float", "float64": "double"}
+TYPES = {
+    "bool": "_Bool",
+    "int8": "signed char",
+    "uint8": "unsigned char",
+    "int16": "short",
+    "uint16": "unsigned short",
+    "int32": "int",
+    "uint32": "unsigned",
+    "int64": "long",
+    "uint64": "unsigned long",
+    "float32": "float",
+    "float64": "double",
+}
 SOURCE = """double scale(int n, double a, const float x[n], float y[n]) {
   double sum = 0;
   for (int i = 0; i < n; i++) sum += y[i] += a * x[i];
   return sum;
-}""" + "".join(f"void {name}(int n, const {c} x[n], {c} y[n]) {{ while (n--) y[n] = x[n]; }}"
-               for name, c in TYPES.items())
+}""" + "".join(
+    f"void {name}(int n, const {c} x[n], {c} y[n]) {{ while (n--) y[n] = x[n]; }}"
+    for name, c in TYPES.items()
+)
 
 
 class Triton(unittest.TestCase):
     def setUp(self) -> None:
         self.server = self.enterContext(Replica())
-        self.client = self.enterContext(triton.InferenceServerClient(
-            f"127.0.0.1:{self.server.port}"))
+        self.client = self.enterContext(
+            triton.InferenceServerClient(f"127.0.0.1:{self.server.port}")
+        )
         self.module = self.server.add(SOURCE)
 
     def infer(self, model: str, binary: bool, wanted: list[str], **arrays: Any) -> Any:
         inputs = [
-            triton.InferInput(name, array.shape, triton._infer_input.np_to_triton_dtype(array.dtype))
-            .set_data_from_numpy(array, binary_data=binary) for name, array in arrays.items()]
+            triton.InferInput(
+                name, array.shape, triton._infer_input.np_to_triton_dtype(array.dtype)
+            ).set_data_from_numpy(array, binary_data=binary)
+            for name, array in arrays.items()
+        ]
         outputs = [triton.InferRequestedOutput(name, binary_data=binary) for name in wanted]
         return self.client.infer(model, inputs, outputs=outputs or None)
 
@@ -48,15 +64,25 @@ class Triton(unittest.TestCase):
         self.assertTrue(self.client.is_model_ready(model))
         self.assertFalse(self.client.is_model_ready(f"{self.module}.other"))
         self.assertIn("binary_tensor_data", self.client.get_server_metadata()["extensions"])
-        self.assertEqual(self.client.get_model_metadata(model)["outputs"],
-                         [{"name": "result", "datatype": "FP64", "shape": [1]},
-                          {"name": "y", "datatype": "FP32", "shape": [-1]}])
+        self.assertEqual(
+            self.client.get_model_metadata(model)["outputs"],
+            [
+                {"name": "result", "datatype": "FP64", "shape": [1]},
+                {"name": "y", "datatype": "FP32", "shape": [-1]},
+            ],
+        )
 
     def test_binary_and_json(self) -> None:
         x = numpy.arange(30000, dtype="float32").reshape(100, 300)
         for binary, wanted in (True, []), (True, ["y", "result"]), (False, ["result", "y"]):
-            answer = self.infer(f"{self.module}.scale", binary, wanted, a=numpy.array([2.0]), x=x,
-                                y=numpy.ones_like(x))
+            answer = self.infer(
+                f"{self.module}.scale",
+                binary,
+                wanted,
+                a=numpy.array([2.0]),
+                x=x,
+                y=numpy.ones_like(x),
+            )
             numpy.testing.assert_array_equal(answer.as_numpy("y"), 2 * x + 1, strict=True)
             self.assertEqual(answer.as_numpy("result").tolist(), [30000**2])
 

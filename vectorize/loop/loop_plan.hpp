@@ -41,11 +41,13 @@ struct Carried {
   View view;
 };
 
-/// An access whose address moves by one element in just those iterations that are in `mask`.
+/// An access whose address moves by one element in just those iterations that are in `mask()`.
 struct Packing {
+  /// Not kept here, since later transforms replace it.
+  Recipe *mask() const { return counter->mask(); }
+
   /// The scan that counts them.
   Recipe *counter;
-  Recipe *mask;
   bool descends;
 };
 

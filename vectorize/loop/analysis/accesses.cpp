@@ -74,7 +74,7 @@ void findPacking(LoopPlan &plan, Recipe *recipe, Access &access) {
               stride, index->isAfter, access.bytes);
   const bool alwaysStores = recipe->is(Op::Store) && !recipe->mask() && !index->isAfter;
   if (alwaysStores || areEquivalent(recipe->mask(), count->mask))
-    access.packing = Packing{index->scan, count->mask, stride < 0};
+    access.packing = Packing{index->scan, stride < 0};
 }
 
 /// Small constant periods are left out: those arrays are tables in registers.

@@ -94,7 +94,7 @@ void forEachTablePiece(Step &step, Recipe *mask, unsigned bits,
 /// unless its lane counts, so besides those only the last lane shows.
 Recipe *writtenLanes(Step &step, const Recipe *store, const Packing &packing, unsigned part) {
   Builder &build = step.build;
-  Recipe *counted = step.active(part, packing.mask);
+  Recipe *counted = step.active(part, packing.mask());
   if (!counted)
     return build.integer(build.vectorType(1, step.width), -1);
   if (store->mask() || (!step.activeEnd() && part + 1 < step.parts))
@@ -148,9 +148,9 @@ void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
   // A last lane that does not count is written, and then overwritten by the next step.
   written = step.carry(build.index(0));
   written->addOperand(next);
-  if (!store->mask() && packing.mask)
-    next =
-        build.sub(next, build.resize(build.invert(step.lane(packing.mask, step.lanes() - 1)), 64));
+  if (!store->mask() && packing.mask())
+    next = build.sub(next,
+                     build.resize(build.invert(step.lane(packing.mask(), step.lanes() - 1)), 64));
   filled->addOperand(next);
   step.note("compress by table", filled);
   step.afterLoop([=, &step, &build] {
@@ -191,11 +191,11 @@ bool lowerExpand(Step &step, Recipe *load) {
   const auto &packing = accessOf(step.source, load).packing;
   const unsigned bits = load->bits();
   const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
-  if (!packing || !packing->mask ||
+  if (!packing || !packing->mask() ||
       !(isDirect || (step.target.masksMemory(bits) && step.width > 1)))
     return false;
   step.define(load, step.eachPart([&](unsigned part) {
-    Recipe *mask = step.active(part, packing->mask);
+    Recipe *mask = step.active(part, packing->mask());
     Recipe *address = lowestAddress(step, load, part, mask);
     mask = inMemoryOrder(build, *packing, mask);
     const auto loadNext = [&](Recipe *count, unsigned lanes) {
