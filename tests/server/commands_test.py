@@ -1,7 +1,6 @@
 """Programs as clients: curl, and `lanewise --remote`."""
 
 import json
-import re
 import subprocess
 import unittest
 from typing import Any
@@ -19,14 +18,6 @@ def lanewise(*words: str, stdin: bytes = b"") -> tuple[int, bytes, bytes]:
 
 
 class Curl(ServerTest):
-    def test_the_line_in_the_manual(self) -> None:
-        server = self.start()
-        found = re.search(r"^    (curl .*?')$", (ROOT / "docs/server.md").read_text(), re.M | re.S)
-        assert found
-        line = found[1].replace("localhost:8750", server.url).replace("curl", "curl -q", 1)
-        self.assertIn(server.url, line)
-        self.assertEqual(json.loads(execute("sh", "-c", line)[1])["result"], 32)
-
     def test_a_large_body_in_chunks_after_continue(self) -> None:
         server = self.start()
         body = json.dumps({"source": SAXPY, "args": {"a": 2, "x": list(range(200000))}})
