@@ -7,7 +7,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra)
+# Caches of compiled kernels know a build by its id.
+add_link_options(LINKER:--build-id)
 
+option(LANEWISE_PROGRAMS "Build and install the program, the HTTP client and the plugin"
+  ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 find_program(CCACHE ccache)
@@ -16,19 +20,21 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(Clang REQUIRED CONFIG PATHS ${LLVM_LIBRARY_DIR}/cmake/clang NO_DEFAULT_PATH)
-
-add_library(lanewise_llvm INTERFACE)
-target_include_directories(lanewise_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(lanewise_llvm INTERFACE LLVM)
+include(cmake/llvm.cmake)
 
 add_subdirectory(vectorize)
-add_subdirectory(plugin)
 add_subdirectory(jit)
 add_subdirectory(runtime)
-add_subdirectory(server)
-add_subdirectory(cli)
+
+if(LANEWISE_PROGRAMS OR LANEWISE_TESTS)
+  add_subdirectory(plugin)
+  add_subdirectory(server)
+  add_subdirectory(cli)
+endif()
+
+if(LANEWISE_PROGRAMS)
+  include(cmake/install.cmake)
+endif()
 
 if(LANEWISE_TESTS)
   enable_testing()

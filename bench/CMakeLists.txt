@@ -10,9 +10,17 @@ target_link_libraries(lanewise_rig PUBLIC Lanewise::lanewise fmt::fmt)
 find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
-add_executable(lanewise_bench chart.cpp main.cpp peers.cpp race.cpp results.cpp table.cpp)
-target_link_libraries(lanewise_bench
-  PRIVATE lanewise_rig lanewise_llvm benchmark::benchmark CLI11::CLI11)
+add_library(lanewise_peers STATIC peers.cpp)
+target_link_libraries(lanewise_peers PUBLIC lanewise_rig PRIVATE lanewise_llvm)
+
+add_executable(lanewise_bench chart.cpp main.cpp race.cpp results.cpp table.cpp)
+target_link_libraries(lanewise_bench PRIVATE lanewise_peers benchmark::benchmark CLI11::CLI11)
+
+add_executable(lanewise_embedding embedding.cpp)
+target_link_libraries(lanewise_embedding PRIVATE lanewise_peers)
+
+add_executable(lanewise_run_time_gains run_time_gains.cpp)
+target_link_libraries(lanewise_run_time_gains PRIVATE lanewise_rig lanewise_forms)
 
 add_executable(lanewise_costs costs.cpp)
 target_link_libraries(lanewise_costs PRIVATE fmt::fmt)

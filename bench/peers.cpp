@@ -22,6 +22,14 @@ std::string findCompiler(const std::string &name) {
   return *path;
 }
 
+void *open(const std::string &library, const std::string &name) {
+  void *handle = dlopen(library.c_str(), RTLD_NOW);
+  void *kernel = handle ? dlsym(handle, name.c_str()) : nullptr;
+  if (!kernel)
+    throw std::runtime_error(fmt::format("cannot load {}: {}", name, dlerror()));
+  return kernel;
+}
+
 } // namespace
 
 Peers::Peers(const std::string &gcc, std::string cpu)
@@ -62,11 +70,14 @@ void *Peers::load(Command command, const fs::path &source, const std::string &na
   run(command);
   // Linking with -ffast-math would make the library flush subnormals for the whole process.
   run({clang_, "-shared", object, "-o", library, "-lmvec", "-lm"});
-  void *handle = dlopen(library.c_str(), RTLD_NOW);
-  void *kernel = handle ? dlsym(handle, name.c_str()) : nullptr;
-  if (!kernel)
-    throw std::runtime_error(fmt::format("cannot load {}: {}", source.string(), dlerror()));
-  return kernel;
+  return open(library, name);
+}
+
+void *Peers::buildInOneStep(const rig::KernelFile &file) {
+  const std::string library = scratch_ / fmt::format("{}.so", libraries_++);
+  run({clang_, "-O3", "-march=" + cpu_, "-fno-math-errno", "-fPIC", "-shared", file.path, "-o",
+       library});
+  return open(library, file.name);
 }
 
 std::map<Contender, void *> Peers::build(const rig::KernelFile &file) {

@@ -22,6 +22,9 @@ public:
   /// The kernel's address for every contender but Lanewise. The code stays loaded.
   std::map<Contender, void *> build(const rig::KernelFile &file);
 
+  /// As a host would use Clang in place of a JIT: `clang -O3 -shared`, and `dlopen`.
+  void *buildInOneStep(const rig::KernelFile &file);
+
   [[nodiscard]] std::string clangVersion() const { return majorVersion(clang_); }
   [[nodiscard]] std::string gccVersion() const { return majorVersion(gcc_); }
 

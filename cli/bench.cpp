@@ -4,8 +4,8 @@
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/json.hpp"
-#include "runtime/workbench/guarded_array.hpp"
-#include "runtime/workbench/measurement.hpp"
+#include "runtime/trial/guarded_array.hpp"
+#include "runtime/trial/measurement.hpp"
 
 #include <fmt/format.h>
 
@@ -19,13 +19,15 @@ Benchmark raceHere(const Request &request) {
   const DivertedOutput silence(DivertedOutput::To::Nowhere);
   Subject subject(request);
   // The first compile of a process also pays for loading LLVM, which would count against `own`.
-  const BoundCall first =
-      subject.bind(subject.compile({{"vectorizer", "llvm"}}), guardedAllocator(/*alignment=*/64));
+  const BoundCall first = subject.bind(subject.compile({{"vectorizer", "llvm"}, {"cache", "off"}}),
+                                       guardedAllocator(/*alignment=*/64));
   Benchmark race;
   race.function = first.signature().name;
   std::vector<BoundCall> calls;
   for (const std::string_view vectorizer : benchmarkedVectorizers) {
-    const Module module = subject.compile({{"vectorizer", vectorizer}});
+    const Module module = vectorizer == "own" && request.tuningBudget.count()
+                              ? subject.compileOrTune()
+                              : subject.compile({{"vectorizer", vectorizer}, {"cache", "off"}});
     race.cpu = module.report().cpu;
     race.builds.push_back({std::string(vectorizer), module.report().timings.total, {}});
     calls.emplace_back(module, race.function, first.arguments());

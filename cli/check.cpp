@@ -5,8 +5,8 @@
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
 
-#include "runtime/workbench/comparison.hpp"
-#include "runtime/workbench/guarded_array.hpp"
+#include "runtime/trial/comparison.hpp"
+#include "runtime/trial/guarded_array.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -24,7 +24,7 @@ struct Outcome {
 Outcome compareBuilds(const Request &request, double tolerance) {
   const DivertedOutput silence(DivertedOutput::To::Nowhere);
   Subject subject(request);
-  const Module vector = subject.compile();
+  const Module vector = subject.compileOrTune();
   const Module scalar = subject.compile({{"vectorizer", "none"}, {"fp", "strict"}});
   const Allocator allocate = guardedAllocator();
   const BoundCall scalarCall = subject.bind(scalar, allocate);

@@ -2,6 +2,7 @@
 
 #include "cli/server_flags.hpp"
 #include "cli/terminal.hpp"
+#include "runtime/number_syntax.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <CLI/CLI.hpp>
@@ -78,6 +79,8 @@ public:
       addCompilerOptions(*command);
     }
     addServe();
+    addCache();
+    request_.options.set("cache", "disk");
   }
 
   std::variant<Invocation, int> parse(int count, const char *const *words) {
@@ -126,6 +129,11 @@ private:
         "VALUES", [this](const auto &words) { takeValues(words); },
         "The kernel's name, if there are several; then NAME=VALUE for each parameter");
     addJsonFlag(added);
+    added.add_flag("--tune{1}")
+        ->description("Time several plans on these values, and keep the best; --tune=SECONDS [1]")
+        ->each([this](const std::string &text) {
+          request_.tuningBudget = parseSeconds("--tune", text);
+        });
     return added;
   }
 
@@ -237,6 +245,8 @@ Examples:
     command.add_option("--ca-file", request_.caFile, "For https, the certificates to trust")
         ->option_text("PATH")
         ->needs(remote);
+    if (CLI::Option *tune = command.get_option_no_throw("--tune"))
+      remote->excludes(tune);
     if (command.get_name() == "run")
       command.add_flag("--local", request_.local, "Compile on the server, and run the code here")
           ->needs(remote);
@@ -260,16 +270,35 @@ Examples:
       addRepeatable(command, flag.name, flag.help, flag.set)->option_text(flag.values);
   }
 
-  void addCompilerOptions(CLI::App &command) {
+  void addCache() {
+    CLI::App &command = *app_.add_subcommand("cache", "Show or clear the cache of compiled code")
+                             ->group("Commands")
+                             ->footer("Examples:\n  lanewise cache info\n  lanewise cache clear");
+    command.callback([this] { invocation_.command = manageCache; });
+    command.add_option("ACTION")
+        ->description("info or clear")
+        ->required()
+        ->each([this](const std::string &word) {
+          if (word != "info" && word != "clear")
+            throw CLI::ValidationError(
+                fmt::format("'{}' is not an action; use info or clear", word));
+          request_.clearsCache = word == "clear";
+        });
+    addJsonFlag(command);
+    addCompilerOptions(command, "cache-");
+  }
+
+  void addCompilerOptions(CLI::App &command, std::string_view prefix = {}) {
     for (const OptionInfo &option : Options::table()) {
-      if (option.name == "plans" || option.name == "stages") // `explain` sets them.
+      // `explain` sets these two.
+      if (option.name == "plans" || option.name == "stages" || !option.name.starts_with(prefix))
         continue;
       std::string names = fmt::format("--{}", option.name);
       if (option.name == "define" || option.name == "include")
         names += option.name == "define" ? ",-D" : ",-I";
       std::string help(option.help);
       if (!option.defaultValue.empty())
-        help += fmt::format(" [{}]", option.defaultValue);
+        help += fmt::format(" [{}]", option.name == "cache" ? "disk" : option.defaultValue);
       addRepeatable(
           command, names, help,
           [this, &option](const std::string &value) { request_.options.set(option.name, value); })

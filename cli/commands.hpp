@@ -24,6 +24,8 @@ struct Request {
   /// For `run`, `check` and `bench`: the kernel, if it is named, and each NAME=VALUE.
   std::string function;
   std::vector<std::pair<std::string, std::string>> values;
+  /// For the same three: how long to tune the kernel, if at all.
+  std::chrono::milliseconds tuningBudget{};
   /// For `run`: each NAME=PATH.
   std::vector<std::pair<std::string, std::string>> saves;
 
@@ -44,6 +46,9 @@ struct Request {
   /// For `--remote` and for `serve`.
   std::string tokenFile;
 
+  /// For `cache`.
+  bool clearsCache = false;
+
   /// For `serve`.
   server::Config server;
 };
@@ -55,5 +60,6 @@ int explain(const Request &request);
 int compile(const Request &request);
 int runRepl(const Request &request);
 int serve(const Request &request);
+int manageCache(const Request &request);
 
 } // namespace lanewise::cli

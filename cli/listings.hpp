@@ -1,7 +1,7 @@
 // What the commands and the REPL both show: arrays, verdicts, timings and comparisons.
 #pragma once
 
-#include "runtime/workbench/comparison.hpp"
+#include "runtime/trial/comparison.hpp"
 
 #include <lanewise/benchmark.hpp>
 #include <lanewise/options.hpp>

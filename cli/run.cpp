@@ -5,7 +5,7 @@
 #include "cli/terminal.hpp"
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
-#include "runtime/workbench/guarded_array.hpp"
+#include "runtime/trial/guarded_array.hpp"
 #include "runtime/workbench/npy.hpp"
 
 #include <fmt/format.h>
@@ -76,7 +76,7 @@ Outcome runHere(const Request &request) {
   if (request.json)
     diversion.emplace(DivertedOutput::To::StandardError);
   Subject subject(request);
-  const Module module = subject.compile();
+  const Module module = subject.compileOrTune();
   const BoundCall bound = subject.bind(module, guardedAllocator());
   checkSaves(request, bound.signature());
   blameCrashesOn(Suspect::Kernel);
@@ -107,9 +107,11 @@ int run(const Request &request) {
     saveNpy(path, call.outputs.at(name));
   if (!request.json && isTerminal(stdout))
     fmt::print("{}\n",
-               styled(Style::Faint, fmt::format("Compiled in {}, with {}; ran in {}.",
-                                                formatTime(report.timings.total),
-                                                loopSummary(report), formatTime(call.time))));
+               styled(Style::Faint,
+                      fmt::format("{} in {}, with {}; ran in {}.",
+                                  report.timings.cached ? "Loaded from the cache" : "Compiled",
+                                  formatTime(report.timings.total), loopSummary(report),
+                                  formatTime(call.time))));
   return exitSuccess;
 }
 

@@ -1,11 +1,10 @@
 #include "cli/server_flags.hpp"
 
+#include "runtime/number_syntax.hpp"
 #include "runtime/quantity.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <cmath>
 
 namespace lanewise::cli {
 namespace {
@@ -13,50 +12,19 @@ namespace {
 using llvm::StringRef;
 using Milliseconds = std::chrono::milliseconds;
 
-struct Unit {
-  StringRef suffix;
-  double factor;
-};
-
 [[noreturn]] void reject(std::string_view flag, std::string_view text, std::string_view remedy) {
   throw Error(ErrorCode::BadOption,
               fmt::format("'{}' is not a value of {}; {}", text, flag, remedy));
 }
 
-/// A number and perhaps a unit. NaN if it is neither.
-double parseQuantity(StringRef text, std::initializer_list<Unit> units) {
-  const StringRef digits =
-      text.take_while([](char each) { return llvm::isDigit(each) || each == '.'; });
-  double number = 0;
-  if (!digits.getAsDouble(number))
-    for (const auto &[suffix, factor] : units)
-      if (text.substr(digits.size()).trim().equals_insensitive(suffix))
-        return std::ceil(number * factor);
-  return NAN;
-}
-
 ServerFlag bytes(const char *name, std::size_t &value, std::string_view help) {
   return {name, "BYTES", fmt::format("{} [{}]", help, formatBytes(value)),
-          [name, &value](const std::string &text) {
-            StringRef plain = text;
-            std::ignore =
-                plain.consume_back_insensitive("iB") || plain.consume_back_insensitive("B");
-            const double size =
-                parseQuantity(plain, {{"", 1}, {"K", 0x1p10}, {"M", 0x1p20}, {"G", 0x1p30}});
-            if (std::isnan(size) || size < 1 || size > 0x1p46)
-              reject(name, text, "give a size such as 4096, 64K, 256M or 2G");
-            value = static_cast<std::size_t>(size);
-          }};
+          [name, &value](const std::string &text) { value = parseBytes(name, text); }};
 }
 
 ServerFlag seconds(const char *name, Milliseconds &value, std::string_view help) {
   return {name, "SECONDS", fmt::format("{} [{}]", help, formatSeconds(value)),
-          [name, &value](const std::string &text) {
-            const double time = parseQuantity(text, {{"", 1e3}, {"s", 1e3}, {"ms", 1}});
-            if (std::isnan(time) || time < 1 || time > 365 * 86'400e3)
-              reject(name, text, "give seconds, such as 10 or 0.25, up to a year");
-            value = Milliseconds(static_cast<std::int64_t>(time));
-          }};
+          [name, &value](const std::string &text) { value = parseSeconds(name, text); }};
 }
 
 ServerFlag count(const char *name, std::size_t &value, std::size_t least, std::size_t most,

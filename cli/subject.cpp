@@ -1,11 +1,13 @@
 #include "cli/subject.hpp"
 
+#include "cli/crash.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/workbench/value_syntax.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -24,6 +26,24 @@ Module Subject::compile(const Options &overrides) {
   if (!std::exchange(warned_, true))
     printDiagnostics(module.report().diagnostics);
   return module;
+}
+
+Module Subject::compileOrTune() {
+  if (request_.tuningBudget.count() == 0)
+    return compile();
+  const DivertedOutput silence(DivertedOutput::To::Nowhere);
+  const BoundCall call = bind(compile(), Array::zeros);
+  blameCrashesOn(Suspect::Kernel);
+  const Tuning tuning =
+      engine_.tune(source_, call.signature().name, call.arguments(),
+                   namedAfter(request_.file, request_.options), request_.tuningBudget);
+  blameCrashesOn(Suspect::Compiler);
+  for (const auto [index, candidate] : llvm::enumerate(tuning.candidates))
+    printTo(stderr, fmt::format("{} {:>9}  {}{}{}\n", index == tuning.winner ? '*' : ' ',
+                                formatTime(candidate.callTime), candidate.plan,
+                                index == 0 ? " (the cost model's choice)" : "",
+                                candidate.agrees ? "" : " (differs from scalar code)"));
+  return tuning.module;
 }
 
 BoundCall Subject::bind(const Module &module, const Allocator &allocate) const {

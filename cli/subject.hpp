@@ -16,6 +16,8 @@ public:
 
   /// Compiles with `overrides` on top of the request's options. The first compile prints warnings.
   Module compile(const Options &overrides = {});
+  /// Under `--tune`, also lists the candidates on standard error.
+  Module compileOrTune();
 
   /// Parses the request's values for the kernel that it names.
   [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate) const;

@@ -10,6 +10,7 @@ target_include_directories(lanewise_jit PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(lanewise_jit
   PUBLIC lanewise_vectorize
-  PRIVATE clang-cpp ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
-set_source_files_properties(standard_headers.cpp PROPERTIES
-  COMPILE_DEFINITIONS LANEWISE_CLANG_RESOURCE_DIR="${clang_resource_dir}")
+  PRIVATE lanewise_clang ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
+
+include(builtin_headers.cmake)
+target_include_directories(lanewise_jit PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,3 +1,4 @@
+#include "jit/builtin_headers.hpp"
 #include "jit/c_reflection.hpp"
 #include "jit/failure.hpp"
 #include "jit/frontend.hpp"
@@ -119,7 +120,7 @@ std::vector<std::string> compilerArguments(const Settings &settings,
   add("-std=gnu17", "-fgnuc-version=4.2.1", "-fopenmp-simd", "-O3", "-ffp-contract=on");
   add("-mrelocation-model", "pic", "-pic-level", "2", "-mframe-pointer=none");
   add("-ferror-limit", "10", "-fbracket-depth", std::to_string(maxNesting));
-  add("-fdebug-compilation-dir=.", "-resource-dir", clangResourceFolder);
+  add("-fdebug-compilation-dir=.");
   add("-internal-isystem", builtinHeaderFolder, "-internal-isystem", "/usr/local/include");
   for (const char *folder : systemHeaderFolders)
     add("-internal-externc-isystem", folder);
@@ -153,14 +154,16 @@ llvm::Expected<Translation> translateC(llvm::StringRef source, const Settings &s
   invocation->getPreprocessorOpts().addRemappedFile(name, buffer.get());
   invocation->getPreprocessorOpts().RetainRemappedFileBuffers = true;
   invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
-  invocation->getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  invocation->getCodeGenOpts().setDebugInfo(settings.debugTool == DebugTool::None
+                                                ? llvm::codegenoptions::LocTrackingOnly
+                                                : llvm::codegenoptions::DebugLineTablesOnly);
   invocation->getCodeGenOpts().MainFileName = name;
 
   Translation translation;
   DiagnosticRecorder recorder(invocation->getDiagnosticOpts(), translation.diagnostics);
   clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem(settings.files ? settings.files
-                                                  : llvm::vfs::getRealFileSystem());
+  compiler.createVirtualFileSystem(
+      withBuiltinHeaders(settings.files ? settings.files : llvm::vfs::getRealFileSystem()));
   compiler.createDiagnostics(&recorder, /*ShouldOwnClient=*/false);
   compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
   TranslateAction action(context, translation);

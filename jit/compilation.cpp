@@ -3,11 +3,14 @@
 #include "jit/failure.hpp"
 #include "jit/loop_census.hpp"
 #include "jit/shuffle_fences.hpp"
+#include "jit/specialization.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Target/TargetMachine.h>
@@ -44,6 +47,8 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef 
 
 llvm::Error Compilation::optimize() {
   const Stopwatch watch;
+  if (llvm::Error error = specialize(*module_, translation_))
+    return error;
   const LoopCensus census(*module_, translation_);
   llvm::Expected<PipelineReport> outcome = jit::optimize(*module_, *machine_, settings_.pipeline);
   if (!outcome)
@@ -58,7 +63,8 @@ llvm::Error Compilation::optimize() {
 
   // Locations have done their job, and would only slow codegen and clutter the emitted IR.
   tagInlineAssembly(*module_);
-  llvm::StripDebugInfo(*module_);
+  if (settings_.debugTool == DebugTool::None)
+    llvm::StripDebugInfo(*module_);
   report_.timings.vectorize = outcome->vectorizeTime;
   report_.timings.optimize = watch.elapsed() - outcome->vectorizeTime;
   return collectDiagnostics();
@@ -87,6 +93,17 @@ Compilation::generate(llvm::CodeGenFileType type) {
 std::pair<std::unique_ptr<llvm::Module>, std::unique_ptr<llvm::LLVMContext>>
 Compilation::releaseIr() {
   return {std::move(translation_.module), std::move(context_)};
+}
+
+bool Compilation::assemblyReadsFiles() const {
+  const auto reads = [](llvm::StringRef text) { return text.contains_insensitive(".inc"); };
+  for (const llvm::Function &function : *module_)
+    for (const llvm::Instruction &instruction : llvm::instructions(function))
+      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+          call && call->isInlineAsm() &&
+          reads(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString()))
+        return true;
+  return reads(module_->getModuleInlineAsm());
 }
 
 llvm::Error Compilation::collectDiagnostics() {

@@ -29,7 +29,10 @@ public:
 
   [[nodiscard]] const llvm::Module &module() const { return *module_; }
   [[nodiscard]] const llvm::TargetMachine &machine() const { return *machine_; }
-  [[nodiscard]] const std::vector<Kernel> &kernels() const { return translation_.kernels; }
+  /// `optimize` compiles each kernel for the constants that it has by then.
+  std::vector<Kernel> &kernels() { return translation_.kernels; }
+  /// Whether inline assembly may read a file, which no file system of the settings would see.
+  [[nodiscard]] bool assemblyReadsFiles() const;
   Report &report() { return report_; }
 
 private:

@@ -123,12 +123,14 @@ llvm::Error verify(llvm::Module &module, const std::string &name,
 
 /// Gives functions without debug information the lines of their text, or failing that a number for
 /// each instruction. Block names do not survive the passes, and locations do.
-void locateInstructions(llvm::Module &module, const std::string &name,
+void locateInstructions(llvm::Module &module, const Settings &settings,
                         const llvm::AsmParserContext &places) {
   llvm::DIBuilder builder(module);
-  llvm::DIFile *file = builder.createFile(name, "");
+  llvm::DIFile *file = builder.createFile(settings.sourceName, "");
   builder.createCompileUnit(llvm::dwarf::DW_LANG_C11, file, "", true, "", 0, "",
-                            llvm::DICompileUnit::NoDebug);
+                            settings.debugTool == DebugTool::None
+                                ? llvm::DICompileUnit::NoDebug
+                                : llvm::DICompileUnit::LineTablesOnly);
   llvm::DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
   unsigned line = 0;
   for (llvm::Function &function : module) {
@@ -174,7 +176,7 @@ llvm::Expected<Translation> translateIr(llvm::StringRef source, const Settings &
   translation.fromIr = true;
   translation.hasLines = !isBitcode || !(*module)->debug_compile_units().empty();
   translation.module = std::move(*module);
-  locateInstructions(*translation.module, name, places);
+  locateInstructions(*translation.module, settings, places);
   for (const llvm::Function &function : *translation.module)
     if (function.hasName() && !function.isDeclaration() && !function.isDiscardableIfUnused())
       translation.kernels.push_back(reflectKernel(function));

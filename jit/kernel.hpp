@@ -18,6 +18,14 @@ struct Kernel {
   std::vector<Extent> extents;
   /// Whether a C function pointer can call it.
   bool usesCConvention = true;
+
+  /// The value for which a parameter is compiled: a number, or the elements of an array.
+  struct Constant {
+    std::size_t position = 0;
+    std::size_t count = 0;
+    std::vector<std::uint8_t> bytes;
+  };
+  std::vector<Constant> constants;
 };
 
 } // namespace lanewise::jit

@@ -6,6 +6,7 @@
 // The layers serve every compile, and find each one's state in a table of jobs.
 #include "jit/session.hpp"
 
+#include "jit/code_memory.hpp"
 #include "jit/compilation.hpp"
 #include "jit/failure.hpp"
 #include "jit/library_symbols.hpp"
@@ -20,6 +21,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -39,6 +41,8 @@ struct Job {
   Initializers initializers;
   /// ORC lets any thread that is in a look-up do the work.
   std::thread::id worker;
+  Session::Imports imports;
+  std::string object;
   /// A look-up learns only that it failed. The cause waits here.
   llvm::Error failure = llvm::Error::success();
 };
@@ -123,16 +127,11 @@ llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef obje
 
 class Session::Core {
 public:
-  llvm::Error start();
+  llvm::Error start(DebugTool tool);
   llvm::Error addModule(const Job &job);
   llvm::Error addObject(const Job &job, llvm::MemoryBufferRef object);
   /// Links what has been added for the job, and gives the address of each name.
   llvm::Expected<llvm::StringMap<void *>> materialize(Job &job, llvm::ArrayRef<std::string> names);
-
-  void define(llvm::StringRef name, std::uint64_t address) {
-    const std::scoped_lock lock(mutex_);
-    hostSymbols_[name] = address;
-  }
 
   orc::SymbolStringPtr intern(llvm::StringRef name) { return jit_->mangleAndIntern(name); }
 
@@ -172,18 +171,18 @@ private:
   llvm::Expected<orc::ThreadSafeModule> transform(orc::ThreadSafeModule module,
                                                   const orc::JITDylib &dylib);
   ObjectOrError compile(const llvm::Module &module);
-  llvm::Error resolveImports(llvm::MemoryBufferRef object, orc::JITDylib &dylib);
+  llvm::Error resolveImports(llvm::MemoryBufferRef object, const Job &job);
   void recordLinkError(llvm::Error error);
 
   std::mutex mutex_;
   std::vector<Job *> jobs_;
-  llvm::StringMap<std::uint64_t> hostSymbols_;
+
   std::atomic<std::uint64_t> created_ = 0;
   std::atomic<std::uint64_t> removed_ = 0;
   std::unique_ptr<orc::LLJIT> jit_;
 };
 
-llvm::Error Session::Core::start() {
+llvm::Error Session::Core::start(DebugTool tool) {
   auto machine = createMachine("native");
   if (!machine)
     return machine.takeError();
@@ -197,7 +196,7 @@ llvm::Error Session::Core::start() {
     return std::make_unique<Compiler>([this](llvm::Module &module) { return compile(module); });
   });
   builder.setObjectLinkingLayerCreator([this](orc::ExecutionSession &session) {
-    auto layer = std::make_unique<orc::ObjectLinkingLayer>(session);
+    auto layer = std::make_unique<orc::ObjectLinkingLayer>(session, createCodeMemory());
     // Inline assembly can define symbols that the IR does not show.
     layer->setAutoClaimResponsibilityForObjectSymbols(true);
     layer->addPlugin(std::make_shared<InitializerPlugin>([this](const auto &dylib) -> auto & {
@@ -214,7 +213,7 @@ llvm::Error Session::Core::start() {
       });
   jit_->getExecutionSession().setErrorReporter(
       [this](llvm::Error error) { recordLinkError(std::move(error)); });
-  return llvm::Error::success();
+  return attach(tool, static_cast<orc::ObjectLinkingLayer &>(jit_->getObjLinkingLayer()));
 }
 
 llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeModule module,
@@ -228,16 +227,17 @@ llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeMo
 ObjectOrError Session::Core::compile(const llvm::Module &module) {
   Job &job = findJob([&](const Job &each) { return each.module == &module; });
   ObjectOrError object = job.compilation->generate(llvm::CodeGenFileType::ObjectFile);
-  if (llvm::Error error = object ? resolveImports(**object, job.dylib) : object.takeError())
+  if (llvm::Error error = object ? resolveImports(**object, job) : object.takeError())
     return abandon(job, std::move(error));
   const std::scoped_lock lock(mutex_);
   job.module = nullptr;
+  job.object = (*object)->getBuffer();
   return object;
 }
 
-/// Defines in `dylib` what the object imports. A dylib searches no other, so a module sees only
-/// what is granted here.
-llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, orc::JITDylib &dylib) {
+/// Defines in the job's dylib what the object imports. A dylib searches no other, so a module sees
+/// only what is granted here.
+llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, const Job &job) {
   auto file = llvm::object::ObjectFile::createELFObjectFile(object);
   if (!file)
     return file.takeError();
@@ -248,11 +248,7 @@ llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, orc::JIT
     const llvm::StringRef name = llvm::cantFail(symbol.getName());
     if (!(flags & llvm::object::SymbolRef::SF_Undefined) || name == "_GLOBAL_OFFSET_TABLE_")
       continue;
-    orc::ExecutorAddr address;
-    {
-      const std::scoped_lock lock(mutex_);
-      address.setValue(hostSymbols_.lookup(name));
-    }
+    orc::ExecutorAddr address(job.imports(name));
     if (!address)
       address = orc::ExecutorAddr::fromPtr(findLibrarySymbol(name.str()));
     if (address)
@@ -263,7 +259,7 @@ llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, orc::JIT
   if (!unknown.empty())
     return unknownSymbols(unknown);
   return imports.empty() ? llvm::Error::success()
-                         : dylib.define(orc::absoluteSymbols(std::move(imports)));
+                         : job.dylib.define(orc::absoluteSymbols(std::move(imports)));
 }
 
 void Session::Core::recordLinkError(llvm::Error error) {
@@ -282,7 +278,7 @@ llvm::Error Session::Core::addModule(const Job &job) {
 }
 
 llvm::Error Session::Core::addObject(const Job &job, llvm::MemoryBufferRef object) {
-  if (llvm::Error error = resolveImports(object, job.dylib))
+  if (llvm::Error error = resolveImports(object, job))
     return error;
   return linkFailure(
       jit_->addObjectFile(job.dylib, llvm::MemoryBuffer::getMemBufferCopy(object.getBuffer())));
@@ -314,18 +310,29 @@ Session::Core::materialize(Job &job, llvm::ArrayRef<std::string> names) {
   return addresses;
 }
 
-llvm::Expected<Session> Session::create() {
+llvm::Expected<Session> Session::create(DebugTool tool) {
   auto core = std::make_shared<Core>();
-  if (llvm::Error error = core->start())
+  if (llvm::Error error = core->start(tool))
     return error;
   return Session(std::move(core));
 }
 
-void Session::define(llvm::StringRef name, std::uint64_t address) const {
-  core_->define(name, address);
+llvm::Expected<Session> Session::watchedBy(DebugTool tool) {
+  static std::mutex mutex;
+  // Never destroyed, since the tools look until the process has ended.
+  static auto &sessions = *new std::map<DebugTool, Session>;
+  const std::scoped_lock lock(mutex);
+  if (!sessions.contains(tool)) {
+    llvm::Expected<Session> session = create(tool);
+    if (!session)
+      return session;
+    sessions.emplace(tool, *session);
+  }
+  return sessions.at(tool);
 }
 
-llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilation) const {
+llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilation, Imports imports,
+                                                          std::string &object) const {
   if (llvm::Error error = checkHostRuns(compilation.machine()))
     return error;
   const Stopwatch watch;
@@ -336,25 +343,27 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilati
         !value.isThreadLocal() && !value.hasAppendingLinkage())
       names.emplace_back(value.getName());
 
-  Job job{&compilation, code->dylib_, &compilation.module(), {}, {}};
+  Job job{&compilation, code->dylib_, &compilation.module(), {}, {}, imports, {}};
   if (llvm::Error error = core_->addModule(job))
     return error;
   if (llvm::Error error = core_->materialize(job, names).moveInto(code->addresses_))
     return error;
 
+  object = std::move(job.object);
   Timings &timings = compilation.report().timings;
   timings.link = watch.elapsed() - timings.optimize - timings.vectorize - timings.codegen;
   code->construct(std::move(job.initializers));
   return code;
 }
 
-llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(llvm::MemoryBufferRef object) const {
+llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(llvm::MemoryBufferRef object,
+                                                          Imports imports) const {
   llvm::Expected<std::vector<std::string>> names = definedNames(object);
   if (!names)
     return fail(ErrorCode::LoadError, "cannot read the object: " + toString(names.takeError()) +
                                           "; give one that Lanewise compiled");
   std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
-  Job job{nullptr, code->dylib_, nullptr, {}, {}};
+  Job job{nullptr, code->dylib_, nullptr, {}, {}, imports, {}};
   if (llvm::Error error = core_->addObject(job, object))
     return error;
   if (llvm::Error error = core_->materialize(job, *names).moveInto(code->addresses_))

@@ -1,6 +1,7 @@
 // The JIT: ORC's LLJIT, with one dylib for each module.
 #pragma once
 
+#include "jit/debug_tool.hpp"
 #include "jit/initializers.hpp"
 
 #include <llvm/ADT/StringMap.h>
@@ -22,16 +23,22 @@ class LoadedCode;
 /// A handle that threads may share. The session lives until its last `LoadedCode` is gone.
 class Session {
 public:
-  static llvm::Expected<Session> create();
+  static llvm::Expected<Session> create(DebugTool tool = DebugTool::None);
 
-  /// Makes a host address visible to modules that are loaded from now on.
-  void define(llvm::StringRef name, std::uint64_t address) const;
+  /// The process's one session for a tool.
+  static llvm::Expected<Session> watchedBy(DebugTool tool);
+
+  /// The address that a module gets for a name, ahead of the C library's; zero for none.
+  using Imports = llvm::function_ref<std::uint64_t(llvm::StringRef)>;
 
   /// Optimizes, generates and links, with no thread of its own, and then runs the constructors.
-  llvm::Expected<std::unique_ptr<LoadedCode>> load(Compilation &compilation) const;
+  /// `object` gets a copy of what was linked.
+  llvm::Expected<std::unique_ptr<LoadedCode>> load(Compilation &compilation, Imports imports,
+                                                   std::string &object) const;
   /// Links an object that `Compilation::generate` made, here or elsewhere, and runs its
   /// constructors. The caller has checked that this CPU runs it.
-  llvm::Expected<std::unique_ptr<LoadedCode>> load(llvm::MemoryBufferRef object) const;
+  llvm::Expected<std::unique_ptr<LoadedCode>> load(llvm::MemoryBufferRef object,
+                                                   Imports imports) const;
 
 private:
   friend class LoadedCode;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include "jit/debug_tool.hpp"
 #include "jit/pipeline.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,15 @@ constexpr unsigned maxNesting = 256;
 /// `Ir` covers text and bitcode.
 enum class Language : std::uint8_t { Auto, C, Ir };
 
+enum class CachePlace : std::uint8_t { Nowhere, Memory, Disk };
+
+struct CacheSettings {
+  CachePlace place = CachePlace::Nowhere;
+  /// Empty for the user's own.
+  std::string folder;
+  std::size_t bytes = std::size_t{256} << 20;
+};
+
 /// The options of one compile, parsed.
 struct Settings {
   std::string cpu = "native";
@@ -31,7 +42,11 @@ struct Settings {
   std::vector<std::string> includePaths;
   /// What `#include` and `#embed` can read, if not the disk.
   llvm::vfs::FileSystem *files = nullptr;
+  /// The text of each constant, by its parameter's name.
+  std::map<std::string, std::string> constants;
   PipelineOptions pipeline;
+  DebugTool debugTool = DebugTool::None;
+  CacheSettings cache;
   /// Whether the runtime logs to standard error.
   bool log = false;
 };

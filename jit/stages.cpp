@@ -43,18 +43,25 @@ std::string nameOf(StringRef pass, PassInstrumentationCallbacks &callbacks) {
 
 void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
                   std::vector<StageReport> &stages) {
-  stages.push_back({"source", textOf(module)});
+  stages.push_back({"source", textOf(module), {}});
   struct Progress {
     std::string latest;
     std::size_t printed = 0;
+    std::string function;
   };
-  const auto record = [&, progress = std::make_shared<Progress>(stages.back().ir)](
-                          StringRef pass, const PreservedAnalyses &preserved) {
+  const auto progress = std::make_shared<Progress>(Progress{stages.back().ir, 0, {}});
+  callbacks.registerBeforeNonSkippedPassCallback([progress](StringRef, const Any &subject) {
+    if (const auto *function = any_cast<const Function *>(&subject))
+      progress->function = (*function)->getName();
+    else if (any_cast<const Module *>(&subject))
+      progress->function.clear();
+  });
+  const auto record = [&, progress](StringRef pass, const PreservedAnalyses &preserved) {
     // Pass managers and adaptors have no name.
     std::string name = nameOf(pass, callbacks);
     if (name.empty() || progress->printed > budget)
       return;
-    StageReport &stage = stages.emplace_back(std::move(name));
+    StageReport &stage = stages.emplace_back(StageReport{std::move(name), {}, progress->function});
     if (preserved.areAllPreserved())
       return;
     std::string text = textOf(module);
@@ -62,7 +69,7 @@ void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
     if (text != progress->latest)
       stage.ir = progress->latest = std::move(text);
     if (progress->printed > budget)
-      stages.push_back({"budget", "; The module is too large to record any later stage.\n"});
+      stages.push_back({"budget", "; The module is too large to record any later stage.\n", {}});
   };
   callbacks.registerAfterPassCallback(
       [record](StringRef pass, const Any &, const PreservedAnalyses &preserved) {

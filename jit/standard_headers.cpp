@@ -1,4 +1,5 @@
 #include "jit/standard_headers.hpp"
+#include "jit/builtin_headers.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -23,9 +24,6 @@ llvm::StringRef includedBy(llvm::StringRef line) {
 
 } // namespace
 
-const char *const clangResourceFolder = LANEWISE_CLANG_RESOURCE_DIR;
-const char *const builtinHeaderFolder = LANEWISE_CLANG_RESOURCE_DIR "/include";
-
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders() {
   std::vector<std::string> pending;
   for (const llvm::StringRef root : llvm::split(rootHeaders, ' '))
@@ -35,6 +33,7 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders() {
 
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   std::ignore = files->setCurrentWorkingDirectory("/");
+  const auto disk = withBuiltinHeaders(llvm::vfs::getRealFileSystem());
   llvm::StringSet<> seen;
   while (!pending.empty()) {
     const std::string name = std::move(pending.back());
@@ -45,14 +44,15 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders() {
     for (const char *folder : folders) {
       const std::string path = (llvm::Twine(folder) + "/" + name).str();
       // A copy, where the default is a mapping that every fork would have to duplicate.
-      auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                              /*RequiresNullTerminator=*/true, /*IsVolatile=*/true);
+      auto file = disk->getBufferForFile(path, /*FileSize=*/-1, /*RequiresNullTerminator=*/true,
+                                         /*IsVolatile=*/true);
       if (!file)
         continue;
       for (const llvm::StringRef line : llvm::split((*file)->getBuffer(), '\n'))
         if (const llvm::StringRef included = includedBy(line); !included.empty())
           pending.push_back(included.str());
-      files->addFile(path, /*ModificationTime=*/0, std::move(*file));
+      if (folder != builtinHeaderFolder)
+        files->addFile(path, /*ModificationTime=*/0, std::move(*file));
     }
   }
   return files;

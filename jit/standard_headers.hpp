@@ -8,12 +8,10 @@
 
 namespace lanewise::jit {
 
-extern const char *const clangResourceFolder;
-extern const char *const builtinHeaderFolder;
 constexpr std::array systemHeaderFolders = {"/usr/include/x86_64-linux-gnu", "/usr/include"};
 
-/// A file system in memory with the headers of standard C and of x86 intrinsics, what those
-/// include, and nothing else.
+/// A file system in memory with the system's headers for standard C and for x86 intrinsics, what
+/// those include, and nothing else.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders();
 
 } // namespace lanewise::jit

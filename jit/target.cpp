@@ -111,4 +111,6 @@ std::string portableHostCpu() {
   return "x86-64";
 }
 
+std::string describeHost() { return host().cpu + " " + host().featureString; }
+
 } // namespace lanewise::jit

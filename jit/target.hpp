@@ -35,4 +35,7 @@ llvm::Error checkHostRuns(const llvm::TargetMachine &machine);
 /// virtual machine often does.
 std::string portableHostCpu();
 
+/// This computer's CPU and each feature that it has or lacks.
+std::string describeHost();
+
 } // namespace lanewise::jit

@@ -17,7 +17,8 @@ foreach(part lanewise_forms lanewise_channel)
 endforeach()
 
 # The public API. Its objects go into the shared library and into the archive below.
-file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp sandbox/*.cpp)
+file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp
+  cache/*.cpp sandbox/*.cpp trial/*.cpp)
 list(REMOVE_ITEM api_sources ${forms_sources} ${channel_sources})
 add_library(lanewise_api OBJECT ${api_sources})
 set_target_properties(lanewise_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
@@ -30,17 +31,19 @@ set_source_files_properties(engine.cpp PROPERTIES
 add_library(lanewise SHARED)
 add_library(Lanewise::lanewise ALIAS lanewise)
 target_link_libraries(lanewise PRIVATE lanewise_api)
+hold_llvm_statically(lanewise)
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(lanewise INTERFACE cxx_std_20)
 target_link_options(lanewise PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--exclude-libs,ALL)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--exclude-libs,ALL
+  LINKER:-z,nodelete) # LLVM leaves destructors with threads, so the code must outlast dlclose.
 set_target_properties(lanewise PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} # The sandbox finds its workers beside it.
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The API together with what Lanewise's own programs share and hosts do not see: the syntax of
-# values, .npy files, checking and timing.
+# values, and .npy files.
 file(GLOB workbench_sources CONFIGURE_DEPENDS workbench/*.cpp)
 add_library(lanewise_runtime STATIC ${workbench_sources})
 target_link_libraries(lanewise_runtime PUBLIC lanewise_api)

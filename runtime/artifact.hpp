@@ -10,6 +10,7 @@
 namespace lanewise {
 
 namespace jit {
+class Compilation;
 struct Settings;
 } // namespace jit
 
@@ -21,11 +22,19 @@ struct Artifact {
   std::vector<jit::Kernel> kernels;
   /// What a CPU needs to run the code.
   std::vector<std::string> features;
+  /// False if the same source and files may give other code another time.
+  bool isRepeatable = true;
 };
 
-/// Compiles in this process, with `options` on top of `settings`.
-Artifact buildArtifact(std::string_view source, Format format, const jit::Settings &settings,
-                       const Options &options);
+/// Compiles in this process.
+Artifact buildArtifact(std::string_view source, const jit::Settings &settings, Format format);
+/// Runs the front end and then `finish`, which returns the code.
+Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
+                       const std::function<std::string(jit::Compilation &)> &finish);
+
+/// An artifact as bytes: a line of JSON, and the code.
+std::string packArtifact(const Artifact &artifact);
+Artifact unpackArtifact(std::string_view bytes);
 
 /// Throws if this computer lacks one of the artifact's features.
 void checkHostRuns(const Artifact &artifact);

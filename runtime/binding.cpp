@@ -1,5 +1,6 @@
 #include "runtime/binding.hpp"
 
+#include "runtime/constants.hpp"
 #include "runtime/number.hpp"
 #include "runtime/suggestion.hpp"
 
@@ -27,9 +28,9 @@ bool holds(const Type &type, Kind elements, bool inferred) {
 class Binder {
 public:
   explicit Binder(const jit::Kernel &kernel)
-      : signature_(kernel.signature), parameters_(signature_.parameters), extents_(kernel.extents),
-        values_(parameters_.size()), sizes_(parameters_.size()), inferredFrom_(parameters_.size()) {
-  }
+      : kernel_(kernel), signature_(kernel.signature), parameters_(signature_.parameters),
+        extents_(kernel.extents), values_(parameters_.size()), sizes_(parameters_.size()),
+        inferredFrom_(parameters_.size()) {}
 
   std::vector<Value> bind(const Arguments &arguments, const Allocator &allocate) && {
     for (const auto &[name, value] : arguments) {
@@ -39,6 +40,8 @@ public:
       else
         takeNumber(position, value);
     }
+    for (const jit::Kernel::Constant &constant : kernel_.constants)
+      takeConstant(constant);
     // An array of exactly `n` elements is the best witness for `n`, so those go first.
     while (inferOneSize(/*maxSteps=*/1) || inferOneSize(std::numeric_limits<std::size_t>::max())) {
     }
@@ -90,6 +93,28 @@ private:
         std::ranges::any_of(array->bytes(), [](std::byte each) { return each > std::byte{1}; }))
       reject("the array for '{}' has a bool that is neither 0 nor 1; convert it to those", name);
     values_[position] = *array;
+  }
+
+  void takeConstant(const jit::Kernel::Constant &constant) {
+    const std::size_t position = constant.position;
+    const auto &[name, type, extent] = parameters_[position];
+    const Value value = valueOf(kernel_, constant);
+    if (isMissing(position)) {
+      type.indirection ? takeArray(position, value) : takeNumber(position, value);
+      return;
+    }
+    std::uint64_t bits = 0;
+    const auto *array = std::get_if<Array>(&values_[position]);
+    const std::span<const std::byte> given =
+        array ? array->bytes() : std::as_bytes(std::span(&bits, 1)).first(sizeOf(type.kind));
+    if (!array)
+      std::ignore = storeNumber(values_[position], type.kind, false, &bits);
+    if (!std::ranges::equal(given, std::as_bytes(std::span(constant.bytes))))
+      reject("the kernel is compiled for {}, by the option const; leave '{}' out, or compile for "
+             "the new value",
+             array ? fmt::format("other elements of '{}'", name)
+                   : fmt::format("{}={}", name, formatNumber(value, type.kind)),
+             name);
   }
 
   /// The one value of the parameter `unknown` for which `extent` comes to `length`, if there is
@@ -200,6 +225,7 @@ private:
                parameters_[other].name);
   }
 
+  const jit::Kernel &kernel_;
   const Signature &signature_;
   const std::vector<Parameter> &parameters_;
   const std::vector<jit::Extent> &extents_;

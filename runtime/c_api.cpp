@@ -121,17 +121,30 @@ lw_type toC(const Type &type) {
   return {static_cast<lw_kind>(type.kind), type.indirection, type.readOnly, type.size};
 }
 
-void reflect(lw_module &module) {
-  for (const Signature &kernel : module.module.report().kernels) {
-    std::vector<const lw_parameter *> &list = module.parameterLists.emplace_back();
-    for (const Parameter &parameter : kernel.parameters) {
-      module.parameters.push_back(
-          {parameter.name.c_str(), toC(parameter.type), parameter.extent.c_str()});
-      list.push_back(&module.parameters.back());
-    }
-    module.signatures.push_back({kernel.name.c_str(), kernel.spelling.c_str(), toC(kernel.result),
-                                 list.size(), list.data(), kernel.variadic});
+Arguments fromC(const lw_value *arguments, size_t count) {
+  Arguments values;
+  for (const lw_value &argument : listOf(arguments, count, "list of arguments")) {
+    const std::string parameter = required(argument.name, "name of an argument");
+    if (!values.emplace(parameter, fromC(argument)).second)
+      throw Error(ErrorCode::BadArguments,
+                  fmt::format("'{}' is given twice; give it once", parameter));
   }
+  return values;
+}
+
+lw_module *toC(Module loaded) {
+  auto module = std::make_unique<lw_module>(std::move(loaded));
+  for (const Signature &kernel : module->module.report().kernels) {
+    std::vector<const lw_parameter *> &list = module->parameterLists.emplace_back();
+    for (const Parameter &parameter : kernel.parameters) {
+      module->parameters.push_back(
+          {parameter.name.c_str(), toC(parameter.type), parameter.extent.c_str()});
+      list.push_back(&module->parameters.back());
+    }
+    module->signatures.push_back({kernel.name.c_str(), kernel.spelling.c_str(), toC(kernel.result),
+                                  list.size(), list.data(), kernel.variadic});
+  }
+  return module.release();
 }
 
 } // namespace
@@ -176,12 +189,31 @@ void lw_engine_release(lw_engine *engine) { delete engine; }
 
 lw_module *lw_compile(lw_engine *engine, const char *source, size_t size, const lw_options *options,
                       lw_error **error) {
+  return lw_compile_with_imports(engine, source, size, options, nullptr, 0, error);
+}
+
+lw_module *lw_compile_with_imports(lw_engine *engine, const char *source, size_t size,
+                                   const lw_options *options, lw_module *const *imports,
+                                   size_t count, lw_error **error) {
   return guarded(error, [&] {
     const std::string_view text(required(source, "source"), size);
-    auto module = std::make_unique<lw_module>(
-        required(engine, "engine")->engine.compile(text, optionsOf(options)));
-    reflect(*module);
-    return module.release();
+    std::vector<Module> modules;
+    for (const lw_module *import : listOf(imports, count, "list of imports"))
+      modules.push_back(required(import, "imported module")->module);
+    return toC(required(engine, "engine")->engine.compile(text, optionsOf(options), modules));
+  });
+}
+
+lw_module *lw_tune(lw_engine *engine, const char *source, size_t size, const lw_options *options,
+                   const char *name, const lw_value *arguments, size_t count, unsigned milliseconds,
+                   lw_error **error) {
+  return guarded(error, [&] {
+    return toC(required(engine, "engine")
+                   ->engine
+                   .tune({required(source, "source"), size}, name ? name : "",
+                         fromC(arguments, count), optionsOf(options),
+                         std::chrono::milliseconds(milliseconds))
+                   .module);
   });
 }
 
@@ -223,16 +255,8 @@ lw_result *lw_call(lw_module *module, const char *name, const lw_value *argument
   return guarded(error, [&] {
     const Module &loaded = required(module, "module")->module;
     const Signature &signature = loaded.signature(name ? name : "");
-    Arguments values;
-    for (const lw_value &argument : listOf(arguments, count, "list of arguments")) {
-      const std::string parameter = required(argument.name, "name of an argument");
-      if (!values.emplace(parameter, fromC(argument)).second)
-        throw Error(ErrorCode::BadArguments,
-                    fmt::format("'{}' is given twice; give it once", parameter));
-    }
-
     auto result = std::make_unique<lw_result>();
-    result->call = loaded.call(signature.name, values);
+    result->call = loaded.call(signature.name, fromC(arguments, count));
     if (storeNumber(result->call.result, signature.result.kind, false, &result->resultBits))
       result->result = {"result", LW_NUMBER, toC(signature.result).kind, &result->resultBits, 1};
     for (const auto &[output, array] : result->call.outputs)

@@ -1,7 +1,6 @@
-#include "jit/compilation.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
-#include "runtime/artifact.hpp"
+#include "runtime/engine_state.hpp"
 #include "runtime/json.hpp"
 #include "runtime/log.hpp"
 #include "runtime/module_state.hpp"
@@ -12,18 +11,13 @@
 namespace lanewise {
 namespace {
 
-/// Runs the front end and then `finish`, and returns the report.
-Report build(std::string_view source, jit::Settings settings, const Options &options,
-             llvm::function_ref<void(jit::Compilation &)> finish) {
+/// Times and logs `work`, which returns the report of its compile.
+void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) {
   const jit::Stopwatch watch;
-  applyOptions(options, settings);
   try {
-    const auto compilation = unwrap(jit::Compilation::start(source, settings));
-    finish(*compilation);
-    Report report = std::move(compilation->report());
+    Report &report = work();
     report.timings.total = watch.elapsed();
     logCompiled(settings, report);
-    return report;
   } catch (const Error &error) {
     logFailed(settings, error);
     throw;
@@ -32,63 +26,123 @@ Report build(std::string_view source, jit::Settings settings, const Options &opt
 
 } // namespace
 
-Artifact buildArtifact(std::string_view source, Format format, const jit::Settings &settings,
-                       const Options &options) {
-  Artifact artifact;
-  artifact.report = build(source, settings, options, [&](jit::Compilation &compilation) {
-    unwrap(compilation.optimize());
-    artifact.kernels = compilation.kernels();
-    artifact.features = jit::requiredFeatures(compilation.machine());
-    if (format == Format::Ir) {
-      llvm::raw_string_ostream(artifact.code) << compilation.module();
-      return;
+Engine::State::State(Options options)
+    : options(std::move(options)), session(unwrap(jit::Session::create())) {}
+
+Order Engine::State::orderFor(const Options &overrides) const {
+  Order order{options, {}};
+  for (const auto &[name, value] : overrides.settings())
+    order.options.set(name, value);
+  applyOptions(order.options, order.settings);
+  return order;
+}
+
+Artifact Engine::State::obtain(std::string_view source, Format format, const Order &order,
+                               llvm::function_ref<Artifact(const jit::Settings &)> make) {
+  if (order.settings.cache.place != jit::CachePlace::Nowhere)
+    if (auto found =
+            cache.find(cache::keyOf(source, order.options, format), order.settings.cache)) {
+      found->report.timings = {};
+      found->report.timings.cached = true;
+      return std::move(*found);
     }
-    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
-                                                 : llvm::CodeGenFileType::ObjectFile;
-    artifact.code = unwrap(compilation.generate(type))->getBuffer();
-  });
+  return renew(source, format, order, make);
+}
+
+Artifact Engine::State::renew(std::string_view source, Format format, const Order &order,
+                              llvm::function_ref<Artifact(const jit::Settings &)> make) {
+  if (order.settings.cache.place == jit::CachePlace::Nowhere)
+    return make(order.settings);
+  const auto disk = llvm::makeIntrusiveRefCnt<cache::RecordingDisk>();
+  jit::Settings settings = order.settings;
+  settings.files = disk.get();
+  Artifact artifact = make(settings);
+  if (artifact.isRepeatable)
+    cache.keep(cache::keyOf(source, order.options, format), artifact, *disk, settings.cache);
   return artifact;
 }
 
-void checkHostRuns(const Artifact &artifact) {
-  unwrap(jit::checkHostHas(artifact.report.cpu, artifact.features));
+std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit::Settings &settings,
+                                                   std::span<const Module> imports,
+                                                   std::unique_ptr<jit::LoadedCode> code) {
+  if (!code) {
+    checkHostRuns(artifact);
+    const jit::Stopwatch watch;
+    code = unwrap(
+        sessionFor(settings).load(llvm::MemoryBufferRef(artifact.code, "object"),
+                                  [&](llvm::StringRef name) { return addressOf(name, imports); }));
+    artifact.report.timings.link = watch.elapsed();
+  }
+  auto module = std::make_shared<Module::State>();
+  module->imports.assign(imports.begin(), imports.end());
+  module->code = std::move(code);
+  module->kernels = std::move(artifact.kernels);
+  module->report = std::move(artifact.report);
+  return module;
 }
 
-struct __attribute__((visibility("hidden"))) Engine::State {
-  jit::Settings settings;
-  jit::Session session;
-};
+std::uint64_t Engine::State::addressOf(llvm::StringRef name, std::span<const Module> imports) {
+  for (const Module &module : imports)
+    if (void *address = module.symbol(name))
+      return reinterpret_cast<std::uintptr_t>(address);
+  const std::scoped_lock lock(symbolsMutex);
+  return symbols.lookup(name);
+}
+
+jit::Session Engine::State::sessionFor(const jit::Settings &settings) const {
+  return settings.debugTool == jit::DebugTool::None
+             ? session
+             : unwrap(jit::Session::watchedBy(settings.debugTool));
+}
 
 std::string_view version() { return LANEWISE_VERSION; }
 
 std::string hostCpu() { return jit::portableHostCpu(); }
 
-Engine::Engine(const Options &options)
-    : state_(std::make_shared<State>(State{{}, unwrap(jit::Session::create())})) {
-  applyOptions(options, state_->settings);
-}
+Engine::Engine(const Options &options) : state_(std::make_shared<State>(options)) {}
 
 Module Engine::compile(std::string_view source, const Options &options) const {
-  auto module = std::make_shared<Module::State>();
-  module->report = build(source, state_->settings, options, [&](jit::Compilation &compilation) {
-    module->code = unwrap(state_->session.load(compilation));
-    module->kernels = compilation.kernels();
+  return compile(source, options, {});
+}
+
+Module Engine::compile(std::string_view source, const Options &options,
+                       std::span<const Module> imports) const {
+  const Order order = state_->orderFor(options);
+  std::unique_ptr<jit::LoadedCode> code;
+  const auto make = [&](const jit::Settings &settings) {
+    return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
+      std::string object;
+      code = unwrap(state_->sessionFor(settings).load(
+          compilation, [&](llvm::StringRef name) { return state_->addressOf(name, imports); },
+          object));
+      return object;
+    });
+  };
+  std::shared_ptr<Module::State> module;
+  logged(order.settings, [&]() -> Report & {
+    Artifact artifact = state_->obtain(source, Format::Object, order, make);
+    module = state_->load(std::move(artifact), order.settings, imports, std::move(code));
+    return module->report;
   });
   return Module(std::move(module));
 }
 
 Emission Engine::emit(std::string_view source, Format format, const Options &options) const {
-  Artifact artifact = buildArtifact(source, format, state_->settings, options);
+  const Order order = state_->orderFor(options);
+  Artifact artifact;
+  logged(order.settings, [&]() -> Report & {
+    artifact = state_->obtain(source, format, order, [&](const jit::Settings &settings) {
+      return buildArtifact(source, settings, format);
+    });
+    return artifact.report;
+  });
   return {std::move(artifact.code), std::move(artifact.report)};
 }
 
 Module Engine::load(std::string_view object, std::string_view description) const {
   Artifact artifact = artifactFromJson(description);
-  checkHostRuns(artifact);
-  auto module = std::make_shared<Module::State>();
-  module->code = unwrap(state_->session.load(llvm::MemoryBufferRef(object, "object")));
-  module->kernels = std::move(artifact.kernels);
-  module->report = std::move(artifact.report);
+  artifact.code = object;
+  auto module = state_->load(std::move(artifact), state_->orderFor({}).settings, {});
   for (const jit::Kernel &kernel : module->kernels)
     if (!module->code->find(kernel.symbol))
       throw Error(ErrorCode::LoadError, "the object has no kernel '" + kernel.signature.name +
@@ -111,7 +165,8 @@ void Engine::registerAddress(std::string_view name, std::uintptr_t address) {
   if (name.empty() || address == 0)
     throw Error(ErrorCode::BadArguments,
                 "cannot register a symbol without a name or an address; give both");
-  state_->session.define(name, address);
+  const std::scoped_lock lock(state_->symbolsMutex);
+  state_->symbols[name] = address;
 }
 
 } // namespace lanewise

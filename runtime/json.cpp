@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lanewise {
 namespace {
@@ -29,10 +30,15 @@ Json toJson(const Timings &timings) {
           {"vectorize_ms", milliseconds(timings.vectorize)},
           {"codegen_ms", milliseconds(timings.codegen)},
           {"link_ms", milliseconds(timings.link)},
-          {"compile_ms", milliseconds(timings.total)}};
+          {"compile_ms", milliseconds(timings.total)},
+          {"cached", timings.cached}};
 }
 
 Json toJson(const jit::Extent::Step &step) { return {step.op, step.operand}; }
+
+Json toJson(const jit::Kernel::Constant &constant) {
+  return {{"position", constant.position}, {"count", constant.count}, {"bytes", constant.bytes}};
+}
 
 Json toJson(const Parameter &parameter) {
   return {{"name", parameter.name},
@@ -81,7 +87,8 @@ Json toJson(const RewriteReport &rewrite) {
 }
 
 Json toJson(const StageReport &stage) {
-  return {{"pass", stage.pass}, {"ir", textOrNull(stage.ir)}};
+  return {
+      {"pass", stage.pass}, {"function", textOrNull(stage.function)}, {"ir", textOrNull(stage.ir)}};
 }
 
 Json toJson(const Diagnostic &diagnostic) {
@@ -122,7 +129,8 @@ Json toJson(const jit::Extent &extent) { return toJson(extent.steps); }
 Json toJson(const jit::Kernel &kernel) {
   return {{"symbol", kernel.symbol},
           {"c_convention", kernel.usesCConvention},
-          {"extents", toJson(kernel.extents)}};
+          {"extents", toJson(kernel.extents)},
+          {"constants", toJson(kernel.constants)}};
 }
 
 Json toJson(const Report &report) {
@@ -131,6 +139,7 @@ Json toJson(const Report &report) {
                {"functions", toJson(report.kernels)},
                {"diagnostics", toJson(report.diagnostics)},
                {"cpu", report.cpu},
+               {"tuned", report.tuned},
                {"timings", toJson(report.timings)}};
   if (!report.stages.empty())
     json["stages"] = toJson(report.stages);
@@ -171,11 +180,18 @@ void read(const Json &json, Timings &timings) {
   read(json, "codegen_ms", timings.codegen);
   read(json, "link_ms", timings.link);
   read(json, "compile_ms", timings.total);
+  read(json, "cached", timings.cached);
 }
 
 void read(const Json &json, jit::Extent::Step &step) {
   json.at(0).get_to(step.op);
   json.at(1).get_to(step.operand);
+}
+
+void read(const Json &json, jit::Kernel::Constant &constant) {
+  read(json, "position", constant.position);
+  read(json, "count", constant.count);
+  read(json, "bytes", constant.bytes);
 }
 
 void read(const Json &json, Parameter &parameter) {
@@ -223,6 +239,7 @@ void read(const Json &json, RewriteReport &rewrite) {
 
 void read(const Json &json, StageReport &stage) {
   read(json, "pass", stage.pass);
+  read(json, "function", stage.function);
   read(json, "ir", stage.ir);
 }
 
@@ -254,6 +271,7 @@ void read(const Json &json, jit::Kernel &kernel) {
   read(json, "symbol", kernel.symbol);
   read(json, "c_convention", kernel.usesCConvention);
   read(json, "extents", kernel.extents);
+  read(json, "constants", kernel.constants);
 }
 
 void read(const Json &json, Report &report) {
@@ -263,6 +281,7 @@ void read(const Json &json, Report &report) {
   read(json, "functions", report.kernels);
   read(json, "diagnostics", report.diagnostics);
   read(json, "cpu", report.cpu);
+  read(json, "tuned", report.tuned);
   read(json, "timings", report.timings);
 }
 
@@ -283,8 +302,7 @@ bool isWellFormed(const jit::Extent &extent, std::size_t parameterCount) {
   for (const auto [op, operand] : extent.steps) {
     const bool isLeaf = op == Op::Constant || op == Op::Parameter;
     const std::size_t taken = isLeaf ? 0 : 2 + (op == Op::Select);
-    if (depth < taken ||
-        (op == Op::Parameter && static_cast<std::uint64_t>(operand) >= parameterCount))
+    if (depth < taken || (op == Op::Parameter && std::cmp_greater_equal(operand, parameterCount)))
       return false;
     depth = depth - taken + 1;
   }
@@ -352,6 +370,10 @@ Artifact artifactFromJson(std::string_view text, std::string *id) {
     if (kernel.extents.size() != count ||
         !std::ranges::all_of(kernel.extents, [&](auto &each) { return isWellFormed(each, count); }))
       malformed("an extent is invalid");
+    for (const auto &[position, elements, bytes] : kernel.constants)
+      if (position >= count || bytes.empty() || elements > bytes.size() ||
+          bytes.size() != elements * sizeOf(kernel.signature.parameters[position].type.kind))
+        malformed("a constant is invalid");
   }
   return artifact;
 }

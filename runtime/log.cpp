@@ -35,12 +35,12 @@ void logCompiled(const jit::Settings &settings, const Report &report) {
   if (!logger)
     return;
   const Timings &timings = report.timings;
-  logger->info("compiled \"{}\" for {} in {:.2f} ms (front end {:.2f}, optimize {:.2f}, vectorize "
+  logger->info("{} \"{}\" for {} in {:.2f} ms (front end {:.2f}, optimize {:.2f}, vectorize "
                "{:.2f}, codegen {:.2f}, link {:.2f}); {} of {} loops vectorized",
-               escaped(settings.sourceName), report.cpu, milliseconds(timings.total),
-               milliseconds(timings.frontend), milliseconds(timings.optimize),
-               milliseconds(timings.vectorize), milliseconds(timings.codegen),
-               milliseconds(timings.link),
+               timings.cached ? "found in the cache" : "compiled", escaped(settings.sourceName),
+               report.cpu, milliseconds(timings.total), milliseconds(timings.frontend),
+               milliseconds(timings.optimize), milliseconds(timings.vectorize),
+               milliseconds(timings.codegen), milliseconds(timings.link),
                std::ranges::count_if(report.loops, &LoopReport::vectorized), report.loops.size());
 }
 

@@ -8,6 +8,8 @@
 namespace lanewise {
 
 struct __attribute__((visibility("hidden"))) Module::State {
+  /// Ahead of the code, whose destructors may call them.
+  std::vector<Module> imports;
   std::unique_ptr<jit::LoadedCode> code;
   std::vector<jit::Kernel> kernels;
   Report report;

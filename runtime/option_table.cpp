@@ -2,6 +2,7 @@
 #include "runtime/option_table.hpp"
 
 #include "jit/target.hpp"
+#include "runtime/number_syntax.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/unwrap.hpp"
 
@@ -66,9 +67,17 @@ void setDefine(const Given &given, Settings &settings) {
   settings.defines.push_back(given.text.str());
 }
 
+void setConstant(const Given &given, Settings &settings) {
+  const auto [name, value] = given.text.split('=');
+  if (name.trim().empty() || value.trim().empty() || given.text.contains('\0'))
+    given.reject("give NAME=NUMBER or NAME=[1,2,3]");
+  settings.constants[name.trim().str()] = value;
+}
+
 struct Row {
   OptionInfo info;
   void (*apply)(const Given &, Settings &);
+  bool changesResult = true;
 };
 
 // Where values map onto an enumeration, they are in its order.
@@ -89,6 +98,7 @@ constexpr std::array rows = {
     Row{{"disable", "loop|slp|shuffle|negate", "", "Passes to leave out, separated by commas",
          true},
         setDisable},
+    Row{{"const", "NAME=VALUE", "", "Compile for this value of a parameter", true}, setConstant},
     Row{{"width", "auto|1|2|4|8|16|32|64", "auto", "Lanes in a vector, whatever the cost"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.width = given.powerOfTwo();
@@ -125,7 +135,25 @@ constexpr std::array rows = {
           settings.pipeline.recordsStages = given.choice() == 0;
         }},
     Row{{"log", "on|off", "off", "Log each compile to standard error"},
-        [](const Given &given, Settings &settings) { settings.log = given.choice() == 0; }},
+        [](const Given &given, Settings &settings) { settings.log = given.choice() == 0; },
+        false},
+    Row{{"debug", "off|gdb|perf", "off", "Tell this tool the names and lines of loaded code"},
+        [](const Given &given, Settings &settings) {
+          settings.debugTool = static_cast<jit::DebugTool>(given.choice());
+        }},
+    Row{{"cache", "off|memory|disk", "off", "Where to keep code for the next compile"},
+        [](const Given &given, Settings &settings) {
+          settings.cache.place = static_cast<jit::CachePlace>(given.choice());
+        },
+        false},
+    Row{{"cache-folder", "FOLDER", "", "The cache on disk, if not $XDG_CACHE_HOME/lanewise"},
+        [](const Given &given, Settings &settings) { settings.cache.folder = given.path(); },
+        false},
+    Row{{"cache-size", "BYTES", "256M", "The most that the cache holds, in each place"},
+        [](const Given &given, Settings &settings) {
+          settings.cache.bytes = parseBytes(given.option.name, given.text);
+        },
+        false},
 };
 
 constexpr auto infos = [] {
@@ -166,6 +194,25 @@ std::span<const OptionInfo> Options::table() { return infos; }
 void applyOptions(const Options &options, Settings &settings) {
   for (const auto &[name, value] : options.settings())
     applyOption(name, value, settings);
+}
+
+std::string canonicalForm(const Options &options) {
+  // By name, so that the form does not change with the order of the table.
+  std::array sorted = rows;
+  std::ranges::sort(sorted, {}, [](const Row &row) { return row.info.name; });
+  std::string bytes;
+  for (const auto &[option, apply, changesResult] : sorted) {
+    std::vector<std::string_view> values;
+    for (const auto &[name, value] : options.settings())
+      if (name == option.name && changesResult) {
+        values.resize(option.repeatable ? values.size() : 0);
+        values.emplace_back(value);
+      }
+    for (const std::string_view value : values)
+      if (value != option.defaultValue)
+        bytes.append(option.name).append("=").append(value) += '\0';
+  }
+  return bytes += '\0';
 }
 
 } // namespace lanewise

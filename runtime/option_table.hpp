@@ -9,4 +9,8 @@ namespace lanewise {
 /// Parses `options` on top of `settings`.
 void applyOptions(const Options &options, jit::Settings &settings);
 
+/// The same bytes for all options that mean the same: NAME=VALUE and a zero for each that changes
+/// the code or the report, and then a zero.
+std::string canonicalForm(const Options &options);
+
 } // namespace lanewise

@@ -18,7 +18,7 @@ std::string sourceKey(std::string_view id) { return fmt::format("lanewise:source
 std::optional<Artifact> unseal(std::string_view sealed) {
   const std::string_view digest = sealed.substr(0, digestLength);
   sealed.remove_prefix(digest.size());
-  return digest == sha256(sealed) ? std::optional(sandbox::unpackArtifact(sealed)) : std::nullopt;
+  return digest == sha256(sealed) ? std::optional(unpackArtifact(sealed)) : std::nullopt;
 }
 
 } // namespace
@@ -136,7 +136,7 @@ std::string Catalog::objectKey(std::string_view id) const {
 }
 
 void Catalog::publish(RedisStore &store, const Compiled &compiled) const {
-  const std::string packed = sandbox::packArtifact(compiled.artifact);
+  const std::string packed = packArtifact(compiled.artifact);
   store.set(objectKey(compiled.recipe.id()), sha256(packed) + packed);
   store.set(sourceKey(compiled.recipe.id()), compiled.recipe.bytes());
 }

@@ -10,7 +10,7 @@
 #include <memory>
 
 namespace spdlog {
-class logger;
+class logger; // NOLINT(readability-identifier-naming): the name is spdlog's.
 } // namespace spdlog
 
 namespace lanewise::server {

@@ -1,30 +1,12 @@
 #include "server/recipe.hpp"
 
+#include "runtime/option_table.hpp"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA256.h>
 
 namespace lanewise::server {
 namespace {
-
-std::string serialize(std::string_view source, const Options &options) {
-  std::vector<OptionInfo> table(Options::table().begin(), Options::table().end());
-  // By name, so that ids do not change with the order of the table.
-  std::ranges::sort(table, {}, &OptionInfo::name);
-  std::string bytes;
-  for (const OptionInfo &option : table) {
-    std::vector<std::string_view> values;
-    for (const auto &[name, value] : options.settings())
-      if (name == option.name) {
-        values.resize(option.repeatable ? values.size() : 0);
-        values.emplace_back(value);
-      }
-    // The log is the server's own affair.
-    for (const std::string_view value : values)
-      if (value != option.defaultValue && option.name != "log")
-        bytes.append(option.name).append("=").append(value) += '\0';
-  }
-  return (bytes += '\0').append(source);
-}
 
 /// Calls `visit` with each NAME=VALUE, and returns the source.
 llvm::StringRef split(llvm::StringRef bytes, llvm::function_ref<void(llvm::StringRef)> visit) {
@@ -46,7 +28,7 @@ std::string sha256(std::string_view bytes) {
 Recipe::Recipe(std::string bytes) : bytes_(std::move(bytes)), id_(sha256(bytes_)) {}
 
 Recipe::Recipe(std::string_view source, const Options &options)
-    : Recipe(serialize(source, options)) {}
+    : Recipe(canonicalForm(options).append(source)) {}
 
 std::optional<Recipe> Recipe::fromBytes(std::string_view id, std::string bytes) {
   Recipe recipe(std::move(bytes));

@@ -13,10 +13,10 @@
 #include <string>
 #include <thread>
 
-struct redisContext;
+struct redisContext; // NOLINT(readability-identifier-naming): the name is hiredis's.
 
 namespace spdlog {
-class logger;
+class logger; // NOLINT(readability-identifier-naming): the name is spdlog's.
 } // namespace spdlog
 
 namespace lanewise::server {

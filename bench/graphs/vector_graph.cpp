@@ -57,7 +57,8 @@ private:
                              picks.size(), mask));
   }
 
-  std::vector<unsigned> picks(unsigned count, const std::function<unsigned(unsigned)> &pickOf) {
+  static std::vector<unsigned> picks(unsigned count,
+                                     const std::function<unsigned(unsigned)> &pickOf) {
     std::vector<unsigned> result(count);
     for (unsigned lane = 0; lane < count; ++lane)
       result[lane] = pickOf(lane);
@@ -156,7 +157,7 @@ private:
     const auto operand = [&] { return ir_.oneIn(3) ? ir_.constant(lanes_) : any(); };
     const unsigned operation = ir_.below(Writer::operations);
     const Operand right = operand();
-    const Operand result = ir_.apply(operation, lanes_, value, right);
+    Operand result = ir_.apply(operation, lanes_, value, right);
     if (!ir_.oneIn(5))
       return result;
     const Operand second = ir_.oneIn(2) ? right : operand();

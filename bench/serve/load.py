@@ -71,7 +71,7 @@ def first() -> bool:
 def tensor() -> bool:
     size = 64 * MEGABYTE
     source = "void flip(long n, char x[n]) { for (long i = 0; i < n; i++) x[i] ^= 1; }"
-    array = {"name": "x", "datatype": "INT8", "shape": [size]}
+    array: dict[str, object] = {"name": "x", "datatype": "INT8", "shape": [size]}
     inputs = [{**array, "parameters": {"binary_data_size": size}}]
     header = json.dumps({"inputs": inputs, "parameters": {"binary_data_output": True}}).encode()
     with Replica() as replica:

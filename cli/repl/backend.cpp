@@ -18,7 +18,8 @@ std::atomic<bool> interrupted;
 /// Runs `work` on the variant's alternative in another thread, which an interrupt leaves behind. So
 /// `work` must own all that it uses.
 template <typename Result>
-Result interruptibly(const std::variant<Sandbox, Client> &place, const auto &variant, auto work) {
+Result interruptibly(const std::variant<Sandbox, Client> &place, const auto &variant,
+                     const auto &work) {
   interrupted = false;
   std::packaged_task<Result()> task([=] { return std::visit(work, variant); });
   std::future<Result> outcome = task.get_future();

@@ -99,8 +99,8 @@ unsigned char Editor::complete() {
     return CC_REFRESH;
   }
   const auto inWord = [](char each) { return llvm::isAlnum(each) || each == '_' || each == '-'; };
-  StringRef word(std::find_if_not(typed.rbegin(), typed.rend(), inWord).base(), 0);
-  word = {word.data(), static_cast<std::size_t>(typed.end() - word.data())};
+  StringRef word =
+      typed.take_back(llvm::find_if_not(llvm::reverse(typed), inWord) - typed.rbegin());
   const bool isCommandFile = typed.starts_with(":load ") || typed.starts_with(":save ");
   const bool isFile = isCommandFile || typed.contains('@');
   if (isFile)

@@ -45,12 +45,18 @@ std::vector<StageReport> stagesOf(const std::string &kernel, const Workspace &wo
   return workspace.compile(workspace.unitOf(kernel), {{"stages", "on"}}).report().stages;
 }
 
+bool isAbout(const StageReport &stage, StringRef kernel) {
+  return stage.function.empty() || stage.function == kernel;
+}
+
 /// `pass` is a name, which stands for its first run, or a number from `:passes`.
-std::size_t findStage(std::span<const StageReport> stages, StringRef pass) {
+std::size_t findStage(std::span<const StageReport> stages, StringRef kernel, StringRef pass) {
   if (std::size_t number = 0; !pass.getAsInteger(10, number) && number < stages.size())
     return number;
   llvm::SetVector<StringRef> names;
   for (const auto [number, stage] : llvm::enumerate(stages)) {
+    if (!isAbout(stage, kernel))
+      continue;
     if (stage.pass == pass || stage.pass == "lanewise-" + pass.str())
       return number;
     names.insert(stage.pass);
@@ -107,7 +113,7 @@ void showIr(StringRef words, const Workspace &workspace) {
     throw Error(ErrorCode::BadArguments,
                 "the words are unclear; write :ir [KERNEL] [before|after PASS]");
   const std::vector<StageReport> stages = stagesOf(kernel, workspace);
-  std::size_t number = findStage(stages, parts.back());
+  std::size_t number = findStage(stages, kernel, parts.back());
   number -= side == "before" && number > 0;
   while (number > 0 && stages[number].ir.empty())
     --number;
@@ -115,9 +121,10 @@ void showIr(StringRef words, const Workspace &workspace) {
 }
 
 void showPasses(StringRef words, const Workspace &workspace) {
-  const std::vector<StageReport> stages = stagesOf(kernelIn(words, workspace), workspace);
+  const std::string kernel = kernelIn(words, workspace);
+  const std::vector<StageReport> stages = stagesOf(kernel, workspace);
   for (const auto [number, stage] : llvm::enumerate(stages))
-    if (!stage.ir.empty())
+    if (!stage.ir.empty() && isAbout(stage, kernel))
       fmt::print("{:4}  {}\n", number, printable(stage.pass));
   fmt::print("{}\n", styled(Style::Faint,
                             "The other passes changed nothing. To see one: :ir after NUMBER"));

@@ -71,7 +71,8 @@ int converse(Session &session) {
 int runRepl(const Request &request) {
   repl::Workspace workspace(repl::Backend(request), request.options);
   for (const auto &[name, value] : request.options.settings())
-    workspace.script.push_back(fmt::format(":set {} {}", name, value));
+    if (!name.starts_with("cache"))
+      workspace.script.push_back(fmt::format(":set {} {}", name, value));
   Session session(std::move(workspace));
   return isTerminal(stdin) && isTerminal(stdout) ? converse(session) : runScript(session);
 }

@@ -51,7 +51,8 @@ bool send(int socket, Tag tag, std::string_view bytes, int file, Deadline deadli
   while (true) {
     const bool isLast = bytes.size() <= packetBytes;
     Tag packetTag = isLast ? tag : Tag::More;
-    Packet packet(packetTag, bytes.data(), std::min(bytes.size(), packetBytes));
+    const std::string_view part = bytes.substr(0, packetBytes);
+    Packet packet(packetTag, part.data(), part.size());
     if (isLast && file >= 0) {
       cmsghdr *control = packet.makeRoomForFile();
       *control = {CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};

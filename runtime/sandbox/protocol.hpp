@@ -94,7 +94,8 @@ private:
   }
   template <typename T> void get(T &field) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      std::memcpy(&field, take(sizeof field).data(), sizeof field);
+      const std::string_view bytes = take(sizeof field);
+      std::memcpy(&field, bytes.data(), bytes.size());
     } else {
       std::size_t count = 0;
       for (get(count); count > 0; --count)

@@ -82,6 +82,7 @@ Benchmark SandboxedModule::bench(std::string_view name, const Arguments &argumen
     return &builds.emplace_back(state_->supervisor->compile(source, Format::Object, options));
   };
   std::vector<const Artifact *> contenders;
+  contenders.reserve(benchmarkedVectorizers.size());
   for (const std::string_view vectorizer : benchmarkedVectorizers)
     contenders.push_back(
         keep(state_->source, Options(state_->options).set("vectorizer", vectorizer)));

@@ -33,6 +33,14 @@ fs::path ownFolder() {
   return fs::canonical(*holder->l_name ? holder->l_name : "/proc/self/exe", ignored).parent_path();
 }
 
+/// The workers are beside the code in a build tree, and in libexec once installed.
+fs::path workerFolder() {
+  const fs::path folder = ownFolder();
+  std::error_code ignored;
+  return fs::exists(folder / runnerProgram, ignored) ? folder
+                                                     : folder.parent_path() / "libexec/lanewise";
+}
+
 SandboxSettings completed(SandboxSettings settings) {
   using namespace std::chrono_literals;
   constexpr std::size_t mostMemory = std::size_t{1} << 46;
@@ -45,7 +53,7 @@ SandboxSettings completed(SandboxSettings settings) {
   settings.compileMemory = std::min(settings.compileMemory, mostMemory);
   settings.runMemory = std::min(settings.runMemory, mostMemory);
   settings.workerFolder =
-      settings.workerFolder.empty() ? ownFolder() : fs::absolute(settings.workerFolder);
+      settings.workerFolder.empty() ? workerFolder() : fs::absolute(settings.workerFolder);
   return settings;
 }
 
@@ -62,17 +70,6 @@ std::string bytesOf(auto &job) {
 }
 
 } // namespace
-
-std::string packArtifact(const Artifact &artifact) {
-  return artifactToJson(artifact) + '\n' + artifact.code;
-}
-
-Artifact unpackArtifact(std::string_view bytes) {
-  const std::size_t end = bytes.find('\n');
-  Artifact artifact = artifactFromJson(bytes.substr(0, end));
-  artifact.code = bytes.substr(end + 1);
-  return artifact;
-}
 
 Supervisor::Supervisor(SandboxSettings settings)
     : settings_(completed(std::move(settings))),

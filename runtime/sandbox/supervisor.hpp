@@ -60,8 +60,4 @@ private:
   std::set<const Worker *> busy_;
 };
 
-/// An artifact with its code, as bytes.
-std::string packArtifact(const Artifact &artifact);
-Artifact unpackArtifact(std::string_view bytes);
-
 } // namespace lanewise::sandbox

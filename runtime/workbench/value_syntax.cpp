@@ -2,13 +2,13 @@
 
 #include "runtime/files.hpp"
 #include "runtime/number.hpp"
+#include "runtime/number_syntax.hpp"
 #include "runtime/workbench/npy.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <optional>
@@ -18,34 +18,6 @@ namespace lanewise {
 namespace {
 
 using llvm::StringRef;
-
-template <typename T> std::optional<T> parseReal(StringRef text) {
-  T number = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
-/// Reads a number without rounding it twice, or at all if `kind` is an integer.
-std::optional<Value> parseNumber(StringRef text, Kind kind) {
-  if (text == "true" || text == "false")
-    return std::int64_t{text == "true"};
-  if (!text.starts_with("+-"))
-    text.consume_front("+");
-  if (const auto single = parseReal<float>(text); single && kind == Kind::Float32)
-    return double{*single};
-  const std::optional<double> real = parseReal<double>(text);
-  if (real && isFloat(kind))
-    return *real;
-  const unsigned radix = text.contains_insensitive("0x") ? 0 : 10;
-  if (std::int64_t whole = 0; !text.getAsInteger(radix, whole))
-    return whole;
-  if (std::uint64_t whole = 0; !text.getAsInteger(radix, whole))
-    return whole;
-  // Past 2^53 a double may be the neighbour of the integer that was written.
-  if (real && std::abs(*real) < 0x1p53)
-    return *real;
-  return std::nullopt;
-}
 
 std::string excerpt(StringRef text) {
   constexpr std::size_t limit = 40;

@@ -5,8 +5,7 @@ target_link_libraries(lanewise_worker PUBLIC lanewise_channel PkgConfig::seccomp
 
 add_executable(lanewise-compiler compiler.cpp)
 target_link_libraries(lanewise-compiler PRIVATE lanewise_worker lanewise_runtime)
-# The build's id is a part of the key under which replicas share objects.
-target_link_options(lanewise-compiler PRIVATE LINKER:--build-id)
+hold_llvm_statically(lanewise-compiler)
 
 # Every mapping and page of the runner adds to the cost of a call, so it has no LLVM and few
 # libraries. Its symbols are bound at the start, and not again in each worker.

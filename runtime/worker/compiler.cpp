@@ -2,6 +2,7 @@
 #include "jit/settings.hpp"
 #include "jit/standard_headers.hpp"
 #include "runtime/json.hpp"
+#include "runtime/option_table.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/supervisor.hpp"
 #include "runtime/worker/last_words.hpp"
@@ -23,10 +24,10 @@ void warmUp(const jit::Settings &settings) {
       "  for (size_t i = 0; i < n; i++) { y[i] += a * x[i]; count += x[i] > 0; }\n"
       "  return count;\n"
       "}\n";
-  packArtifact(buildArtifact(source, Format::Object, settings, {}));
+  packArtifact(buildArtifact(source, settings, Format::Object));
 }
 
-void compile(const jit::Settings &settings) {
+void compile(jit::Settings settings) {
   const Message message = receive(hostSocket);
   if (message.tag != Tag::Job)
     return;
@@ -37,9 +38,9 @@ void compile(const jit::Settings &settings) {
     Options options;
     for (std::size_t index = 0; index < job.options.size(); index += 2)
       options.set(job.options[index], job.options[index + 1]);
+    applyOptions(options, settings);
     const auto format = static_cast<Format>(job.format);
-    send(hostSocket, Tag::Answer,
-         packArtifact(buildArtifact(job.source, format, settings, options)));
+    send(hostSocket, Tag::Answer, packArtifact(buildArtifact(job.source, settings, format)));
   } catch (const Error &error) {
     send(hostSocket, Tag::Refusal,
          errorToJson(error.what(), nameOf(error.code()), error.diagnostics()));

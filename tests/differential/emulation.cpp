@@ -23,7 +23,7 @@ struct Register {
     return static_cast<std::int64_t>(at(lane) << unused) >> unused;
   }
   /// For a mask: how many lanes before this one are set.
-  unsigned rankOf(unsigned lane) const { return std::count(&bytes[0], &bytes[lane], 1); }
+  unsigned rankOf(unsigned lane) const { return std::count(bytes.data(), &bytes[lane], 1); }
 
   std::array<std::uint8_t, 64> bytes;
   std::uint32_t lanes;

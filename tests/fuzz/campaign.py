@@ -31,7 +31,8 @@ def deletions(lines: list[str]) -> Iterator[list[str]]:
         if not indent or lines[start].strip() == "}":
             continue
         end = lines.index(indent + "}", start) if lines[start].endswith("{") else start
-        yield lines[:start] + lines[end + 1 :]
+        after = end + 1
+        yield lines[:start] + lines[after:]
 
 
 class Campaign:

@@ -32,9 +32,9 @@ testing::AssertionResult stops(const Sandbox &sandbox, ErrorCode code, std::stri
 /// A kernel that makes one system call with these C expressions.
 std::string systemCall(const std::string &number, const std::string &first = "0",
                        const std::string &second = "0") {
-  return "long f(void) { long r; __asm__ volatile(\"syscall\" : \"=a\"(r) : \"a\"(" + number +
+  return R"(long f(void) { long r; __asm__ volatile("syscall" : "=a"(r) : "a"()" + number +
          "L), \"D\"(" + first + "), \"S\"(" + second +
-         "), \"d\"(0) : \"rcx\", \"r11\", \"memory\"); return r; }";
+         R"(), "d"(0) : "rcx", "r11", "memory"); return r; })";
 }
 
 TEST(Sandbox, CallsAsTheEngineDoes) {

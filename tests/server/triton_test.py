@@ -74,12 +74,10 @@ class Triton(unittest.TestCase):
 
     def test_binary_and_json(self) -> None:
         x = numpy.arange(30000, dtype="float32").reshape(100, 300)
-        for binary, wanted in (True, []), (True, ["y", "result"]), (False, ["result", "y"]):
+        for binary, wanted in (True, ""), (True, "y result"), (False, "result y"):
             answer = self.infer(
                 f"{self.module}.scale",
-                binary,
-                wanted,
-                a=numpy.array([2.0]),
+                binary, wanted.split(), a=numpy.array([2.0]),
                 x=x,
                 y=numpy.ones_like(x),
             )

@@ -5,6 +5,8 @@
 
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -24,7 +26,7 @@ Value *shuffleOf(Draft &draft, ArrayRef<Lane> lanes) {
   bool isIdentity = lanes.size() == width;
   for (const Lane &lane : lanes) {
     const int from = lane.index + (lane.value == sources.front() ? 0 : width);
-    isIdentity &= !lane.value || from == int(mask.size());
+    isIdentity &= !lane.value || std::cmp_equal(from, mask.size());
     mask.push_back(lane.value ? from : PoisonMaskElem);
   }
   if (isIdentity)
@@ -40,7 +42,7 @@ enum class Merge : std::uint8_t { WhereWanted, SideBySide, WhereTheyAre, Count }
 
 bool mergePair(Draft &draft, LaneMap &lanes, Value *first, Value *second, Merge merge) {
   const int width = std::max(widthOf(first), widthOf(second));
-  if (merge == Merge::SideBySide && width >= int(lanes.size()))
+  if (merge == Merge::SideBySide && std::cmp_greater_equal(width, lanes.size()))
     return false;
   const auto placeOf = [&](int wanted) {
     const Lane &lane = lanes[wanted];
@@ -67,7 +69,7 @@ bool mergePair(Draft &draft, LaneMap &lanes, Value *first, Value *second, Merge 
 Value *mergeAll(Draft &draft, const LaneMap &wanted) {
   if (sourcesOf(wanted).size() <= 2)
     return shuffleOf(draft, wanted);
-  return draft.cheapest(unsigned(Merge::Count), [&](unsigned way) -> Value * {
+  return draft.cheapest(static_cast<unsigned>(Merge::Count), [&](unsigned way) -> Value * {
     LaneMap lanes = wanted;
     bool differs = Merge(way) == Merge::WhereWanted;
     for (auto sources = sourcesOf(lanes); sources.size() > 2; sources = sourcesOf(lanes))
@@ -100,7 +102,7 @@ Value *insertEach(Draft &draft, ArrayRef<Lane> lanes, Type *laneType) {
   if (!sourcesOf(rest).empty()) {
     for (auto [index, constant] : enumerate(constants))
       if (!isa<PoisonValue>(constant))
-        rest[index] = {vector, int(index)};
+        rest[index] = {vector, static_cast<int>(index)};
     vector = mergeAll(draft, rest);
   }
   for (auto [index, lane] : enumerate(lanes))
@@ -120,7 +122,7 @@ Value *placeScalars(Draft &draft, LaneMap lanes, ArrayRef<Lane> scalars, Type *l
     Value *vector = insertEach(draft, collected, laneType);
     for (Lane &lane : lanes)
       if (isLoose(lane))
-        lane = {vector, int(find(scalars, lane) - scalars.begin())};
+        lane = {vector, static_cast<int>(find(scalars, lane) - scalars.begin())};
   } else if (repeats == Repeats::Splat) {
     for (const Lane &scalar : scalars) {
       if (count(lanes, scalar) < 2)
@@ -130,7 +132,7 @@ Value *placeScalars(Draft &draft, LaneMap lanes, ArrayRef<Lane> scalars, Type *l
           shuffleOf(draft, LaneMap(lanes.size(), {insert(draft, empty, scalar.value, 0), 0}));
       for (auto [index, lane] : enumerate(lanes))
         if (lane == scalar)
-          lane = {splat, int(index)};
+          lane = {splat, static_cast<int>(index)};
     }
   }
   return insertEach(draft, lanes, laneType);
@@ -149,8 +151,9 @@ Value *assemble(Draft &draft, ArrayRef<Lane> lanes, Type *laneType) {
   }
   if (!repeats)
     return insertEach(draft, lanes, laneType);
-  const bool isSplat = scalars.size() == 1 && size_t(count(lanes, scalars.front())) == lanes.size();
-  return draft.cheapest(isSplat ? 1 : unsigned(Repeats::Count), [&](unsigned way) {
+  const bool isSplat =
+      scalars.size() == 1 && static_cast<size_t>(count(lanes, scalars.front())) == lanes.size();
+  return draft.cheapest(isSplat ? 1 : static_cast<unsigned>(Repeats::Count), [&](unsigned way) {
     return placeScalars(draft, LaneMap(lanes), scalars, laneType, Repeats(way));
   });
 }
@@ -166,7 +169,7 @@ Value *slice(Draft &draft, Value *vector, unsigned first, unsigned width) {
     return vector;
   SmallVector<int, 16> mask;
   for (const unsigned lane : seq(first, first + width))
-    mask.push_back(lane < widthOf(vector) ? int(lane) : PoisonMaskElem);
+    mask.push_back(lane < widthOf(vector) ? static_cast<int>(lane) : PoisonMaskElem);
   return draft.reuse(draft.ir().CreateShuffleVector(vector, mask));
 }
 

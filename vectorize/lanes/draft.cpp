@@ -199,7 +199,7 @@ Draft::Balance Draft::balance() const {
   for (Instruction *instruction : created_)
     if (!balance.dead.contains(instruction))
       balance.spent += weigh(*instruction);
-  balance.shrinkage = int(balance.dead.size()) - int(created_.size());
+  balance.shrinkage = static_cast<int>(balance.dead.size()) - static_cast<int>(created_.size());
   return balance;
 }
 

@@ -107,8 +107,8 @@ private:
     for (auto [index, lane] : enumerate(lanes)) {
       // The lanes of a constant are wherever they are wanted.
       if (lane.value)
-        picks[index] = {int(find(sources, lane.value) - sources.begin()),
-                        lane.isOfVector() ? lane.index : int(index)};
+        picks[index] = {static_cast<int>(find(sources, lane.value) - sources.begin()),
+                        lane.isOfVector() ? lane.index : static_cast<int>(index)};
     }
     const unsigned unit = broadcastLanes(picks) * bits_;
     if (target_.avx && unit >= 32 && sources.size() == 1 && isLoaded(sources.front(), unit))
@@ -257,7 +257,7 @@ private:
       // Either packs, or a shuffle of the low pieces.
       Picks pieces;
       for (const int lane : seq<int>(widthOf(from)))
-        pieces.push_back({0, lane * int(bitsOf(from) / bits_)});
+        pieces.push_back({0, lane * static_cast<int>(bitsOf(from) / bits_)});
       const bool crosses = widthOf(from) * bitsOf(from) > TargetDescription::blockBits;
       const double packs = 1.7 * widest + (crosses ? 1 : 0);
       return isLanewise(&instruction_) && bits_ > 1

@@ -13,6 +13,8 @@
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -25,7 +27,8 @@ using Region = SmallSetVector<unsigned, 16>;
 bool complete(Places &places) {
   SmallVector<bool, 16> taken(places.size());
   for (const int place : places)
-    if (place >= int(places.size()) || (place >= 0 && std::exchange(taken[place], true)))
+    if (std::cmp_greater_equal(place, places.size()) ||
+        (place >= 0 && std::exchange(taken[place], true)))
       return false;
   for (auto [lane, place] : enumerate(places))
     if (place < 0 && !std::exchange(taken[lane], true))
@@ -94,8 +97,9 @@ private:
       if (!graph_.nodes[node].isPinned && graph_.nodes[node].width == graph_.nodes[start].width)
         region.insert(node);
     };
-    for (size_t next = 0; next < region.size(); ++next)
-      for (const unsigned index : touching_[region[next]]) {
+    // The region grows meanwhile.
+    for (size_t next = 0; next != region.size();)
+      for (const unsigned index : touching_[region[next++]]) {
         const OrderGraph::Edge &edge = graph_.edges[index];
         const bool isOperand = edge.user == region[next];
         budget_ -= edge.picks.size() / 4;

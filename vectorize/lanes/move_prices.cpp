@@ -199,7 +199,8 @@ unsigned broadcastLanes(ArrayRef<Pick> picks) {
   const auto *first = find_if_not(picks, std::mem_fn(&Pick::isFree));
   for (unsigned period = 1; period < picks.size() && first != picks.end(); period *= 2)
     if (all_of(seq<int>(picks.size()), [&](int lane) {
-          return picks[lane].isFree() || picks[lane] == Pick{first->source, lane % int(period)};
+          return picks[lane].isFree() ||
+                 picks[lane] == Pick{first->source, lane % static_cast<int>(period)};
         }))
       return period;
   return 0;

@@ -3,6 +3,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <utility>
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
@@ -32,7 +34,7 @@ std::optional<Signs> signsOfBlend(Value *value, function_ref<bool(Value *, Value
   Signs signs;
   for (const Lane &lane :
        traceLanes(value, [&](const Instruction &move) { return &move == value; })) {
-    if (lane.value && lane.index != int(signs.size()))
+    if (lane.value && std::cmp_not_equal(lane.index, signs.size()))
       return std::nullopt;
     signs.push_back(lane.value ? 1 - 2 * (lane.value == minus) : 0);
   }

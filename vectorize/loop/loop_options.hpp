@@ -16,6 +16,8 @@ struct LoopOptions {
   unsigned width = 0;
   unsigned interleave = 0;
   TailPolicy tail = TailPolicy::Auto;
+  /// For tuning: 1 takes the cost model's second choice of width and interleave, 2 its third.
+  unsigned rank = 0;
   /// Whether loads may run past an early exit, within pages that the scalar loop touches.
   bool readAhead = true;
   /// Whether math calls may go to glibc's libmvec.

@@ -69,6 +69,20 @@ public:
     return {best, least};
   }
 
+  /// The stage that comes `rank` places after `best`, or the last that there is.
+  std::pair<Stage, double> runnerUp(Stage best, unsigned rank) const {
+    std::vector<std::pair<Stage, double>> stages{{best, steadyCycles(best)}};
+    for (const unsigned width : widths())
+      for (unsigned parts = 1; parts <= LoopOptions::maxInterleave; parts *= 2) {
+        const Stage stage{width, parts, false, best.keepsRows};
+        if ((width != best.width || parts != best.parts) && stage.lanes() <= mostLanes() &&
+            (parts == 1 || isSmall(stage.lanes())) && (!hints_.interleave || parts == best.parts))
+          stages.emplace_back(stage, steadyCycles(stage));
+      }
+    std::sort(stages.begin() + 1, stages.end(), less_second());
+    return stages[std::min<std::size_t>(rank, stages.size() - 1)];
+  }
+
   Trial chooseTail(Stage main) const {
     Trial best;
     double least = HUGE_VAL;
@@ -310,9 +324,12 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool ass
   }
 
   const Planner planner(**plan, hints, scalarCycles);
-  const auto [main, cycles] = planner.chooseMainStage();
-  // The model is rough, so a small gain is not worth the risk and the code.
-  constexpr double requiredGain = 1.1;
+  auto [main, cycles] = planner.chooseMainStage();
+  const unsigned rank = analyses.options.rank;
+  if (rank)
+    std::tie(main, cycles) = planner.runnerUp(main, rank);
+  // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
+  const double requiredGain = rank ? 0.6 : 1.1;
   const double ratio = scalarCycles / cycles;
   proposal.isRequested = hints.isRequested && (!(*plan)->obstacle || ratio >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;

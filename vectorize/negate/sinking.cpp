@@ -10,6 +10,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include <utility>
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
@@ -188,7 +190,8 @@ private:
     SmallVector<std::pair<unsigned, Value *>, 2> operands;
     for (const Use &operand : move.operands()) {
       const unsigned index = operand.getOperandNo();
-      if (isa<SelectInst>(move) ? index == 0 : index == (isa<ExtractElementInst>(move) ? 1 : 2))
+      if (isa<SelectInst>(move) ? index == 0
+                                : std::cmp_equal(index, (isa<ExtractElementInst>(move) ? 1 : 2)))
         continue;
       Signs own(widthOf(operand));
       for (auto [lane, sign] : enumerate(signs)) {

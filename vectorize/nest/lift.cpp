@@ -299,7 +299,7 @@ private:
     return node;
   }
 
-  void floatLoads() {
+  void floatLoads() const {
     const Nodes stores = statementsIn(nest_.body, Kind::Store);
     for (Node *load : statementsIn(nest_.body, Kind::Load))
       load->isOrdered = any_of(stores, [&](Node *store) { return store->array == load->array; });

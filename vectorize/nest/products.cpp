@@ -20,6 +20,8 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize::nest {
@@ -110,7 +112,7 @@ private:
       return !dependsOn(operation, lanes_->counter) && operation->type->isFloatingPointTy() &&
              none_of(reachedFrom({operation}), [](Node *node) { return node->is(Kind::Phi); });
     });
-    height_ = registers >= (computesOnRows ? 16 : 8) ? 4 : 2;
+    height_ = std::cmp_greater_equal(registers, (computesOnRows ? 16 : 8)) ? 4 : 2;
     vectors_ = registers / height_;
     for (; vectors_ > 1 && isShorterThan(lanes_, vectors_ * width_); vectors_ /= 2)
       height_ = std::min(2 * height_, 8U);
@@ -129,8 +131,8 @@ private:
   bool isSparse(const Node *load) const {
     const auto pitch = knownStrideOf(load, sums_.front());
     const auto count = knownCountOf(sums_.front());
-    return !pitch ||
-           (*pitch > panelLanes() * load->bytes() && (!count || *count > bufferBytes() / *pitch));
+    return !pitch || (std::cmp_greater(*pitch, panelLanes() * load->bytes()) &&
+                      (!count || *count > bufferBytes() / *pitch));
   }
 
   bool mayOverrun() const {
@@ -168,7 +170,7 @@ private:
     Node *down = nest_.emptyCopy(depth);
     Node *across = nest_.emptyCopy(lanes_);
     across->traits.techniques.clear();
-    const Nodes loops = nested({down, across}, {nest_.storeTo(panel, load)});
+    Nodes loops = nested({down, across}, {nest_.storeTo(panel, load)});
     leaveUnreported(loops);
     if (strideOf(load, lanes_) == Stride::Unit)
       return loops;

@@ -15,6 +15,7 @@
 #include "vectorize/nest/schedules.hpp"
 #include "vectorize/nest/unroll.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;

@@ -5,6 +5,8 @@
 #include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/Instructions.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -96,8 +98,10 @@ Recipe *Builder::foldSelect(Recipe *condition, Recipe *taken, Recipe *otherwise)
       return either(invert(condition), taken);
     return nullptr;
   }
-  if (condition->is(Op::Xor) && condition->operand(1)->isAllOnes())
-    return select(condition->operand(0), otherwise, taken);
+  if (condition->is(Op::Xor) && condition->operand(1)->isAllOnes()) {
+    std::swap(taken, otherwise);
+    return select(condition->operand(0), taken, otherwise);
+  }
   return nullptr;
 }
 
@@ -130,7 +134,7 @@ Recipe *Builder::foldSlice(Type *type, Recipe *whole, ArrayRef<int> lanes) {
   };
   const unsigned count = llvm::cast<FixedVectorType>(type)->getNumElements();
   if (!whole->is(Op::Shuffle) || !countsUp(lanes) ||
-      lanes.back() >= static_cast<int>(whole->width()))
+      std::cmp_greater_equal(lanes.back(), whole->width()))
     return nullptr;
   const ArrayRef<int> sources = whole->details.lanes.slice(lanes.front(), count);
   const unsigned half = whole->operand(0)->width();

@@ -174,12 +174,16 @@ void Plan::prune(ArrayRef<Recipe *> kept) {
       recipe->erase();
 }
 
-static void collect(Recipe *region, SmallVectorImpl<Recipe *> &found) {
+namespace {
+
+void collect(Recipe *region, SmallVectorImpl<Recipe *> &found) {
   for (Recipe &recipe : region->body()) {
     found.push_back(&recipe);
     collect(&recipe, found);
   }
 }
+
+} // namespace
 
 SmallVector<Recipe *, 32> recipesIn(Recipe *region) {
   SmallVector<Recipe *, 32> found;

@@ -6,6 +6,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <utility>
+
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
@@ -237,7 +239,8 @@ Lines::Found Lines::ofLinear(Instruction &instruction, ArrayRef<Line> operands) 
     line = scaled(operands[0], -1).movedBy(-1);
   } else if (opcode == Instruction::Mul && constant) {
     line = scaled(operands[0], *constant);
-  } else if (opcode == Instruction::Shl && constant && *constant >= 0 && *constant < maxStepBits) {
+  } else if (opcode == Instruction::Shl && constant && *constant >= 0 &&
+             std::cmp_less(*constant, maxStepBits)) {
     line = scaled(operands[0], std::int64_t{1} << *constant);
   } else if (isa<TruncInst, PtrToIntInst>(instruction)) {
     line = operands[0];

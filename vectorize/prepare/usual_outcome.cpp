@@ -37,7 +37,7 @@ bool isCloseToStart(const Body &body, Value *counter, Value *bound) {
   Value *start = phi->getIncomingValueForBlock(body.preheader);
   const auto *original = dyn_cast<PHINode>(start);
   return original &&
-         any_of(original->incoming_values(), [&](Value *first) { return areClose(bound, first); });
+         any_of(original->incoming_values(), [&](Value *start) { return areClose(bound, start); });
 }
 
 } // namespace

@@ -173,7 +173,7 @@ Value *Rebuilding::build(LaneMap lanes, Type *type, unsigned depth) {
                                       : throughBitCast(own, *asRegrouping(source), type, depth);
     for (auto [index, lane] : enumerate(lanes))
       if (moved && lane.value == source)
-        lane = {moved, type->isVectorTy() ? int(index) : -1};
+        lane = {moved, type->isVectorTy() ? static_cast<int>(index) : -1};
   }
   return type->isVectorTy() ? assemble(draft_, lanes, type->getScalarType())
                             : extract(draft_, lanes.front(), type);

@@ -54,7 +54,7 @@ public:
     // Nodes that turn stand or fall together if an edge joins them.
     IntEqClasses classes(graph_.nodes.size());
     for (const OrderGraph::Edge &edge : graph_.edges) {
-      int last = turns(edge.user) ? int(edge.user) : -1;
+      int last = turns(edge.user) ? static_cast<int>(edge.user) : -1;
       for (const Pick &pick : edge.picks)
         if (!pick.isFree() && turns(pick.source))
           last = last < 0 ? pick.source : classes.join(last, pick.source);
@@ -107,7 +107,7 @@ private:
       const auto [source, isNew] = nodes_.try_emplace(lane.value);
       if (isNew)
         source->second = pinned(widthOf(lane.value));
-      pick = {int(source->second), lane.index};
+      pick = {static_cast<int>(source->second), lane.index};
       const auto *definition = dyn_cast<Instruction>(lane.value);
       most = std::max(most, definition ? draft_.frequencyOf(*definition->getParent()) : 1);
     }

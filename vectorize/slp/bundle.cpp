@@ -97,7 +97,8 @@ public:
       Pack pack = isa<PHINode>(model) ? packPhis(*cast<PHINode>(model)) : packLike(*model);
       if (pack.slots.size() > 1 && (!best || merit(pack) > merit(*best)))
         best = std::move(pack);
-      if (models.size() == maxModels || (best && merit(*best) == double(scalars_.size())))
+      if (models.size() == maxModels ||
+          (best && merit(*best) == static_cast<double>(scalars_.size())))
         break;
     }
     if (best && best->kind == Pack::Kind::Operation)
@@ -197,7 +198,9 @@ private:
           continue;
         if (!pack.state.alternate() && suits(*lane))
           pack.state = BundleState(&model, lane);
-        if (pack.state.alternate() && (slot = view(*pack.state.alternate(), lane)))
+        if (pack.state.alternate())
+          slot = view(*pack.state.alternate(), lane);
+        if (slot)
           slot->isAlternate = true;
       }
     };
@@ -263,7 +266,7 @@ private:
       const auto *compare = dyn_cast<CmpInst>(operation);
       const bool commutes = compare ? compare->isCommutative() : operation->isCommutative();
       pairs.push_back({slot.inputs[0].scalar, slot.inputs[1].scalar,
-                       commutes && !(slot.form == Form::Copy && pack.blendsCopies)});
+                       commutes && (slot.form != Form::Copy || !pack.blendsCopies)});
     }
     likeness_.orient(pairs);
     const bool addsAndSubtracts =

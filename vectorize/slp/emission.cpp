@@ -113,7 +113,7 @@ Value *Emission::gather(ArrayRef<Input> inputs, Type *laneType, unsigned width) 
                                       FixedVectorType::get(laneType, width), group.isSigned));
     for (auto [index, lane] : enumerate(group.lanes))
       if (lane.value)
-        whole[index] = {cast, int(index)};
+        whole[index] = {cast, static_cast<int>(index)};
   }
   return assemble(draft_, whole, laneType);
 }
@@ -232,7 +232,7 @@ void Emission::emit(Pack &pack) {
       vector = emitOperation(pack, first, slots.size());
     for (auto [lane, slot] : enumerate(slots))
       if (slot.scalar)
-        results_[{&pack, slot.scalar}] = {vector, int(lane)};
+        results_[{&pack, slot.scalar}] = {vector, static_cast<int>(lane)};
   }
 }
 
@@ -250,6 +250,26 @@ void Emission::fillPhis(const Pack &pack) {
                                     main->getType(), widthOf(phi)),
                        from);
     }
+  }
+}
+
+void Emission::extractFor(ArrayRef<Use *> uses, const Pack &pack, Instruction *scalar) {
+  const Lane lane = results_.lookup({&pack, scalar});
+  auto *vector = dyn_cast<Instruction>(lane.value);
+  // A loop's results are extracted after it.
+  const Loop *loop = draft_.loops().getLoopFor(scalar->getParent());
+  for (Use *use : uses) {
+    auto *user = cast<Instruction>(use->getUser());
+    Instruction *place = vector && vector->getParent() == scalar->getParent()
+                             ? vector->getNextNode()
+                             : &*scalar->getParent()->getFirstInsertionPt();
+    if (loop && !loop->contains(user) && !isa<PHINode>(user) && !user->isEHPad())
+      place = user;
+    draft_.at(place);
+    Value *value = extract(draft_, lane, scalar->getType());
+    if (value->getType() != scalar->getType())
+      value = draft_.reuse(draft_.ir().CreateCast(*pack.widening, value, scalar->getType()));
+    draft_.replace(*use, value);
   }
 }
 
@@ -286,22 +306,7 @@ void Emission::serveOutsiders() {
         continue;
       const SmallVector<Use *> uses(
           make_pointer_range(make_filter_range(scalar->uses(), isServed)));
-      auto *vector = dyn_cast<Instruction>(lane.value);
-      // A loop's results are extracted after it.
-      const Loop *loop = draft_.loops().getLoopFor(scalar->getParent());
-      for (Use *use : uses) {
-        auto *user = cast<Instruction>(use->getUser());
-        Instruction *place = vector && vector->getParent() == scalar->getParent()
-                                 ? vector->getNextNode()
-                                 : &*scalar->getParent()->getFirstInsertionPt();
-        if (loop && !loop->contains(user) && !isa<PHINode>(user) && !user->isEHPad())
-          place = user;
-        draft_.at(place);
-        Value *value = extract(draft_, lane, scalar->getType());
-        if (value->getType() != scalar->getType())
-          value = draft_.reuse(draft_.ir().CreateCast(*pack->widening, value, scalar->getType()));
-        draft_.replace(*use, value);
-      }
+      extractFor(uses, *pack, scalar);
     }
     charge(*pack, start);
   }

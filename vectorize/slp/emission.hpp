@@ -12,13 +12,14 @@ public:
   Emission(PackGraph &graph, Workspace &work, Windows &windows);
 
   /// A vector of these lanes, padded with poison to `width`. A narrower type takes their low bits.
-  llvm::Value *gather(llvm::ArrayRef<Input> lanes, llvm::Type *laneType, unsigned width);
+  llvm::Value *gather(llvm::ArrayRef<Input> inputs, llvm::Type *laneType, unsigned width);
   /// How many lanes of this type fill a register.
   unsigned lanesPerRegister(const llvm::Type *laneType) const;
   /// Sums of two neighbouring products of 16-bit lanes: pmaddwd.
   llvm::Value *sumPairs(llvm::Value *left, llvm::Value *right);
 
   /// Hands the scalars' other users their lanes. Call it once the seeds are done.
+  void extractFor(llvm::ArrayRef<llvm::Use *> uses, const Pack &pack, llvm::Instruction *scalar);
   void serveOutsiders();
   /// Cuts the packs that cost more than to insert their scalars. Returns whether there are any.
   bool cutLosses(const Draft::Balance &balance);

@@ -60,7 +60,8 @@ template <typename Terms> struct IndexSplitter {
       add(step->getOperand(0), scale, widening, depth + 1);
       return;
     }
-    if ((terms[{index, widening}] += scale) == 0)
+    terms[{index, widening}] += scale;
+    if (terms[{index, widening}] == 0)
       terms.erase({index, widening});
   }
 
@@ -152,7 +153,7 @@ Address Memory::decompose(const Value *pointer, const DataLayout &layout) {
     const Value *object = getUnderlyingObject(pointer);
     objects_.push_back(isIdentifiedObject(object) ? object : nullptr);
   }
-  return {stream->second, std::int64_t(offset)};
+  return {stream->second, static_cast<std::int64_t>(offset)};
 }
 
 Address Memory::addressOf(const Instruction &access) {

@@ -11,6 +11,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include <queue>
+#include <utility>
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -113,7 +114,8 @@ private:
   void leaveGaps(Pack &pack, ArrayRef<Input> lanes) {
     const auto isMember = [&](const Input &input) { return input.pack == &pack; };
     const size_t count = pack.slots.size();
-    if (size_t(count_if(lanes, isMember)) != count || all_of(lanes.take_front(count), isMember))
+    if (std::cmp_not_equal(count_if(lanes, isMember), count) ||
+        all_of(lanes.take_front(count), isMember))
       return;
     if (2 * count <= lanes.size()) {
       choices_.gaps = true;
@@ -176,7 +178,7 @@ public:
   OrderProblem(PackGraph &graph, Workspace &work) : work_(work) {
     for (const Pack &pack : graph.packs) {
       nodes_[&pack] = problem_.nodes.size();
-      problem_.nodes.push_back({unsigned(pack.slots.size()), pack.isPinned});
+      problem_.nodes.push_back({static_cast<unsigned>(pack.slots.size()), pack.isPinned});
       for (auto [lane, slot] : enumerate(pack.slots))
         lanes_[{&pack, slot.scalar}] = lane;
     }
@@ -220,11 +222,11 @@ private:
               ? input.pack->narrowBits
               : input.scalar->getType()->getScalarSizeInBits();
       if (input.pack) {
-        pick = {int(nodes_[input.pack]), lanes_[{input.pack, input.scalar}]};
+        pick = {static_cast<int>(nodes_[input.pack]), lanes_[{input.pack, input.scalar}]};
       } else if (const Instruction *load = loadOf(input)) {
         const auto [start, first] = starts[work_.memory.runOf(*load)];
         const std::int64_t lane = (work_.memory.addressOf(*load).offset - start) / bytesOf(*load);
-        pick = {pinned(first, lane / maxLanes), int(lane % maxLanes)};
+        pick = {pinned(first, lane / maxLanes), static_cast<int>(lane % maxLanes)};
       } else if (const Lane from = trace({input.scalar}); from.isOfVector()) {
         pick = {pinned(from.value, -1), from.index};
       }

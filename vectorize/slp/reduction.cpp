@@ -85,7 +85,7 @@ Flag flagOf(Value *leaf) {
   if (match(leaf, m_Select(m_Value(condition), m_Power2(number), m_Zero())))
     flag = {condition, number->logBase2()};
   else if (match(leaf, m_Shl(m_ZExt(m_Value(condition)), m_APInt(number))))
-    flag = {condition, unsigned(number->getLimitedValue(maxLanes))};
+    flag = {condition, static_cast<unsigned>(number->getLimitedValue(maxLanes))};
   else if (match(leaf, m_ZExt(m_Value(condition))))
     flag = {condition, 0};
   return flag.condition && flag.condition->getType()->isIntegerTy(1) &&

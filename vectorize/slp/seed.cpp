@@ -48,7 +48,8 @@ public:
     return {sizes.begin(), sizes.end()};
   }
 
-  bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work, Choices &) override {
+  bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
+             Choices & /*choices*/) override {
     const size_t perRegister = work.draft.target().vectorBits / 8 / bytesOf(*members().front());
     parts_.clear();
     for (ArrayRef<Instruction *> rest = members(); rest.size() > 1;) {
@@ -130,7 +131,8 @@ public:
 
   std::string describe() const override { return "a vector of scalars"; }
 
-  bool plant(PackGraph &graph, const Strategy &, Workspace &, Choices &) override {
+  bool plant(PackGraph &graph, const Strategy & /*strategy*/, Workspace & /*work*/,
+             Choices & /*choices*/) override {
     lanes_ = lanesOf(members().front());
     sink_ = &addSink(
         graph,
@@ -148,7 +150,7 @@ public:
     LaneMap lanes = lanes_;
     for (auto [index, lane] : enumerate(lanes))
       if (lane.value && !lane.isOfVector())
-        lane = {gathered, int(index)};
+        lane = {gathered, static_cast<int>(index)};
     Value *vector = assemble(work.draft, lanes, type);
     if (!work.draft.dominates(vector, last))
       return false;
@@ -169,11 +171,12 @@ public:
   std::string describe() const override { return std::to_string(members().size()) + " variables"; }
   Seeds split() const override { return halves<PhiGroup>(members()); }
 
-  bool plant(PackGraph &graph, const Strategy &, Workspace &, Choices &) override {
+  bool plant(PackGraph &graph, const Strategy & /*strategy*/, Workspace & /*work*/,
+             Choices & /*choices*/) override {
     addSink(graph, SmallVector<Value *, 16>(members()), /*isPinned=*/false);
     return true;
   }
-  bool harvest(Emission &, Workspace &) override { return true; }
+  bool harvest(Emission & /*emission*/, Workspace & /*work*/) override { return true; }
 };
 
 } // namespace

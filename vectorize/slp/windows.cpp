@@ -61,9 +61,12 @@ double Windows::priceOf(const Cover &windows, unsigned width) const {
       price += loadPrice + (isBroadcast && each < 4 ? 1 : 0);
     else if (!existing(window))
       price += loadPrice * (1.5 * popcount(size) - 0.5);
-    for (const Wanted &load : window.loads)
-      picks[load.lane] = {int(number), size ? int((load.offset - window.bytes.begin) / each)
-                                            : int(isBroadcast ? load.lane : 0)};
+    for (const Wanted &load : window.loads) {
+      const std::int64_t scalarLane = isBroadcast ? load.lane : 0;
+      picks[load.lane] = {
+          static_cast<int>(number),
+          static_cast<int>(size ? (load.offset - window.bytes.begin) / each : scalarLane)};
+    }
   }
   const std::int64_t unit = broadcastLanes(picks) * each;
   if (draft_.target().avx && unit >= 4 &&
@@ -98,8 +101,8 @@ void Windows::serve(MutableArrayRef<Lane> lanes) {
   SmallVector<Wanted, 16> wanted;
   for (auto [index, lane] : enumerate(lanes))
     if (auto *load = dyn_cast_or_null<LoadInst>(lane.value); load && isLaneAccess(load))
-      wanted.push_back(
-          {memory_.runOf(*load), memory_.addressOf(*load).offset, load, unsigned(index)});
+      wanted.push_back({memory_.runOf(*load), memory_.addressOf(*load).offset, load,
+                        static_cast<unsigned>(index)});
   if (all_of(wanted, [&](const Wanted &each) { return each.load == wanted.front().load; }))
     return;
   sort(wanted, [](const Wanted &a, const Wanted &b) {
@@ -131,7 +134,7 @@ void Windows::serve(MutableArrayRef<Lane> lanes) {
   for (const Window &window : best)
     if (Instruction *vector = window.bytes == Span{} ? nullptr : open(window))
       for (const Wanted &load : window.loads)
-        lanes[load.lane] = {vector, int((load.offset - window.bytes.begin) / each)};
+        lanes[load.lane] = {vector, static_cast<int>((load.offset - window.bytes.begin) / each)};
 }
 
 } // namespace lanewise::vectorize::slp

@@ -46,6 +46,11 @@ LANEWISE_API void lw_engine_release(lw_engine *engine);
 /* Compiles and loads `size` bytes of C source, IR text or bitcode. */
 LANEWISE_API lw_module *lw_compile(lw_engine *engine, const char *source, size_t size,
                                    const lw_options *options, lw_error **error);
+/* The same for a source that uses other modules' kernels or variables. It keeps them alive. */
+LANEWISE_API lw_module *lw_compile_with_imports(lw_engine *engine, const char *source, size_t size,
+                                                const lw_options *options,
+                                                lw_module *const *imports, size_t count,
+                                                lw_error **error);
 /* The address of an external function or variable, unchecked, or null if there is none. */
 LANEWISE_API void *lw_module_symbol(lw_module *module, const char *name);
 /* Each loop's verdict, warnings and timings, as `lanewise explain --json` prints them. */
@@ -129,6 +134,14 @@ LANEWISE_API const lw_value *lw_result_value(const lw_result *result);
 /* An array that is not const, whether given or supplied; null if there is none of that name. */
 LANEWISE_API const lw_value *lw_result_output(const lw_result *result, const char *name);
 LANEWISE_API void lw_result_release(lw_result *result);
+
+/* Compiles several plans, checks and times each on copies of the arguments of a call to `name`, and
+ * loads the fastest, in about `milliseconds`. With the option "cache", later compiles get it too.
+ */
+LANEWISE_API lw_module *lw_tune(lw_engine *engine, const char *source, size_t size,
+                                const lw_options *options, const char *name,
+                                const lw_value *arguments, size_t count, unsigned milliseconds,
+                                lw_error **error);
 
 #ifdef __cplusplus
 }

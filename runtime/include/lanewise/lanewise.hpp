@@ -135,6 +135,23 @@ struct Emission {
   Report report;
 };
 
+/// What `Engine::tune` found.
+struct Tuning {
+  struct Candidate {
+    /// The lanes and vectors of each loop, in words.
+    std::string plan;
+    std::chrono::duration<double, std::nano> callTime{};
+    /// Whether it gave the scalar code's results. No other can win.
+    bool agrees = false;
+  };
+
+  /// The winner's code.
+  Module module;
+  /// The first is the cost model's choice.
+  std::vector<Candidate> candidates;
+  std::size_t winner = 0;
+};
+
 /// The compiler. Several threads may compile with one engine at once.
 class LANEWISE_API Engine {
 public:
@@ -143,9 +160,21 @@ public:
 
   /// Compiles and loads C source, IR text or bitcode, and runs its constructors.
   [[nodiscard]] Module compile(std::string_view source, const Options &options = {}) const;
+  /// The same for a source that calls other modules' kernels, or uses their variables. They come
+  /// ahead of registered symbols, in order, and live as long as the new module.
+  [[nodiscard]] Module compile(std::string_view source, const Options &options,
+                               std::span<const Module> imports) const;
   /// The same for a file. Diagnostics name it, and `#include "..."` looks beside it.
   [[nodiscard]] Module compileFile(const std::filesystem::path &path,
                                    const Options &options = {}) const;
+
+  /// Compiles several plans, checks each against scalar code and times it, on copies of the
+  /// arguments of a call to the kernel `name`. With the option `cache`, later compiles of this
+  /// source with these options get the winner. No compile or round of timing starts after the
+  /// budget.
+  [[nodiscard]] Tuning tune(std::string_view source, std::string_view name,
+                            const Arguments &arguments, const Options &options = {},
+                            std::chrono::milliseconds budget = std::chrono::seconds(1)) const;
 
   /// Compiles without loading, so the code may be for any x86-64 CPU and use any symbol.
   [[nodiscard]] Emission emit(std::string_view source, Format format,

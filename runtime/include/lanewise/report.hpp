@@ -87,6 +87,8 @@ struct StageReport {
   std::string pass;
   /// Empty if the pass changed nothing.
   std::string ir;
+  /// The function that the pass worked on. Empty for a pass on the whole module.
+  std::string function;
 };
 
 /// Wall time for each phase of a compile.
@@ -101,6 +103,8 @@ struct Timings {
   std::chrono::nanoseconds link{};
   /// From source to result, with the set-up between the phases.
   std::chrono::nanoseconds total{};
+  /// Whether the code came from the cache, so that only `link` and `total` are not zero.
+  bool cached = false;
 };
 
 struct Report {
@@ -119,6 +123,8 @@ struct Report {
   std::vector<RewriteReport> rewrites;
   /// Under `stages=on`, one for each run of a pass, in order.
   std::vector<StageReport> stages;
+  /// Whether `Engine::tune` chose the code, now or before it went into the cache.
+  bool tuned = false;
 };
 
 } // namespace lanewise

@@ -27,7 +27,8 @@ struct SandboxSettings {
   /// Bytes that one compile may allocate, and that one call may besides its arrays.
   std::size_t compileMemory = std::size_t{1} << 30;
   std::size_t runMemory = std::size_t{256} << 20;
-  /// Where `lanewise-compiler` and `lanewise-runner` are, if not beside the library.
+  /// Where `lanewise-compiler` and `lanewise-runner` are, if not where they were built or
+  /// installed.
   std::filesystem::path workerFolder;
 };
 

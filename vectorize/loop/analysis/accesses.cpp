@@ -6,6 +6,8 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -81,8 +83,8 @@ void findPacking(LoopPlan &plan, Recipe *recipe, Access &access) {
 void findRing(LoopPlan &plan, Recipe *recipe, Access &access) {
   const Address address = Address::of(recipe->operand(0));
   const Address::Term *term = address.varyingTerm();
-  if (!term || term->scale != access.bytes || recipe->parent() != plan.body || recipe->mask() ||
-      !plan.iterations || !plan.breaks().empty())
+  if (!term || std::cmp_not_equal(term->scale, access.bytes) || recipe->parent() != plan.body ||
+      recipe->mask() || !plan.iterations || !plan.breaks().empty())
     return;
   Recipe *index = term->index->isExtension() ? term->index->operand(0) : term->index;
   if (!is_contained({Op::URem, Op::SRem, Op::And}, index->op()) ||

@@ -233,13 +233,17 @@ std::optional<Footprint> AffineAnalysis::boundsOf(const SCEV *expression) const 
                    evolution_.getConstant(range.getSignedMax()), zero};
 }
 
-static std::optional<Footprint> widened(ScalarEvolution &evolution, std::optional<Footprint> bounds,
-                                        unsigned bytes) {
+namespace {
+
+std::optional<Footprint> widened(ScalarEvolution &evolution, std::optional<Footprint> bounds,
+                                 unsigned bytes) {
   if (bounds)
     bounds->high =
         evolution.getAddExpr(bounds->high, evolution.getConstant(bounds->high->getType(), bytes));
   return bounds;
 }
+
+} // namespace
 
 std::optional<Footprint> AffineAnalysis::footprintOf(const Affine &value, unsigned bytes) const {
   return widened(evolution_, boundsOf(value), bytes);

@@ -16,6 +16,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <numeric>
+#include <utility>
 
 using namespace llvm;
 
@@ -174,7 +175,7 @@ private:
     if (steps.empty() && !rest->isZero())
       return false;
     plan_.assumptions.emplace_back(assume::RowsFit{*a.footprint, *b.footprint, stride});
-    if (!steps.empty() || (offset < a.bytes && -offset < b.bytes))
+    if (!steps.empty() || (std::cmp_less(offset, a.bytes) && -offset < b.bytes))
       addEdges(0, 0);
     return true;
   }
@@ -209,8 +210,8 @@ Expected<Dependences> findDependences(LoopPlan &plan) {
                   "it is over the budget of " + Twine(maxAccesses) + " loads and stores",
                   "split it into smaller loops");
   DependenceTest test(plan);
-  for (auto first = plan.accesses.begin(); first != plan.accesses.end(); ++first)
-    for (auto second = first; second != plan.accesses.end(); ++second)
+  for (auto *first = plan.accesses.begin(); first != plan.accesses.end(); ++first)
+    for (auto *second = first; second != plan.accesses.end(); ++second)
       if (first->first->is(Op::Store) || second->first->is(Op::Store))
         test.test(first->first, second->first);
   for (const Dependence &edge : test.found.edges)

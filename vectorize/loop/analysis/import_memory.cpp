@@ -73,8 +73,8 @@ Recipe *Importer::recipeFor(const Affine &value) {
       counter->addOperand(placeFirst(
           plan.create(Op::Add, counter->type(), {counter, plan.liveIn(step)}), regions_[loop]));
     }
-    total =
-        total->type()->isPointerTy() ? build_.offset(total, counter) : build_.add(total, counter);
+    Recipe *index = counter;
+    total = total->type()->isPointerTy() ? build_.offset(total, index) : build_.add(total, index);
   }
   return total;
 }

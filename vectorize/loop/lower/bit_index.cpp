@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -24,7 +26,7 @@ std::optional<BitIndex> BitIndex::of(Step &step, const Recipe *access) {
   const Address address = Address::of(access->operand(0));
   const Address::Term *term = address.varyingTerm();
   if (!term || step.isMasked || step.width < 8 || access->parent() != step.source.body ||
-      term->scale != data->bits() / 8 || !data->type()->isIntegerTy())
+      std::cmp_not_equal(term->scale, data->bits() / 8) || !data->type()->isIntegerTy())
     return std::nullopt;
   const unsigned shift = Log2_32(data->bits());
   Recipe *word = term->index->is(Op::ZExt) ? term->index->operand(0) : term->index;

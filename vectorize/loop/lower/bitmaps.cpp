@@ -7,6 +7,8 @@
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
 
+#include <llvm/IR/Instructions.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {

@@ -7,6 +7,8 @@
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -46,9 +48,9 @@ public:
     Recipe *stamp = lowerStamp();
     for (unsigned part = 0; part < step_.parts; ++part) {
       Recipe *takes = step_.active(part, scan_->mask());
-      const auto keep = [&](Recipe *initial, Recipe *value) {
+      const auto keep = [&](Recipe *initial, Recipe *taken) {
         Recipe *phi = step_.carry(initial);
-        phi->addOperand(build_.select(takes, value, phi));
+        phi->addOperand(build_.select(takes, taken, phi));
         return phi;
       };
       if (wins_) {

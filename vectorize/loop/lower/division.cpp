@@ -66,8 +66,8 @@ Recipes divideByUniform(Step &step, Recipe *division, bool isSigned) {
     Recipe *dividend = step.vector(division->operand(0), part);
     Recipe *size = magnitude(dividend);
     Recipe *high = highProduct(build, size, spread(reciprocal.factor));
-    Recipe *rest = build.binary(Op::LShr, build.sub(size, high), spread(reciprocal.first));
-    Recipe *quotient = build.binary(Op::LShr, build.add(high, rest), spread(reciprocal.second));
+    Recipe *half = build.binary(Op::LShr, build.sub(size, high), spread(reciprocal.first));
+    Recipe *quotient = build.binary(Op::LShr, build.add(half, high), spread(reciprocal.second));
     if (!isSigned)
       return quotient;
     Recipe *sign = build.binary(Op::AShr, build.binary(Op::Xor, dividend, spread(divisor)),

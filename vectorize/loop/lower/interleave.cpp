@@ -225,10 +225,14 @@ private:
 
 } // namespace
 
-static Group groupOf(const Step &step, Recipe *access) {
+namespace {
+
+Group groupOf(const Step &step, Recipe *access) {
   const auto group = step.source.accesses.find(access)->second.group;
   return group ? step.source.groups[*group] : Group{access, {access}};
 }
+
+} // namespace
 
 Recipe *rowsLeaderOf(const Step &step, Recipe *load) {
   if (!load->is(Op::Load))
@@ -251,7 +255,7 @@ bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
     return false;
   Group group = groupOf(step, access);
   // The gap goes on the side that is done with, or the next step's loads would wait for this store.
-  if (access->is(Op::Store) && stride > 0 && !(step.keepsRows && group.members.size() > 1))
+  if (access->is(Op::Store) && stride > 0 && (!step.keepsRows || group.members.size() <= 1))
     group.members.insert(group.members.begin(), factor - group.members.size(), nullptr);
   Interleaver interleaver(step, group.leader, group.members, stride);
   if (!interleaver.isPossible())

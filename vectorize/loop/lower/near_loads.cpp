@@ -5,6 +5,8 @@
 //
 // Each step tests whether its indices have the usual pattern, and gathers if they do not. Either
 // way it reads just the elements that its lanes name.
+#include <utility>
+
 #include "vectorize/loop/lower/techniques.hpp"
 
 using namespace llvm;
@@ -100,8 +102,8 @@ std::optional<Pattern> adjacentPattern(Step &step, Recipe *index) {
 Recipes loadNearby(Step &step, Recipe *load) {
   const Address address = Address::of(load->operand(0));
   const Address::Term *term = address.varyingTerm();
-  if (!term || term->scale != load->bits() / 8 || step.width < 4 || step.active(0) ||
-      load->details.readsAhead)
+  if (!term || std::cmp_not_equal(term->scale, load->bits() / 8) || step.width < 4 ||
+      step.active(0) || load->details.readsAhead)
     return {};
   Recipe *index = unextended(term->index);
   auto pattern = repeatedPattern(step, index);

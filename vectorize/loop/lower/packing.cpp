@@ -192,7 +192,7 @@ bool lowerExpand(Step &step, Recipe *load) {
   const unsigned bits = load->bits();
   const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
   if (!packing || !packing->mask() ||
-      !(isDirect || (step.target.masksMemory(bits) && step.width > 1)))
+      (!isDirect && (!step.target.masksMemory(bits) || step.width <= 1)))
     return false;
   step.define(load, step.eachPart([&](unsigned part) {
     Recipe *mask = step.active(part, packing->mask());

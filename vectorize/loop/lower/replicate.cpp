@@ -62,7 +62,7 @@ void lowerOnce(Step &step, Recipe *recipe) {
         [&](Recipe *operand) { return step.uniform(operand); }, 1);
   };
   // The first step would run it anyway, and no later one gets another result.
-  const auto access = step.source.accesses.find(recipe);
+  const auto *const access = step.source.accesses.find(recipe);
   const bool isFixed =
       !recipe->mask() && recipe->parent() == step.source.body && step.source.breaks().empty() &&
       all_of(recipe->operands(),

@@ -82,7 +82,7 @@ private:
   Recipe *copySeam() {
     const unsigned count = 2 * step_.width;
     Recipe *seam = build_.scratch(count * bytes_);
-    Recipe *left =
+    Recipe *remaining =
         build_.sub(step_.lowered.plan.liveIn(step_.source.iterations), step_.firstIteration());
     Recipe *start = wrapped(build_.sub(period_, advance_));
     Recipe *loop = build_.openLoop();
@@ -90,7 +90,8 @@ private:
     Recipe *slot = build_.phi(loop, build_.index(0));
     Recipe *position = build_.phi(loop, start);
     Recipe *wait = wrapped(build_.add(position, build_.sub(period_, phase_)));
-    Recipe *source = build_.select(build_.compare(CmpInst::ICMP_ULT, wait, left), position, phase_);
+    Recipe *source =
+        build_.select(build_.compare(CmpInst::ICMP_ULT, wait, remaining), position, phase_);
     build_.store(build_.offset(seam, slot, bytes_),
                  build_.load(access_->type(), build_.offset(base_, source, bytes_), nullptr,
                              access_->details));

@@ -173,8 +173,10 @@ private:
 
   Recipes repeat(const Bundle &bundle) {
     Recipe *first = firstOf(bundle);
-    if (all_of(bundle, [&](const Recipe *recipe) { return !recipe || recipe == first; }))
-      return Recipes(fields_, step_.vector(first, part_));
+    if (all_of(bundle, [&](const Recipe *recipe) { return !recipe || recipe == first; })) {
+      Recipes copies(fields_, step_.vector(first, part_));
+      return copies;
+    }
     Recipe *row = build_.vectorOf(map_to_vector<4>(
         bundle, [&](Recipe *recipe) { return step_.uniform(recipe ? recipe : first); }));
     return eachVector([&](unsigned vector) {

@@ -10,10 +10,14 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 
-static Recipe *moved(Builder &build, Recipe *start, Recipe *distance) {
+namespace {
+
+Recipe *moved(Builder &build, Recipe *start, Recipe *distance) {
   return start->type()->isPtrOrPtrVectorTy() ? build.offset(start, distance)
                                              : build.add(start, distance);
 }
+
+} // namespace
 
 Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration) {
   Builder &build = lowered.build;

@@ -78,9 +78,9 @@ public:
   Recipe *activeEnd() const { return activeEnd_; }
   /// The mask of the first `count` lanes of a vector; `count` is at most its width.
   Recipe *firstLanes(Recipe *count, unsigned lanes);
-  /// Runs `build` behind a branch if the recipe's mask is uniform, and otherwise hands it the mask.
+  /// Runs `lower` behind a branch if the recipe's mask is uniform, and otherwise hands it the mask.
   Recipes branchOnUniformMask(const Recipe *recipe, llvm::ArrayRef<Recipe *> otherwise,
-                              llvm::function_ref<Recipes(Recipe *)> build);
+                              llvm::function_ref<Recipes(Recipe *)> lower);
   /// Whether any active lane is in the source mask.
   Recipe *anyActive(Recipe *mask);
 

@@ -139,7 +139,7 @@ private:
     for (unsigned part = 0; part < step_.parts; ++part) {
       Recipe *terms = lanesOf(term_, part, 32);
       accumulate(terms, terms, 32, "narrow sum",
-                 [&](Recipe *sum, Recipe *left, Recipe *) { return build_.add(sum, left); });
+                 [&](Recipe *sum, Recipe *term, Recipe *) { return build_.add(sum, term); });
     }
   }
 

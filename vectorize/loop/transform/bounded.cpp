@@ -59,7 +59,7 @@ Recipe *periodOfCounter(LoopPlan &plan, const Recipe *phi, const Recipe *next) {
     wraps = CmpInst::getSwappedPredicate(wraps);
   }
   if (!plan.isInvariant(limit) || (tested != phi && !isIncrement(tested)) ||
-      !(wraps == CmpInst::ICMP_EQ || ICmpInst::isGE(wraps) || ICmpInst::isGT(wraps)))
+      (wraps != CmpInst::ICMP_EQ && !ICmpInst::isGE(wraps) && !ICmpInst::isGT(wraps)))
     return nullptr;
   // If the sum below wrapped, the test would never have passed.
   if (tested == phi && ICmpInst::isGT(wraps) &&

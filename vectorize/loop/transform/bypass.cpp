@@ -5,6 +5,8 @@
 // The CPU cannot forward a masked store, so the load would wait until it is in the cache.
 #include "vectorize/loop/transform/bypass.hpp"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {

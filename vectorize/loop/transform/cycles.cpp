@@ -14,6 +14,8 @@
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/masks.hpp"
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 
 #include <map>
+#include <utility>
 
 using namespace llvm;
 
@@ -54,8 +55,9 @@ private:
         std::abs(access.affine ? constantOf(access.affine->stride).value_or(0) : 0);
     return !access.group && !access.isDeferred && !plan_.serialCycleOf.contains(recipe) &&
            recipe->parent() &&
-           (isInFarRows(access) || (stride > access.bytes && stride % access.bytes == 0 &&
-                                    stride / access.bytes <= maxGroupFactor));
+           (isInFarRows(access) ||
+            (std::cmp_greater(stride, access.bytes) && stride % access.bytes == 0 &&
+             stride / access.bytes <= maxGroupFactor));
   }
 
   /// How many elements past `first` the other access is, if they can be in one group.

@@ -9,6 +9,10 @@
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/ranges.hpp"
 
+#include <llvm/IR/Instructions.h>
+
+#include <utility>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -211,7 +215,7 @@ private:
   Recipe *fieldOf(Recipe *value, int start, unsigned bits, unsigned depth = 0) {
     constexpr unsigned maxDepth = 8;
     const int size = bits;
-    if (start <= -size || start >= static_cast<int>(ranges_.of(value).getActiveBits()))
+    if (start <= -size || std::cmp_greater_equal(start, ranges_.of(value).getActiveBits()))
       return build_.zero(build_.intType(bits));
     if (value->bits() <= bits || value->integer()) {
       Recipe *moved = start > 0 ? build_.binary(Op::LShr, value, start) : value;

@@ -84,7 +84,7 @@ public:
                       math,       needsNumbers_, needsNumberAtStart_};
   }
 
-private:
+protected:
   std::optional<Update> evaluate(Recipe *recipe) override {
     if (recipe == phi)
       return Update{build.boolean(false), build.boolean(true), nullptr};
@@ -275,6 +275,7 @@ private:
                build.select(condition, taken->term, other->term)};
   }
 
+protected:
   std::optional<Map> evaluate(Recipe *recipe) override {
     Type *type = recipe->type();
     if (recipe == phi)

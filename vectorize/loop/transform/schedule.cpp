@@ -7,6 +7,8 @@
 // a component lane by lane in source order keeps those within it.
 #include "vectorize/loop/transform/schedule.hpp"
 
+#include <utility>
+
 #include "vectorize/loop/analysis/graph.hpp"
 
 using namespace llvm;
@@ -27,7 +29,7 @@ Order orderFor(const LoopPlan &plan, const Dependences &dependences, unsigned la
   for (size_t index = 1; index < breaks.size(); ++index)
     graph.addEdge(breaks[index - 1], breaks[index]);
   for (const Dependence &edge : dependences.edges)
-    if (edge.distance < lanes && edge.from->parent() && edge.to->parent())
+    if (std::cmp_less(edge.distance, lanes) && edge.from->parent() && edge.to->parent())
       graph.addEdge(plan.outermost(edge.from), plan.outermost(edge.to));
 
   Order order{graph.components(breaks)};
@@ -36,7 +38,8 @@ Order orderFor(const LoopPlan &plan, const Dependences &dependences, unsigned la
     for (const Recipe *member : members)
       componentOf[member] = number;
   for (const Dependence &edge : dependences.edges)
-    if (edge.distance > 0 && edge.distance < lanes && (!order.cyclic || edge.isCertain) &&
+    if (edge.distance > 0 && std::cmp_less(edge.distance, lanes) &&
+        (!order.cyclic || edge.isCertain) &&
         componentOf[plan.outermost(edge.from)] == componentOf[plan.outermost(edge.to)])
       order.cyclic = &edge;
   return order;

@@ -1,4 +1,4 @@
-#include "runtime/workbench/guarded_array.hpp"
+#include "runtime/trial/guarded_array.hpp"
 
 #include "runtime/number.hpp"
 
@@ -37,6 +37,33 @@ Arguments copyArguments(const Arguments &arguments, const Allocator &allocate) {
       std::ranges::copy(array->bytes(), writableBytes(copy));
       *array = copy;
     }
+  return copies;
+}
+
+Arguments copyWithLayout(const Arguments &arguments) {
+  Arguments copies = arguments;
+  std::vector<Array *> arrays;
+  for (auto &[name, value] : copies)
+    if (auto *array = std::get_if<Array>(&value))
+      arrays.push_back(array);
+  const auto startOf = [](const Array *array) {
+    return reinterpret_cast<std::uintptr_t>(array->bytes().data());
+  };
+  std::ranges::sort(arrays, {}, startOf);
+  for (auto next = arrays.begin(); next != arrays.end();) {
+    const auto first = next;
+    const std::uintptr_t start = llvm::alignDown(startOf(*first), getpagesize());
+    std::uintptr_t end = startOf(*first);
+    for (; next != arrays.end() && startOf(*next) <= end; ++next)
+      end = std::max(end, startOf(*next) + (*next)->bytes().size());
+    const auto block =
+        std::make_shared<Array>(guardedAllocator(getpagesize())(Kind::UInt8, end - start));
+    for (Array *array : std::span(first, next)) {
+      std::byte *place = writableBytes(*block) + (startOf(array) - start);
+      std::ranges::copy(array->bytes(), place);
+      *array = Array(array->kind(), place, array->size(), block);
+    }
+  }
   return copies;
 }
 

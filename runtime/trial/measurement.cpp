@@ -1,7 +1,7 @@
-#include "runtime/workbench/measurement.hpp"
+#include "runtime/trial/measurement.hpp"
 
 #include "runtime/number.hpp"
-#include "runtime/workbench/guarded_array.hpp"
+#include "runtime/trial/guarded_array.hpp"
 
 #include <algorithm>
 
@@ -31,14 +31,15 @@ private:
 
 } // namespace
 
-std::vector<CallTime> measureCalls(std::span<const BoundCall> calls) {
+std::vector<CallTime> measureCalls(std::span<const BoundCall> calls,
+                                   std::chrono::nanoseconds budget) {
   const auto repeat = Engine()
                           .compile(repeaterSource(calls.front().signature()), repeaterOptions())
                           .function<Repeater>();
   const Snapshot snapshot(calls.front());
   std::vector<void *> entries(calls.size());
   std::ranges::transform(calls, entries.begin(), &BoundCall::entry);
-  return timeBatches(repeat.pointer(), entries, calls.front().words().data(), timingBudget,
+  return timeBatches(repeat.pointer(), entries, calls.front().words().data(), budget,
                      [&] { snapshot.restore(); });
 }
 

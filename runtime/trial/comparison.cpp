@@ -1,4 +1,4 @@
-#include "runtime/workbench/comparison.hpp"
+#include "runtime/trial/comparison.hpp"
 
 #include "runtime/number.hpp"
 

@@ -11,4 +11,7 @@ Allocator guardedAllocator(std::size_t alignment = 1);
 /// `arguments`, with its own copy of each array.
 Arguments copyArguments(const Arguments &arguments, const Allocator &allocate);
 
+/// The same, with each copy where the original is in its page, and overlapping as the originals do.
+Arguments copyWithLayout(const Arguments &arguments);
+
 } // namespace lanewise

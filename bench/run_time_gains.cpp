@@ -1,0 +1,109 @@
+// Measures what Lanewise gains from knowing more at run time: constants, and timings.
+#include "bench/rig/caller.hpp"
+#include "runtime/number.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iostream>
+
+namespace lanewise::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How many times as fast the second module is, by the best of interleaved batches.
+double gain(const Engine &engine, const rig::KernelFile &file,
+            const std::array<Module, 2> &modules) {
+  using Clock = std::chrono::steady_clock;
+  const Signature &signature = modules[0].signature(file.name);
+  const rig::Inputs inputs = rig::makeInputs(file, signature);
+  rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
+  const rig::Caller call(engine, signature);
+  call(modules[0].symbol(file.name), frame);
+  const rig::Outcome wanted = frame.outcome();
+  frame.reset();
+  call(modules[1].symbol(file.name), frame);
+  if (const auto difference = frame.differenceFrom(wanted, file.relaxed))
+    throw std::runtime_error(fmt::format("{} is wrong: {}", file.name, *difference));
+  std::array seconds{1.0, 1.0};
+  for (int round = 0; round < 60; ++round) {
+    double &best = seconds[round % 2];
+    const auto count = 1 + static_cast<std::int64_t>(1e-3 / best);
+    frame.reset();
+    const auto start = Clock::now();
+    call(modules[round % 2].symbol(file.name), frame, count);
+    best = std::min(best, std::chrono::duration<double>(Clock::now() - start).count() / count);
+  }
+  return seconds[0] / seconds[1];
+}
+
+Options optionsOf(const rig::KernelFile &file) {
+  return {{"fp", file.relaxed ? "relaxed" : "strict"}};
+}
+
+/// A file's line `// const: NAME=VALUE` says what to bind.
+double specialize(const Engine &engine, const rig::KernelFile &file) {
+  constexpr std::string_view key = "// const: ";
+  Options bound = optionsOf(file);
+  std::ifstream text(file.path);
+  for (std::string line; std::getline(text, line);)
+    if (line.starts_with(key))
+      bound.set("const", line.substr(key.size()));
+  return gain(
+      engine, file,
+      {engine.compileFile(file.path, optionsOf(file)), engine.compileFile(file.path, bound)});
+}
+
+double tune(const Engine &engine, const rig::KernelFile &file) {
+  const Module modelled = engine.compileFile(file.path, optionsOf(file));
+  const Signature &signature = modelled.signature(file.name);
+  const rig::Inputs inputs = rig::makeInputs(file, signature);
+  rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
+  Arguments arguments;
+  const std::uint64_t *slot = frame.slots();
+  for (std::size_t position = 0; position < inputs.arguments.size(); ++position) {
+    const auto &[name, type, extent] = signature.parameters[position];
+    const auto &[buffer, offset] = inputs.arguments[position];
+    if (++slot; buffer)
+      arguments[name] = Array(type.kind, std::bit_cast<void *>(*slot),
+                              (inputs.buffers[*buffer].bytes.size() - offset) / sizeOf(type.kind));
+    else
+      arguments[name] = loadNumber(type.kind, slot);
+  }
+  std::ifstream text(file.path);
+  const Tuning tuning = engine.tune(std::string(std::istreambuf_iterator(text), {}), file.name,
+                                    arguments, optionsOf(file));
+  if (tuning.winner == 0)
+    return 1;
+  fmt::print("    {} -> {}\n", tuning.candidates[0].plan, tuning.candidates[tuning.winner].plan);
+  return gain(engine, file, {modelled, tuning.module});
+}
+
+} // namespace
+} // namespace lanewise::bench
+
+int main(int argc, char **argv) try {
+  using namespace lanewise;
+  const std::string_view mode = argc > 2 ? argv[1] : "";
+  if (mode != "const" && mode != "tune") {
+    std::cerr << "usage: lanewise_run_time_gains const|tune FOLDER...\n";
+    return 2;
+  }
+  const Engine engine;
+  const auto paths =
+      rig::findKernelFiles(std::vector<std::filesystem::path>(argv + 2, argv + argc));
+  double logs = 0;
+  for (const std::filesystem::path &path : paths) {
+    const rig::KernelFile file = rig::readKernelFile(path);
+    const double gain = (mode == "const" ? bench::specialize : bench::tune)(engine, file);
+    fmt::print("{:24} {:6.2f}\n", file.name, gain);
+    logs += std::log(gain);
+  }
+  fmt::print("{:24} {:6.2f}\n", "geometric mean", std::exp(logs / paths.size()));
+} catch (const std::exception &error) {
+  std::cerr << "lanewise_run_time_gains: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,29 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "runtime/cache/folder.hpp"
+#include "runtime/json.hpp"
+#include "runtime/option_table.hpp"
+#include "runtime/quantity.hpp"
+
+namespace lanewise::cli {
+
+int manageCache(const Request &request) {
+  jit::Settings settings;
+  applyOptions(request.options, settings);
+  const cache::Folder folder(settings.cache.folder);
+  const auto [entries, bytes] = folder.usage();
+  const std::string path = folder.path().string();
+  if (request.clearsCache)
+    folder.clear();
+  if (request.json)
+    fmt::print("{{\"folder\":{},\"entries\":{},\"bytes\":{},\"limit\":{}}}\n", textToJson(path),
+               entries, bytes, settings.cache.bytes);
+  else if (request.clearsCache)
+    fmt::print("Removed {} from {}.\n", countOf(entries, "module"), printable(path));
+  else
+    fmt::print("folder   {}\nentries  {}\nbytes    {}\nlimit    {}\n", printable(path), entries,
+               bytes, formatBytes(settings.cache.bytes));
+  return exitSuccess;
+}
+
+} // namespace lanewise::cli

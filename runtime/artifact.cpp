@@ -1,0 +1,58 @@
+#include "runtime/artifact.hpp"
+
+#include "jit/compilation.hpp"
+#include "jit/stopwatch.hpp"
+#include "jit/target.hpp"
+#include "runtime/cache/dependencies.hpp"
+#include "runtime/constants.hpp"
+#include "runtime/json.hpp"
+#include "runtime/unwrap.hpp"
+
+namespace lanewise {
+
+Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
+                       const std::function<std::string(jit::Compilation &)> &finish) {
+  const jit::Stopwatch watch;
+  const auto compilation = unwrap(jit::Compilation::start(source, settings));
+  bindConstants(compilation->kernels(), settings.constants);
+  Artifact artifact;
+  artifact.isRepeatable = !cache::readsClock(source) && !compilation->assemblyReadsFiles();
+  artifact.code = finish(*compilation);
+  artifact.kernels = std::move(compilation->kernels());
+  artifact.features = jit::requiredFeatures(compilation->machine());
+  artifact.report = std::move(compilation->report());
+  artifact.report.timings.total = watch.elapsed();
+  return artifact;
+}
+
+Artifact buildArtifact(std::string_view source, const jit::Settings &settings, Format format) {
+  return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
+    unwrap(compilation.optimize());
+    std::string code;
+    if (format == Format::Ir)
+      llvm::raw_string_ostream(code) << compilation.module();
+    else
+      code = unwrap(compilation.generate(format == Format::Assembly
+                                             ? llvm::CodeGenFileType::AssemblyFile
+                                             : llvm::CodeGenFileType::ObjectFile))
+                 ->getBuffer();
+    return code;
+  });
+}
+
+void checkHostRuns(const Artifact &artifact) {
+  unwrap(jit::checkHostHas(artifact.report.cpu, artifact.features));
+}
+
+std::string packArtifact(const Artifact &artifact) {
+  return artifactToJson(artifact) + '\n' + artifact.code;
+}
+
+Artifact unpackArtifact(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  Artifact artifact = artifactFromJson(bytes.substr(0, end));
+  artifact.code = bytes.substr(end + 1);
+  return artifact;
+}
+
+} // namespace lanewise
