@@ -11,7 +11,7 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_library(lanewise_peers STATIC peers.cpp)
-target_link_libraries(lanewise_peers PUBLIC lanewise_rig PRIVATE lanewise_llvm)
+target_link_libraries(lanewise_peers PUBLIC lanewise_rig lanewise_llvm)
 
 add_executable(lanewise_bench chart.cpp main.cpp race.cpp results.cpp table.cpp)
 target_link_libraries(lanewise_bench PRIVATE lanewise_peers benchmark::benchmark CLI11::CLI11)

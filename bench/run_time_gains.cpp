@@ -44,14 +44,10 @@ Options optionsOf(const rig::KernelFile &file) {
   return {{"fp", file.relaxed ? "relaxed" : "strict"}};
 }
 
-/// A file's line `// const: NAME=VALUE` says what to bind.
 double specialize(const Engine &engine, const rig::KernelFile &file) {
-  constexpr std::string_view key = "// const: ";
   Options bound = optionsOf(file);
-  std::ifstream text(file.path);
-  for (std::string line; std::getline(text, line);)
-    if (line.starts_with(key))
-      bound.set("const", line.substr(key.size()));
+  for (const std::string &constant : file.constants)
+    bound.set("const", constant);
   return gain(
       engine, file,
       {engine.compileFile(file.path, optionsOf(file)), engine.compileFile(file.path, bound)});

@@ -1,5 +1,7 @@
 # The .c files in this folder are kernels, for the lanewise program. hosts/ embeds the library.
-add_executable(cpp_host hosts/cpp_host.cpp)
-add_executable(c_host hosts/c_host.c)
-target_link_libraries(cpp_host PRIVATE Lanewise::lanewise)
-target_link_libraries(c_host PRIVATE Lanewise::lanewise)
+foreach(source c_host.c cpp_host.cpp band_math.cpp ir_builder.cpp query_engine.cpp)
+  cmake_path(GET source STEM host)
+  add_executable(${host} hosts/${source})
+  target_link_libraries(${host} PRIVATE Lanewise::lanewise)
+endforeach()
+target_link_libraries(ir_builder PRIVATE lanewise_llvm)

@@ -27,7 +27,7 @@ Compilation::~Compilation() = default;
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef source,
                                                                 Settings settings) {
   std::unique_ptr<Compilation> self(new Compilation(std::move(settings)));
-  if (llvm::Error error = createMachine(self->settings_.cpu).moveInto(self->machine_))
+  if (llvm::Error error = borrowMachine(self->settings_.cpu).moveInto(self->machine_))
     return error;
 
   const Stopwatch watch;

@@ -15,8 +15,8 @@ namespace lanewise::jit {
 /// `generate` when they load the module; to emit code, a caller does so itself.
 class Compilation {
 public:
-  /// Runs the front end. Each compilation has its own context and machine, so any number may run
-  /// at once, and nothing of one stays behind.
+  /// Runs the front end. Each compilation has a context and a machine to itself, so any number may
+  /// run at once.
   static llvm::Expected<std::unique_ptr<Compilation>> start(llvm::StringRef source,
                                                             Settings settings);
   ~Compilation();
@@ -43,7 +43,7 @@ private:
 
   Settings settings_;
   LlvmMessages messages_;
-  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::shared_ptr<llvm::TargetMachine> machine_;
   std::unique_ptr<llvm::LLVMContext> context_;
   Translation translation_;
   llvm::Module *module_ = nullptr;

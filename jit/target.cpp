@@ -10,6 +10,9 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
+#include <list>
+#include <mutex>
+
 namespace lanewise::jit {
 namespace {
 
@@ -38,6 +41,39 @@ const Host &host() {
   static const Host instance;
   return instance;
 }
+
+struct PooledMachine {
+  std::string cpu;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  /// A machine keeps tables for each set of features that it has met, so it does not stay for ever.
+  unsigned loansLeft = 256;
+};
+
+class IdleMachines {
+public:
+  PooledMachine take(llvm::StringRef cpu) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find(machines_, cpu, &PooledMachine::cpu);
+    if (found == machines_.end())
+      return {cpu.str(), nullptr};
+    PooledMachine taken = std::move(*found);
+    machines_.erase(found);
+    return taken;
+  }
+
+  void give(PooledMachine returned) {
+    constexpr std::size_t most = 8;
+    const std::scoped_lock lock(mutex_);
+    if (--returned.loansLeft > 0)
+      machines_.push_front(std::move(returned));
+    if (machines_.size() > most)
+      machines_.pop_back();
+  }
+
+private:
+  std::mutex mutex_;
+  std::list<PooledMachine> machines_;
+};
 
 } // namespace
 
@@ -72,6 +108,19 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringR
       here.triple, native ? llvm::StringRef(here.cpu) : cpu,
       native ? llvm::StringRef(here.featureString) : "", options, llvm::Reloc::PIC_,
       llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
+}
+
+llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu) {
+  // Never destroyed, since a host may compile while it exits.
+  static auto &idle = *new IdleMachines;
+  PooledMachine loan = idle.take(cpu);
+  if (!loan.machine)
+    if (llvm::Error error = createMachine(cpu).moveInto(loan.machine))
+      return error;
+  llvm::TargetMachine *machine = loan.machine.get();
+  return std::shared_ptr<llvm::TargetMachine>(
+      machine,
+      [loan = std::move(loan)](llvm::TargetMachine *) mutable { idle.give(std::move(loan)); });
 }
 
 std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine) {

@@ -22,6 +22,10 @@ llvm::Error checkCpuName(llvm::StringRef cpu);
 /// serves one thread at a time.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu);
 
+/// The same from a few that are kept for reuse, since a machine builds large tables at its first
+/// use. It goes back when the last pointer to it is gone.
+llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu);
+
 /// The features of the instruction set that `machine`'s code may use.
 std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine);
 

@@ -1,5 +1,6 @@
 // An exponent.
 // args: n=2000; exponent=2.0; x[n]; y[n]
+// fp: relaxed
 // const: exponent=2
 #include <math.h>
 

@@ -43,6 +43,8 @@ void readHeader(KernelFile &file, const std::string &key, const std::string &val
     std::erase(file.expected.emplace_back(split(value, R"(\s*,\s*)")), "vectorized");
   } else if (key == "chosen") {
     std::ranges::copy(split(value, R"([\s,]+)"), std::back_inserter(file.chosenFor));
+  } else if (key == "const") {
+    file.constants.push_back(value);
   } else if (key == "refuse") {
     file.refusals.push_back(value);
   } else {

@@ -29,6 +29,8 @@ struct KernelFile {
   bool relaxed = false;
   /// False where overlapping arrays would give the scalar code undefined behaviour.
   bool mayOverlap = true;
+  /// Values of the option `const`, for the benchmark of that option.
+  std::vector<std::string> constants;
 
   /// For each `expect` line, the techniques that one vectorized loop must name.
   std::vector<std::vector<std::string>> expected;

@@ -19,7 +19,9 @@ protected:
   Cli() { std::filesystem::copy(LANEWISE_ROOT "/examples", folder.path() / "examples"); }
 
   [[nodiscard]] ScratchFolder::Outcome shell(const std::string &commands) const {
-    return folder.shell("lanewise() { '" LANEWISE_PROGRAM "' \"$@\"; }\n" + commands);
+    return folder.shell("export XDG_CACHE_HOME=$PWD/cache\n"
+                        "lanewise() { '" LANEWISE_PROGRAM "' \"$@\"; }\n" +
+                        commands);
   }
 
   /// The standard output of a command that must succeed quietly.
@@ -179,6 +181,47 @@ TEST_F(Cli, CompileLosesNothing) {
   std::ignore = failure(1, "compile bad.c --emit=obj -o k.o");
   EXPECT_EQ(folder.read("k.o"), "precious");
   EXPECT_THAT(failure(2, "compile bad.c --emit=ir -o ./bad.c"), HasSubstr("replace the source"));
+}
+
+TEST_F(Cli, CachesByDefault) {
+  const auto isCached = [&](const std::string &flags) {
+    return json::parse(
+        output("run examples/saxpy.c a=2 x=[1] --json " + flags))["timings"]["cached"];
+  };
+  EXPECT_EQ(isCached(""), false);
+  EXPECT_EQ(isCached(""), true);
+  EXPECT_EQ(isCached("--cache=off"), false);
+  EXPECT_EQ(json::parse(output("cache info --json"))["entries"], 1);
+  folder.write("cache/lanewise/mine", "kept");
+  EXPECT_THAT(output("cache clear"), StartsWith("Removed 1 module from "));
+  EXPECT_THAT(output("cache info"), HasSubstr("entries  0\n"));
+  EXPECT_EQ(folder.read("cache/lanewise/mine"), "kept");
+  EXPECT_EQ(isCached(""), false);
+  EXPECT_THAT(failure(2, "cache empty"), HasSubstr("info or clear"));
+}
+
+TEST_F(Cli, BindsConstantsAndTunes) {
+  EXPECT_EQ(output("run examples/saxpy.c --const a=3 x=[1,2]"), "y = [3, 6]\n");
+  EXPECT_THAT(failure(1, "run examples/saxpy.c --const a=3 a=4 x=[1]"), HasSubstr("a=3"));
+  const auto [status, out, err] = shell("lanewise run examples/saxpy.c --tune=0.5 a=2 x=[1] y=[1]");
+  EXPECT_EQ(out, "y = [3]\n");
+  EXPECT_THAT(err, HasSubstr("the cost model's choice"));
+}
+
+TEST_F(Cli, ShowsGdbTheKernelsLines) {
+  folder.write("crash.c", "int crash(int a) {\n  volatile int b = a;\n  return 700 / b;\n}\n");
+  EXPECT_THAT(shell("gdb -nx -batch -ex run -ex bt --args '" LANEWISE_PROGRAM
+                    "' run crash.c a=0 --debug=gdb")
+                  .out,
+              ContainsRegex("#0 .*crash .* at (\\./)?crash.c:3"));
+}
+
+TEST_F(Cli, WritesPerfTheKernelsLines) {
+  EXPECT_EQ(shell("export JITDUMPDIR=$PWD\nlanewise run examples/saxpy.c a=2 x=[1] --debug=perf "
+                  ">/dev/null\n"
+                  "grep -aoh 'saxpy[.c]*' .debug/jit/*/jit-*.dump | sort -u")
+                .out,
+            "saxpy\nsaxpy.c\n");
 }
 
 } // namespace

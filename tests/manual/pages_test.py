@@ -27,9 +27,19 @@ class Manual(ServerTest):
         (self.folder / "examples").symlink_to(ROOT / "examples")
 
     def shell(self, command: str, stdin: str = "") -> list[str]:
-        return portable(subprocess.run(
-            command, shell=True, cwd=self.folder, env=ENVIRONMENT, input=stdin, text=True,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True).stdout)
+        return portable(
+            subprocess.run(
+                command,
+                shell=True,
+                cwd=self.folder,
+                env=ENVIRONMENT,
+                input=stdin,
+                text=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                check=True,
+            ).stdout
+        )
 
     def follow(self, page: Path) -> int:
         """Returns the number of commands. All the REPL's lines make one session."""

@@ -25,13 +25,19 @@ class Browser:
         program = shutil.which("chromedriver") or skip("chromedriver")
         options = webdriver.ChromeOptions()
         # Chromium's own sandbox does not start as root, and it is to look up no name.
-        for flag in ["headless=new", "no-sandbox", "disable-dev-shm-usage", "no-proxy-server",
-                     "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]:
+        for flag in [
+            "headless=new",
+            "no-sandbox",
+            "disable-dev-shm-usage",
+            "no-proxy-server",
+            "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]:
             options.add_argument("--" + flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
         options.ignore_local_proxy_environment_variables()
         self.driver = webdriver.Chrome(
-            service=webdriver.chrome.service.Service(program), options=options)
+            service=webdriver.chrome.service.Service(program), options=options
+        )
         self.resize(LAPTOP)
 
     def resize(self, size: tuple[int, int]) -> None:
@@ -58,7 +64,9 @@ class Browser:
     def write(self, source: str) -> None:
         self.driver.execute_script(
             "const editor = document.querySelector('.CodeMirror').CodeMirror;"
-            "editor.execCommand('selectAll'); editor.replaceSelection(arguments[0]);", source)
+            "editor.execCommand('selectAll'); editor.replaceSelection(arguments[0]);",
+            source,
+        )
 
     def fill(self, selector: str, text: str) -> None:
         self.find(selector).clear()

@@ -26,8 +26,13 @@ class Page(ServerTest):
         self.page.driver.get_log("browser")
         self.visit()
         self.page.find("canvas.plot")
-        for example, output in [("Filter", "kept"), ("Random", "path"), ("Matrix", "c"),
-                                ("Three", "result"), ("Saxpy", "y")]:
+        for example, output in [
+            ("Filter", "kept"),
+            ("Random", "path"),
+            ("Matrix", "c"),
+            ("Three", "result"),
+            ("Saxpy", "y"),
+        ]:
             self.page.choose("#example", example)
             self.page.see("#pane h2", output)
             self.page.see(".note.good", "Vectorized")
@@ -97,8 +102,12 @@ class Page(ServerTest):
 
     def test_the_standalone_page(self) -> None:
         path = self.scratch() / "explained.html"
-        subprocess.run([PROGRAM, "explain", "-", "--html", path], check=True, capture_output=True,
-                       input=f"// {MARKUP}\n{SAXPY}".encode())
+        subprocess.run(
+            [PROGRAM, "explain", "-", "--html", path],
+            check=True,
+            capture_output=True,
+            input=f"// {MARKUP}\n{SAXPY}".encode(),
+        )
         self.page.open(path.as_uri())
         for text in [MARKUP, "Vectorized", "lanewise-loop"]:
             self.page.see("body", text)

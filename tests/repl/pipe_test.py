@@ -18,39 +18,72 @@ SUM = """float sum(int n, const float x[n])
 class Pipe(ServerTest):
     def repl(self, *lines: str, flags: tuple[str, ...] = (), status: int = 0) -> str:
         done = subprocess.run(
-            [PROGRAM, "repl", *flags], input="\n".join(lines).encode(), cwd=ROOT, env=ENVIRONMENT,
-            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120)
+            [PROGRAM, "repl", *flags],
+            input="\n".join(lines).encode(),
+            cwd=ROOT,
+            env=ENVIRONMENT,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=120,
+        )
         self.assertEqual(done.returncode, status, done.stdout)
         return done.stdout.decode()
 
     def test_calls_update_variables_and_there_is_no_prompt(self) -> None:
         self.assertEqual(
-            self.repl(SAXPY, "x = [1,2,3]", "y = zeros(3)", "saxpy(3, 2, x, y)",
-                      "saxpy(a=1, x=x, y=y)"),
+            self.repl(
+                SAXPY, "x = [1,2,3]", "y = zeros(3)", "saxpy(3, 2, x, y)", "saxpy(a=1, x=x, y=y)"
+            ),
             "saxpy: 1 of 1 loop vectorized\n"
-            "y = [2, 4, 6]  (3 of float32)\ny = [3, 6, 9]  (3 of float32)\n")
+            "y = [2, 4, 6]  (3 of float32)\ny = [3, 6, 9]  (3 of float32)\n",
+        )
 
     def test_long_arrays_are_abbreviated(self) -> None:
-        self.assertIn("[0, 1, 2, 3, 4, ..., 998, 999]  (1000 of float32)",
-                      self.repl(SAXPY, "saxpy(a=1, x=range(1000))"))
+        self.assertIn(
+            "[0, 1, 2, 3, 4, ..., 998, 999]  (1000 of float32)",
+            self.repl(SAXPY, "saxpy(a=1, x=range(1000))"),
+        )
 
     def test_a_new_definition_reaches_its_callers(self) -> None:
         output = self.repl(
-            "#include <stdint.h>", "#define BASE 10", "typedef struct { int32_t a; } Box;",
+            "#include <stdint.h>",
+            "#define BASE 10",
+            "typedef struct { int32_t a; } Box;",
             "int inner(int a) { return a + BASE; }",
-            "int outer(int a) { Box box = {a}; return inner(box.a); }", "outer(1)",
-            "int inner(int a) { return a * BASE; }", "outer(2)", "#define BASE 100", "outer(3)",
-            ":undo", "outer(4)")
-        self.assertEqual([line.split()[2] for line in output.splitlines() if "result" in line],
-                         ["11", "20", "300", "40"])
+            "int outer(int a) { Box box = {a}; return inner(box.a); }",
+            "outer(1)",
+            "int inner(int a) { return a * BASE; }",
+            "outer(2)",
+            "#define BASE 100",
+            "outer(3)",
+            ":undo",
+            "outer(4)",
+        )
+        self.assertEqual(
+            [line.split()[2] for line in output.splitlines() if "result" in line],
+            ["11", "20", "300", "40"],
+        )
 
     def test_input_that_fails_changes_nothing(self) -> None:
         output = self.repl(
-            "int f(int a) { return a + 1; }", "int f(int a) { return b; }", ":set fp sloppy",
-            "x = [1,2]", "void g(int x[2]) { x[0] = 9; *(volatile int *)0 = 1; }", "g(x)",
-            "f(1)", "x", status=1)
-        for part in ["undeclared identifier 'b'", "line 2 of the input", "sloppy",
-                     "segmentation fault", "result = 2", "x = [1,"]:
+            "int f(int a) { return a + 1; }",
+            "int f(int a) { return b; }",
+            ":set fp sloppy",
+            "x = [1,2]",
+            "void g(int x[2]) { x[0] = 9; *(volatile int *)0 = 1; }",
+            "g(x)",
+            "f(1)",
+            "x",
+            status=1,
+        )
+        for part in [
+            "undeclared identifier 'b'",
+            "line 2 of the input",
+            "sloppy",
+            "segmentation fault",
+            "result = 2",
+            "x = [1,",
+        ]:
             self.assertIn(part, output)
 
     def test_inspection(self) -> None:
@@ -74,8 +107,17 @@ class Pipe(ServerTest):
     def test_a_saved_script_leads_to_the_same_state(self) -> None:
         script = self.scratch() / "my work é.lw"
         look = [":list", "sum(x=y)"]
-        first = self.repl(SAXPY, SUM, "x = rand(50)", "y = range(50)", "saxpy(a=2, x=x, y=y)",
-                          "z = 1", ":undo", f":save {script}", *look)
+        first = self.repl(
+            SAXPY,
+            SUM,
+            "x = rand(50)",
+            "y = range(50)",
+            "saxpy(a=2, x=x, y=y)",
+            "z = 1",
+            ":undo",
+            f":save {script}",
+            *look,
+        )
         state = first.partition(f"{script}.\n")[2]
         self.assertIn("result = ", state)
         self.assertTrue(self.repl(f":load {script}", *look).endswith(state))
@@ -84,13 +126,16 @@ class Pipe(ServerTest):
 
     def test_a_script_from_the_first_release_loads(self) -> None:
         script = Path(__file__).with_name("released.lw")
-        self.assertIn("y = [54, 261, 123, 153, 249, 183]  (6 of int32)", self.repl(f":load {script}", "y"))
+        self.assertIn(
+            "y = [54, 261, 123, 153, 249, 183]  (6 of int32)", self.repl(f":load {script}", "y")
+        )
 
     def test_loading_c_and_ir(self) -> None:
         ir = self.scratch() / "twice.ll"
         ir.write_text("define i32 @twice(i32 %a) {\n  %b = shl i32 %a, 1\n  ret i32 %b\n}\n")
-        output = self.repl(":load examples/statistics.c", f":load {ir}",
-                           "dot(x=[1,2,3], y=[4,5,6])", "twice(21)")
+        output = self.repl(
+            ":load examples/statistics.c", f":load {ir}", "dot(x=[1,2,3], y=[4,5,6])", "twice(21)"
+        )
         self.assertIn("result = 32  (int32)\nresult = 42  (int32)", output)
 
     def test_a_script_that_loads_itself(self) -> None:
@@ -100,8 +145,15 @@ class Pipe(ServerTest):
 
     def test_remote(self) -> None:
         server = self.start()
-        lines = [SAXPY, "y = range(3)", "saxpy(a=2, x=[1,2,3], y=y)", ":explain", ":asm",
-                 ":ir after loop", ":check saxpy(a=2, x=y)"]
+        lines = [
+            SAXPY,
+            "y = range(3)",
+            "saxpy(a=2, x=[1,2,3], y=y)",
+            ":explain",
+            ":asm",
+            ":ir after loop",
+            ":check saxpy(a=2, x=y)",
+        ]
         self.assertEqual(self.repl(*lines, flags=("--remote", server.url)), self.repl(*lines))
         self.assertIn("/infer", server.log())
 

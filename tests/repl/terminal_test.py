@@ -24,9 +24,14 @@ class Terminal(ServerTest):
         self.keyboard, device = os.openpty()
         self.addCleanup(os.close, self.keyboard)
         self.process = subprocess.Popen(
-            [PROGRAM, "repl"], stdin=device, stdout=device, stderr=device, start_new_session=True,
+            [PROGRAM, "repl"],
+            stdin=device,
+            stdout=device,
+            stderr=device,
+            start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-            env={**ENVIRONMENT, "HOME": str(self.home), "TERM": "xterm"})
+            env={**ENVIRONMENT, "HOME": str(self.home), "TERM": "xterm"},
+        )
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
         os.close(device)
@@ -64,11 +69,12 @@ class Terminal(ServerTest):
 
     def test_completion(self) -> None:
         self.type("int seventeen(void) { return 17; }\n", "no loops", PROMPT)
-        self.type("sev\t", "seventeen")
+        self.type("sev\t", "enteen")
         self.type("()\n", "result = 17", PROMPT)
-        self.type(":se\t", ":set")
-        self.type(" f\t", "fp")
-        self.type(" r\t", "relaxed")
+        for keys, completion in (":se\t", "t"), (" vec\t", "torizer"), (" no\t", "ne"):
+            self.type(keys, completion)
+        self.type("\n", "\n", PROMPT)
+        self.type(":set\n", "vectorizer   none")
 
     def test_history_outlasts_the_process(self) -> None:
         self.type("int one(void) { return 1; }\n", "no loops", PROMPT)
@@ -79,8 +85,12 @@ class Terminal(ServerTest):
 
     def test_a_crash_and_an_interrupt_lose_nothing(self) -> None:
         self.type("x = [5, 6]\n", "\n", PROMPT)
-        self.type("int f(int x[2], int a) { x[0] = 1; for (volatile int b = 70 / a; b < 0;) {} "
-                  "return a; }\n", "vectorized", PROMPT)
+        self.type(
+            "int f(int x[2], int a) { x[0] = 1; for (volatile int b = 70 / a; b < 0;) {} "
+            "return a; }\n",
+            "vectorized",
+            PROMPT,
+        )
         self.type("f(x, 0)\n", "by zero", PROMPT)
         self.type("f(x, -1)\n", "\n")
         time.sleep(0.5)

@@ -1,6 +1,7 @@
 # The API, through the shared library.
 add_executable(lanewise_api_test
-  c_api_test.cpp call_test.cpp lifetime_test.cpp options_test.cpp signature_test.cpp)
+  c_api_test.cpp cache_test.cpp call_test.cpp constants_test.cpp hosting_test.cpp lifetime_test.cpp
+  options_test.cpp signature_test.cpp)
 target_include_directories(lanewise_api_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanewise_api_test PRIVATE Lanewise::lanewise GTest::gmock GTest::gtest_main)
 target_compile_definitions(lanewise_api_test PRIVATE
@@ -18,9 +19,13 @@ add_executable(lanewise_memory_cycles memory_cycles.cpp)
 target_link_libraries(lanewise_memory_cycles PRIVATE Lanewise::lanewise)
 add_test(NAME runtime.MemoryStaysFlat COMMAND lanewise_memory_cycles 300 600 1.0)
 
-add_test(NAME examples.cpp_host COMMAND cpp_host)
-add_test(NAME examples.c_host COMMAND c_host)
-set_tests_properties(examples.cpp_host PROPERTIES PASS_REGULAR_EXPRESSION
-  "^typed: 6 9 12\nby name: 10 20 30\nbad_arguments: 'x' has 3 [^\n]*\nline 4: [0-9]+ lanes\n$")
-set_tests_properties(examples.c_host PROPERTIES PASS_REGULAR_EXPRESSION
-  "^float sum[^\n]*\nnative: 10\nby name: 6\n$")
+function(expect_example host output)
+  add_test(NAME examples.${host} COMMAND ${host})
+  set_tests_properties(examples.${host} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$")
+endfunction()
+expect_example(cpp_host
+  "typed: 6 9 12\nby name: 10 20 30\nbad_arguments: 'x' has 3 [^\n]*\nline 4: [0-9]+ lanes")
+expect_example(c_host "float sum[^\n]*\nnative: 10\nby name: 6")
+expect_example(query_engine "274820560 compiled\n274820560 from the cache")
+expect_example(band_math "0.5, in (4|8|16|32) lanes")
+expect_example(ir_builder "500500, in (4|8|16) lanes")

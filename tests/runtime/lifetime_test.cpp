@@ -102,7 +102,8 @@ TEST(Host, SeesOnlyTheApiInTheLibrary) {
         testing::MatchesRegex(
             "lw_.*|.* for "
             "lanewise::Error|lanewise::(version|hostCpu|nameOf|sizeOf)(\\[abi:cxx11])?\\(.*|"
-            "lanewise::(Array|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~A-Za-z]+"
+            "lanewise::(Array|CompilePool|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~"
+            "A-Za-z]+"
             "(<.*>|\\[abi:cxx11])?\\(.*"));
 }
 

@@ -84,8 +84,8 @@ TEST(Sandbox, LoadsWhatTheJitLoads) {
        "__attribute__((constructor(200))) static void a(void) { order = order * ten + 1; }\n"
        "double f(int a) { return order; }");
   same("__attribute__((common)) int shared; extern int absent __attribute__((weak));\n"
-       "_Thread_local int own = 5; _Alignas(4096) char wide[3]; char *volatile at = wide;\n"
-       "double f(int a) { return (shared += a) + (own += a) + !&absent + (long)at % 4096; }");
+       "_Thread_local int own = 5; _Alignas(16384) char wide[3]; char *volatile at = wide;\n"
+       "double f(int a) { return (shared += a) + (own += a) + !&absent + (long)at % 16384; }");
   same("double f(int a) { volatile _Float16 h = a; return ((__int128)a << 90) / (a + 4) * h; }",
        {{"cpu", "x86-64"}});
   same("#include <math.h>\n"

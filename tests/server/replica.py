@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("LANEWISE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "lanewise"
-# No proxy, token or store of the user's.
-ENVIRONMENT = {"PATH": os.environ["PATH"] + ":/usr/sbin"}
+# No proxy, token, store or cache of the user's.
+ENVIRONMENT = {"PATH": os.environ["PATH"] + ":/usr/sbin", "XDG_CACHE_HOME": "/dev/null"}
 
 SAXPY = """void saxpy(int n, float a, const float x[n], float y[n]) {
   for (int i = 0; i < n; i++) y[i] += a * x[i];

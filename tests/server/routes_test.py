@@ -204,7 +204,9 @@ class Routes(ServerTest):
         paths = self.server.ask("/openapi.json").json["paths"]
         for path, methods in paths.items():
             body = bodies.get(path.split("/")[-1], {"id": module}) if "post" in methods else None
-            answer = self.server.ask(path.format(id=module, model=module + ".%66", name="theme.css"), body)
+            answer = self.server.ask(
+                path.format(id=module, model=module + ".%66", name="theme.css"), body
+            )
             self.assertEqual(answer.status, 200, path)
             content = next(iter(methods.values()))["responses"]["200"]["content"]
             self.assertIn(answer.headers.get_content_type(), content, path)

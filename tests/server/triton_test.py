@@ -77,7 +77,9 @@ class Triton(unittest.TestCase):
         for binary, wanted in (True, ""), (True, "y result"), (False, "result y"):
             answer = self.infer(
                 f"{self.module}.scale",
-                binary, wanted.split(), a=numpy.array([2.0]),
+                binary,
+                wanted.split(),
+                a=numpy.array([2.0]),
                 x=x,
                 y=numpy.ones_like(x),
             )

@@ -302,8 +302,8 @@ private:
     case Op::SDiv:
     case Op::URem:
     case Op::SRem:
-      if (recipe_.bits() == 64)
-        return scalarized(1);
+      if (recipe_.bits() == 64) // Only by a power of two.
+        return each(&recipe_, 2, 2, 0, 5);
       return each(&recipe_, 3, recipe_.bits() == 16 ? 1 : 4, recipe_.bits() == 16 ? 1.5 : 2.5, 12);
     case Op::Shl:
     case Op::LShr:

@@ -96,6 +96,14 @@ Recipes divideAsFloats(Step &step, Recipe *division, bool isSigned) {
 
 } // namespace
 
+bool isWideDivision(const Step &step, const Recipe &recipe) {
+  if (!recipe.isDivision() || !recipe.varying || recipe.bits() != 64 || step.width == 1)
+    return false;
+  const APInt *divisor = recipe.operand(1)->integer();
+  const bool isSigned = recipe.is(Op::SDiv) || recipe.is(Op::SRem);
+  return divisor && !(isSigned ? divisor->abs() : *divisor).isPowerOf2();
+}
+
 void lowerDivision(Step &step, Recipe *division) {
   const bool isUniform =
       !division->operand(1)->varying && is_contained({8U, 16U, 32U, 64U}, division->bits());

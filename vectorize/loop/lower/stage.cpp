@@ -114,7 +114,7 @@ void Step::lowerBody(Recipe *region) {
                                                       recipe.op());
     if (recipe.is(Op::Break) && region == source.body)
       addExit(&recipe);
-    else if (!waits)
+    else if (!waits || (cycle == source.serialCycleOf.end() && isWideDivision(*this, recipe)))
       lowerEffect(&recipe);
   }
 }

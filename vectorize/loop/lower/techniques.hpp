@@ -106,5 +106,7 @@ void lowerCall(Step &step, Recipe *call);
 
 // division.cpp
 void lowerDivision(Step &step, Recipe *division);
+/// Whether this divides 64-bit lanes by a constant, which LLVM would do lane by lane.
+bool isWideDivision(const Step &step, const Recipe &recipe);
 
 } // namespace lanewise::vectorize

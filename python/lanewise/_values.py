@@ -1,0 +1,65 @@
+"""Numbers and NumPy arrays, to and from the C API's values. No array is copied."""
+
+import ctypes
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+from ._c_api import ARRAY, CONST_ARRAY, DTYPES, NUMBER, Error, Handle, Value
+
+Argument = int | float | bytes | numpy.generic | NDArray[Any]
+
+_KINDS = {numpy.dtype(name): kind for kind, name in enumerate(DTYPES, 1)}
+_INT64, _UINT64, _FLOAT64 = (DTYPES.index(name) + 1 for name in ("int64", "uint64", "float64"))
+
+
+def _array(name: str, array: NDArray[Any]) -> tuple[int, int, int, int]:
+    kind = _KINDS.get(array.dtype)
+    if kind is None:
+        raise Error(
+            f"'{name}' has the dtype {array.dtype}; convert it with astype to one of "
+            f"{', '.join(DTYPES)}, in this machine's byte order"
+        )
+    flags = array.flags
+    if not flags.c_contiguous:
+        raise Error(f"'{name}' is not contiguous in C's order; use numpy.ascontiguousarray")
+    return ARRAY if flags.writeable else CONST_ARRAY, kind, array.ctypes.data, array.size
+
+
+def _number(name: str, number: object) -> tuple[int, Any]:
+    if isinstance(number, float):
+        return _FLOAT64, ctypes.c_double(number)
+    if isinstance(number, (int, numpy.integer, numpy.bool_)):
+        whole = int(number)
+        if not -(1 << 63) <= whole < 1 << 64:
+            raise Error(f"'{name}' does not fit 64 bits; give a smaller number, or a float")
+        return (_INT64, ctypes.c_int64(whole)) if whole < 0 else (_UINT64, ctypes.c_uint64(whole))
+    if isinstance(number, numbers.Real):
+        return _FLOAT64, ctypes.c_double(float(number))
+    raise Error(f"'{name}' is a {type(number).__name__}; give a number, a NumPy array or bytes")
+
+
+def to_c(arguments: Mapping[str, Argument]) -> tuple[Any, list[object]]:
+    """The values, and what must live as long as they and the arguments do."""
+    values = []
+    kept: list[object] = []
+    for name, argument in arguments.items():
+        if isinstance(argument, bytes):
+            argument = numpy.frombuffer(argument, numpy.uint8)
+        if isinstance(argument, numpy.ndarray):
+            values.append((name.encode(), *_array(name, argument)))
+        else:
+            kind, cell = _number(name, argument)
+            kept.append(cell)
+            values.append((name.encode(), NUMBER, kind, ctypes.addressof(cell), 1))
+    return (Value * len(values))(*values), kept
+
+
+def from_c(value: Value, owner: Handle) -> NDArray[Any]:
+    dtype = numpy.dtype(DTYPES[value.kind - 1])
+    memory = (ctypes.c_char * (value.count * dtype.itemsize)).from_address(value.data)
+    memory.owner = owner  # type: ignore[attr-defined]
+    return numpy.frombuffer(memory, dtype)

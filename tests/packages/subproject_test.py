@@ -1,0 +1,28 @@
+"""FetchContent, from a Git repository that holds the files of this working tree."""
+
+import os
+import shutil
+import sys
+import unittest
+
+from consumers import PackageTest
+from replica import ROOT
+
+
+class Subproject(PackageTest):
+    def test_fetch_content(self) -> None:
+        origin = self.scratch()
+        for name in "cmake", "jit", "runtime", "vectorize":
+            shutil.copytree(ROOT / name, origin / name)
+        shutil.copy(ROOT / "CMakeLists.txt", origin)
+        git = ["git", "-C", str(origin), "-c", "user.name=test", "-c", "user.email=test@localhost"]
+        for words in "init --initial-branch main", "add .", "commit --message Lanewise":
+            self.output(*git, *words.split())
+        self.check_consumer(f"-DLANEWISE_URL={origin.as_uri()}")
+
+
+if __name__ == "__main__":
+    if not os.environ.get("LANEWISE_NO_SKIP"):
+        print("Skipped, because it builds the library again; LANEWISE_NO_SKIP=1 runs it.")
+        sys.exit(77)
+    unittest.main()

@@ -1,0 +1,100 @@
+"""The installed package, as a program uses it."""
+
+import gc
+import re
+import threading
+import unittest
+from pathlib import Path
+from typing import Any
+
+import lanewise
+import numpy
+
+ROOT = Path(__file__).resolve().parents[2]
+SAXPY = (ROOT / "examples/saxpy.c").read_text()
+FILTER = (ROOT / "examples/filter.c").read_text()
+
+
+class Usage(unittest.TestCase):
+    def test_the_manual(self) -> None:
+        names: dict[str, Any] = {}
+        for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S):
+            exec(code, names)
+        self.assertEqual(names["y"].tolist(), [1, 3, 5, 7])
+
+    def test_arrays_are_written_in_place(self) -> None:
+        saxpy = lanewise.compile(SAXPY).saxpy
+        whole = numpy.ones((4, 50), "float32")
+        x = numpy.arange(100, dtype="float32")
+        x.flags.writeable = False
+        self.assertIsNone(saxpy(a=2, x=x, y=whole[1:3]))
+        saxpy(100, numpy.float32(0.5), x, y=whole[1:3])
+        self.assertEqual(whole.ravel().tolist(), [1] * 50 + (2.5 * x + 1).tolist() + [1] * 50)
+
+    def test_results_and_supplied_outputs_outlive_the_module(self) -> None:
+        count, kept = lanewise.compile(FILTER).filter(limit=5, x=numpy.array([3, 8, 1], "float32"))
+        gc.collect()
+        self.assertEqual((count, kept.tolist()), (2, [3, 1, 0]))
+        self.assertEqual(lanewise.compile(SAXPY).saxpy(a=1, x=numpy.zeros(0, "float32")).size, 0)
+
+    def test_numbers_and_bytes(self) -> None:
+        module = lanewise.compile(
+            "unsigned long same(unsigned long self) { return self; }"
+            "long report(long a, int n, const unsigned char s[n]) { return a + s[n - 1]; }"
+        )
+        self.assertEqual(module.same(self=2**64 - 1), 2**64 - 1)
+        self.assertEqual(module["report"](a=-(2**63), s=b"ab"), 98 - 2**63)
+
+    def test_bad_arguments_name_their_cause(self) -> None:
+        saxpy = lanewise.compile(SAXPY).saxpy
+        good = numpy.zeros(8, "float32")
+        cases: list[tuple[dict[str, Any], str]] = [
+            ({"x": numpy.zeros(8)}, "float64"),
+            ({"x": good.astype(">f4")}, "byte order"),
+            ({"x": good[::2]}, "contiguous"),
+            ({"x": good[:3]}, "elements"),
+            ({"n": 9}, "needs 9"),
+            ({"y": numpy.frombuffer(bytes(32), "float32")}, "read-only"),
+            ({"x": [1.0]}, "list"),
+            ({"n": 2**64}, "64 bits"),
+            ({"z": 1}, "no parameter 'z'"),
+        ]
+        for change, cause in cases:
+            with self.assertRaisesRegex(lanewise.Error, cause):
+                saxpy(**{"a": 1, "x": good, "y": good, **change})
+        with self.assertRaisesRegex(lanewise.Error, "undeclared") as caught:
+            lanewise.compile("int f(void) { return b; }")
+        self.assertEqual(caught.exception.code, "compile_error")
+        with self.assertRaisesRegex(AttributeError, "use one of: saxpy"):
+            lanewise.compile(SAXPY).daxpy
+
+    def test_options_imports_and_tuning(self) -> None:
+        tenths = numpy.array([0.1, 0.2], "float32")
+        first = lanewise.compile(
+            "float at(int i, const float t[2]) { return t[i] * N; }",
+            const={"t": tenths},
+            define={"N": 2},
+            read_ahead=False,
+        )
+        self.assertEqual(first.at(i=1), 2 * tenths[1])
+        second = lanewise.compile(
+            "float at(int, const float *); float f(void) { return at(0, 0); }", imports=[first]
+        )
+        self.assertEqual(second.f(), 2 * tenths[0])
+        tuned = lanewise.tune(SAXPY, "saxpy", {"a": 2, "x": tenths}, seconds=0.2)
+        self.assertTrue(tuned.report["tuned"])
+
+    def test_python_runs_during_a_call(self) -> None:
+        wait = lanewise.compile("void wait_for(volatile int f[2]) { f[0] = 1; while (!f[1]) {} }")
+        flags = numpy.zeros(2, "int32")
+        thread = threading.Thread(target=wait.wait_for, args=[flags])
+        thread.start()
+        while not flags[0]:
+            pass
+        flags[1] = 1
+        thread.join(60)
+        self.assertFalse(thread.is_alive())
+
+
+if __name__ == "__main__":
+    unittest.main()
