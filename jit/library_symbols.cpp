@@ -4,8 +4,8 @@
 #include <map>
 #include <string_view>
 
-// The helpers that x86-64 codegen calls. They come from compiler-rt's archive and are hidden from
-// `dlsym`. Only their addresses matter here, so their types do not.
+// The helpers that x86-64 codegen calls. They come from compiler-rt's archive, the last four from
+// libgcc, and are hidden from `dlsym`. Only their addresses matter here, so their types do not.
 // clang-format off
 #define LANEWISE_BUILTINS(X) \
   X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) X(__divmodti4) X(__udivmodti4) X(__multi3) \
@@ -21,7 +21,8 @@
   X(__trunctfdf2) X(__trunctfxf2) X(__fixtfsi) X(__fixtfdi) X(__fixunstfsi) X(__fixunstfdi) \
   X(__floatsitf) X(__floatditf) X(__floatunsitf) X(__floatunditf) X(__mulsc3) X(__muldc3) \
   X(__mulxc3) X(__multc3) X(__divsc3) X(__divdc3) X(__divxc3) X(__divtc3) X(__powisf2) \
-  X(__powidf2) X(__powixf2) X(__powitf2) X(__emutls_get_address)
+  X(__powidf2) X(__powixf2) X(__powitf2) X(__emutls_get_address) X(__fixhfti) X(__fixunshfti) \
+  X(__floattihf) X(__floatuntihf)
 // clang-format on
 
 #define LANEWISE_DECLARE(name) extern "C" void builtin##name() __asm__(#name);

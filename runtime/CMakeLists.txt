@@ -21,7 +21,8 @@ file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c
   cache/*.cpp sandbox/*.cpp trial/*.cpp)
 list(REMOVE_ITEM api_sources ${forms_sources} ${channel_sources})
 add_library(lanewise_api OBJECT ${api_sources})
-set_target_properties(lanewise_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
+set_target_properties(lanewise_api PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(lanewise_api
   PUBLIC lanewise_jit lanewise_forms lanewise_channel
   PRIVATE spdlog::spdlog)

@@ -38,7 +38,7 @@ def main() -> None:
             numpy.testing.assert_allclose(ours[name], theirs[name], rtol=1e-5)
         calls = partial(own, **ours), partial(peer, *ours.values())
         rounds = [[timeit.timeit(call, number=20) / 20 for call in calls] for _ in range(30)]
-        own_time, peer_time = map(min, zip(*rounds))
+        own_time, peer_time = numpy.min(rounds, axis=0)
         print(
             f"{function.__name__:14}{1e3 * own_start:9.0f}{1e3 * peer_start:8.0f}"
             f"{1e6 * own_time:12.1f}{1e6 * peer_time:9.1f}"

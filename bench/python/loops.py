@@ -135,7 +135,8 @@ KERNELS: list[tuple[Callable[..., Any], dict[str, Any], str]] = [
             "x": integers("uint8", 256),
             "y": integers("uint8", 1),
         },
-        "typedef unsigned char u8; void f(long n, const u8 table[static 256], const u8 x[n], u8 y[n])"
+        "typedef unsigned char u8;"
+        "void f(long n, const u8 table[static 256], const u8 x[n], u8 y[n])"
         f"{{ {EACH} y[i] = table[x[i]]; }}",
     ),
     (

@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import http.client
 import json
 import signal
 import statistics
@@ -11,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from replica import BUILD, MOODY, SAXPY, Replica, descendants, read_answer, status_of, wait_until
+from replica import BUILD, MOODY, SAXPY, Replica, descendants, status_of, wait_until
 
 MEGABYTE = 1 << 20
 
@@ -71,8 +72,7 @@ def first() -> bool:
 def tensor() -> bool:
     size = 64 * MEGABYTE
     source = "void flip(long n, char x[n]) { for (long i = 0; i < n; i++) x[i] ^= 1; }"
-    array: dict[str, object] = {"name": "x", "datatype": "INT8", "shape": [size]}
-    inputs = [{**array, "parameters": {"binary_data_size": size}}]
+    inputs = [dict(name="x", datatype="INT8", shape=[size], parameters={"binary_data_size": size})]
     header = json.dumps({"inputs": inputs, "parameters": {"binary_data_output": True}}).encode()
     with Replica() as replica:
         request = (
@@ -83,12 +83,16 @@ def tensor() -> bool:
         before = megabytes(replica.process.pid, "VmRSS")
         times = []
         right = True
+        # One buffer for all answers, so that the client's page faults are not timed.
+        body = bytearray(size + 4096)
         for _ in range(10):
             start = time.perf_counter()
             with replica.connect(request) as connection:
-                answer = read_answer(connection)
+                answer = http.client.HTTPResponse(connection)
+                answer.begin()
+                length = answer.readinto(body)
             times.append(time.perf_counter() - start)
-            right &= answer.body.endswith(b"\3" * size)
+            right &= body.count(3, length - size, length) == size
         peak = megabytes(replica.process.pid, "VmHWM") - before
     print(f"A 64 MB tensor, in and out: {64 / statistics.median(times):.0f} MB/s; the server's")
     print(f"  memory peaks {peak:.0f} MB above its rest, in pages that the worker shares")

@@ -60,14 +60,14 @@ class Kernel:
             checked(library.lw_call, self._module, self._name, values, len(values)),
             library.lw_result_release,
         )
-        results = [
+        results: list[Any] = [
             from_c(library.lw_result_output(call, name.encode()).contents, call)
             for name in self._outputs
             if name not in arguments
         ]
         if self._has_result:
             results.insert(0, from_c(library.lw_result_value(call).contents, call).item())
-        return tuple(results) if len(results) > 1 else next(iter(results), None)
+        return results[0] if len(results) == 1 else tuple(results) or None
 
 
 class Module:

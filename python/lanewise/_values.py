@@ -44,7 +44,7 @@ def _number(name: str, number: object) -> tuple[int, Any]:
 
 def to_c(arguments: Mapping[str, Argument]) -> tuple[Any, list[object]]:
     """The values, and what must live as long as they and the arguments do."""
-    values = []
+    values: list[Any] = []
     kept: list[object] = []
     for name, argument in arguments.items():
         if isinstance(argument, bytes):
@@ -60,6 +60,6 @@ def to_c(arguments: Mapping[str, Argument]) -> tuple[Any, list[object]]:
 
 def from_c(value: Value, owner: Handle) -> NDArray[Any]:
     dtype = numpy.dtype(DTYPES[value.kind - 1])
-    memory = (ctypes.c_char * (value.count * dtype.itemsize)).from_address(value.data)
-    memory.owner = owner  # type: ignore[attr-defined]
+    memory: Any = (ctypes.c_char * (value.count * dtype.itemsize)).from_address(value.data)
+    memory.owner = owner
     return numpy.frombuffer(memory, dtype)

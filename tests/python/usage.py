@@ -60,8 +60,9 @@ class Usage(unittest.TestCase):
             ({"z": 1}, "no parameter 'z'"),
         ]
         for change, cause in cases:
+            arguments: dict[str, Any] = {"a": 1, "x": good, "y": good, **change}
             with self.assertRaisesRegex(lanewise.Error, cause):
-                saxpy(**{"a": 1, "x": good, "y": good, **change})
+                saxpy(**arguments)
         with self.assertRaisesRegex(lanewise.Error, "undeclared") as caught:
             lanewise.compile("int f(void) { return b; }")
         self.assertEqual(caught.exception.code, "compile_error")

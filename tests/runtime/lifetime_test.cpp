@@ -16,10 +16,12 @@ namespace {
 constexpr std::string_view sum =
     "int sum(int n) { int s = 0; for (volatile int i = 0; i < n; i++) s += STEP; return s; }";
 
-bool isMapped(void *address) {
+bool holdsMemory(void *address) {
   auto *byte = static_cast<char *>(address);
   unsigned char resident = 0;
-  return mincore(byte - reinterpret_cast<std::uintptr_t>(byte) % getpagesize(), 1, &resident) == 0;
+  return mincore(byte - reinterpret_cast<std::uintptr_t>(byte) % getpagesize(), 1, &resident) ==
+             0 &&
+         (resident & 1);
 }
 
 TEST(Lifetime, TheLastHandleFreesTheCode) {
@@ -29,9 +31,9 @@ TEST(Lifetime, TheLastHandleFreesTheCode) {
   void *code = module->symbol("sum");
   module.reset();
   EXPECT_EQ((*function)(4), 8);
-  EXPECT_TRUE(isMapped(code));
+  EXPECT_TRUE(holdsMemory(code));
   function.reset();
-  EXPECT_FALSE(isMapped(code));
+  EXPECT_FALSE(holdsMemory(code));
 }
 
 TEST(Lifetime, AFunctionOutlivesItsEngine) {

@@ -112,10 +112,14 @@ private:
 
   Price priceScalar() const {
     const bool isFloat = recipe_.type()->isFloatingPointTy();
-    if (recipe_.isDivision())
-      return recipe_.operand(1)->constant()
-                 ? Price{{.instructions = 4, .scalar = 4}, 6}
-                 : Price{{.instructions = 3, .divide = recipe_.bits() > 32 ? 8.0 : 6.0}, 12};
+    if (recipe_.isDivision() && !recipe_.operand(1)->constant())
+      return {{.instructions = 3, .divide = recipe_.bits() > 32 ? 8.0 : 6.0}, 12};
+    if (recipe_.isDivision()) {
+      // A product of 128 bits takes two operations and fixed registers.
+      const APInt *divisor = recipe_.operand(1)->integer();
+      const double count = recipe_.bits() > 32 && divisor && !divisor->isPowerOf2() ? 7.5 : 4;
+      return {{.instructions = count, .scalar = count}, 6};
+    }
     if (recipe_.is(Op::FDiv) || recipe_.is(Intrinsic::sqrt))
       return {{.instructions = 1, .divide = divideCycles()}, 13};
     if (recipe_.is(Op::FRem))
