@@ -134,6 +134,11 @@ private:
   }
 
   Value *emitCall(const Recipe &recipe, ArrayRef<Value *> arguments) {
+    // Every vector is spilled around a call, and only with a frame pointer are the slots aligned.
+    if (Function *caller = ir_.GetInsertBlock()->getParent();
+        recipe.type()->isVectorTy() &&
+        caller->getFnAttribute("frame-pointer").getValueAsString() != "all")
+      caller->addFnAttr("frame-pointer", "non-leaf");
     if (recipe.details.symbol.empty()) {
       auto *call = cast<CallBase>(recipe.details.origin->clone());
       for (auto [index, argument] : enumerate(arguments))
