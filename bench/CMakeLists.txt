@@ -19,8 +19,8 @@ target_link_libraries(lanewise_bench PRIVATE lanewise_peers benchmark::benchmark
 add_executable(lanewise_embedding embedding.cpp)
 target_link_libraries(lanewise_embedding PRIVATE lanewise_peers)
 
-add_executable(lanewise_run_time_gains run_time_gains.cpp)
-target_link_libraries(lanewise_run_time_gains PRIVATE lanewise_rig lanewise_forms)
+add_executable(lanewise_gains gains.cpp)
+target_link_libraries(lanewise_gains PRIVATE lanewise_rig lanewise_forms)
 
 add_executable(lanewise_costs costs.cpp)
 target_link_libraries(lanewise_costs PRIVATE fmt::fmt)

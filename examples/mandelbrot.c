@@ -1,5 +1,5 @@
-// Escape counts on an n by n grid. Each point takes its own number of steps, so the loop to
-// vectorize is the one over columns, with a lane for each point.
+// Escape counts on an n by n grid. Each point takes its own number of steps,
+// so the loop to vectorize is the one over columns, with a lane for each.
 #include <stdint.h>
 
 void mandelbrot(int n, int limit, int32_t counts[n][n]) {

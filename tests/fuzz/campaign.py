@@ -39,6 +39,7 @@ class Campaign:
     def __init__(self, build: Path, folder: Path) -> None:
         self.build = build
         self.folder = folder
+        self.explainer = [f"{build}/lanewise", "explain", "--cache=off"]
 
     def failure_of(self, file: Path) -> str:
         program = self.build / "tests/differential/lanewise_differential"
@@ -49,7 +50,7 @@ class Campaign:
 
     def explain(self, file: Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            [self.build / "lanewise", "explain", "--json", "--width=8", "--cpu=x86-64-v4", file],
+            [*self.explainer, "--json", "--width=8", "--cpu=x86-64-v4", str(file)],
             capture_output=True,
             text=True,
         )
@@ -57,7 +58,7 @@ class Campaign:
     def shrink(self, file: Path) -> None:
         def fails(lines: list[str]) -> bool:
             file.write_text("\n".join(lines))
-            command = [f"{self.build}/lanewise", "explain", "--vectorizer=none", str(file)]
+            command = [*self.explainer, "--vectorizer=none", str(file)]
             compiles = subprocess.run(command, capture_output=True).returncode == 0
             return compiles and bool(self.failure_of(file))
 

@@ -1,4 +1,4 @@
-// Measures what Lanewise gains from knowing more at run time: constants, and timings.
+// Measures what Lanewise gains from constants, from tuning, and from each of its passes.
 #include "bench/rig/caller.hpp"
 #include "runtime/number.hpp"
 
@@ -53,6 +53,13 @@ double specialize(const Engine &engine, const rig::KernelFile &file) {
       {engine.compileFile(file.path, optionsOf(file)), engine.compileFile(file.path, bound)});
 }
 
+double enable(const Engine &engine, const rig::KernelFile &file, std::string_view pass) {
+  const Options with = optionsOf(file);
+  const Options without = optionsOf(file).set("disable", pass);
+  const auto code = [&](const Options &options) { return engine.emitFile(file.path, Format::Object, options).code; };
+  return code(with) == code(without) ? 1 : gain(engine, file, {engine.compileFile(file.path, without), engine.compileFile(file.path, with)});
+}
+
 double tune(const Engine &engine, const rig::KernelFile &file) {
   const Module modelled = engine.compileFile(file.path, optionsOf(file));
   const Signature &signature = modelled.signature(file.name);
@@ -83,23 +90,29 @@ double tune(const Engine &engine, const rig::KernelFile &file) {
 
 int main(int argc, char **argv) try {
   using namespace lanewise;
-  const std::string_view mode = argc > 2 ? argv[1] : "";
-  if (mode != "const" && mode != "tune") {
-    std::cerr << "usage: lanewise_run_time_gains const|tune FOLDER...\n";
+  if (argc < 3) {
+    std::cerr << "usage: lanewise_gains const|tune|loop|slp|shuffle|negate FOLDER...\n";
     return 2;
   }
-  const Engine engine;
-  const auto paths =
+  const std::string_view mode = argv[1];
+ const Engine engine;
+ const auto paths =
       rig::findKernelFiles(std::vector<std::filesystem::path>(argv + 2, argv + argc));
   double logs = 0;
   for (const std::filesystem::path &path : paths) {
     const rig::KernelFile file = rig::readKernelFile(path);
-    const double gain = (mode == "const" ? bench::specialize : bench::tune)(engine, file);
+    double gain = 1;
+    if (mode == "const")
+      gain = bench::specialize(engine, file);
+    else if (mode == "tune")
+      gain = bench::tune(engine, file);
+    else
+      gain = bench::enable(engine, file, mode);
     fmt::print("{:24} {:6.2f}\n", file.name, gain);
     logs += std::log(gain);
   }
   fmt::print("{:24} {:6.2f}\n", "geometric mean", std::exp(logs / paths.size()));
 } catch (const std::exception &error) {
-  std::cerr << "lanewise_run_time_gains: " << error.what() << '\n';
+  std::cerr << "lanewise_gains: " << error.what() << '\n';
   return 1;
 }
