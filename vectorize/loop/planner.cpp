@@ -250,12 +250,17 @@ private:
     if (plan_.mayFinish && plan_.assumptions.empty() && candidate.stages.back().isTotal() &&
         (!plan_.loop.isInnermost() || cyclesFor(trial, 1) < costlyStart + scalarCycles_))
       return trial;
+    // A few scalar iterations do not wait on their recurrence, since they overlap what follows.
+    const bool hasScan =
+        any_of(plan_.carried, [](const Carried &value) { return value.recipe->is(Op::Scan); });
+    const double scalarCycles =
+        hasScan && plan_.loop.isInnermost() ? scalarCycles_ / 2 : scalarCycles_;
     // Scalar code is priced at its steady pace, which a loop does not reach in a few iterations.
-    constexpr unsigned few = 8;
+    const unsigned few = hasScan ? 20 : 12;
     const unsigned most =
         std::min(candidate.stages.front().lanes(), candidate.stages.back().masked ? few : UINT_MAX);
     unsigned &minimum = candidate.minimumIterations;
-    while (minimum < most && cyclesFor(trial, minimum) > minimum * scalarCycles_)
+    while (minimum < most && cyclesFor(trial, minimum) > minimum * scalarCycles)
       minimum += std::max(1U, minimum / 4);
     return minimum > 1 ? lower(candidate) : std::move(trial);
   }
