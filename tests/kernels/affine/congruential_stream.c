@@ -1,5 +1,7 @@
 // A random number generator whose every state is used.
 // args: n=1100; seed=rand(0,2**64-1); out[n]
+// expect: affine scan
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

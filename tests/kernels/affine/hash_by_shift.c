@@ -1,5 +1,7 @@
 // The multiplier is written as a shift and an add.
 // args: n=1100; text[n]=prose()
+// expect: polynomial reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Only digits advance the recurrence.
 // args: n=1100; text[n]=pick(44,rand(48,57),rand(48,57))
+// expect: affine scan
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

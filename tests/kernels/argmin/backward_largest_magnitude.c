@@ -1,5 +1,7 @@
 // A backward search for the largest magnitude, written with selects.
 // args: n=1100; x[n]=rand(-30,30)/4
+// expect: reversed access, index reduction
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stdbool.h>
 

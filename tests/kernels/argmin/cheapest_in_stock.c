@@ -1,5 +1,7 @@
 // A guarded minimum that carries two other values along.
 // args: n=1100; price[n]=rand(1,60); stock[n]=rand(0,1); id[n]; out[3]
+// expect: masked load, index reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

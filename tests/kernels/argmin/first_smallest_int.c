@@ -1,5 +1,7 @@
 // The first of many equal minima.
 // args: n=1100; x[n]=rand(-20,20)
+// expect: index reduction
+// chosen: znver4 x86-64-v3
 #include <limits.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The last of equal maxima, with an index wider than the values.
 // args: n=1100; x[n]=rand(0,200)
+// expect: index reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

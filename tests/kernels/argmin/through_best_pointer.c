@@ -1,5 +1,7 @@
 // The best element is kept as a pointer.
 // args: n=1100; x[n]
+// expect: index reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Truth values are loaded, combined and stored.
 // args: n=1100; a[n]=rand(0,1); x[n]; out[n]=0
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stdbool.h>
 #include <stddef.h>
 

@@ -1,5 +1,7 @@
 // The upper halves of signed and unsigned 32-bit products.
 // args: n=1100; a[n]=rand(-2**31,2**31-1); b[n]=rand(-2**31,2**31-1); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void high_products(int n, const int32_t *a, const int32_t *b, uint32_t *out) {

@@ -1,5 +1,7 @@
 // Shifts, rotates and multiplies on 64-bit lanes.
 // args: n=1100; x[n]=rand(0,2**64-1); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

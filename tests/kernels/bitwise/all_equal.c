@@ -1,5 +1,7 @@
 // A truth value is accumulated without an exit.
 // args: n=1100; a[n]=i; b[n]=i+(rand(0,2*n)==0)
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

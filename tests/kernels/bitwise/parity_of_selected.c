@@ -1,5 +1,7 @@
 // An exclusive or under a condition.
 // args: n=1100; x[n]=rand(0,65535)
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 unsigned parity_of_selected(int n, const uint16_t *x) {

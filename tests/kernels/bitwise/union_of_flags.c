@@ -1,5 +1,7 @@
 // An or of bytes.
 // args: n=1100; x[n]=1<<rand(0,7) if rand(0,n)<4 else 0
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

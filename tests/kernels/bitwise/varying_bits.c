@@ -1,5 +1,7 @@
 // An and, an or and an exclusive or in one loop.
 // args: n=1100; x[n]=rand(0,255)*16+3
+// expect: reversed access, reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 uint32_t varying_bits(int n, const uint32_t *x) {

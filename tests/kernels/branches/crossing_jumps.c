@@ -1,5 +1,7 @@
 // Forward jumps that no nesting of ifs can express.
 // args: n=1100; a[n]; b[n]; out[n]
+// expect: masked store
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

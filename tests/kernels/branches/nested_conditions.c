@@ -1,5 +1,7 @@
 // Nested branches with stores on some paths.
 // args: n=1100; a[n]; b[n]; out[n]; other[n]
+// expect: masked load, masked store
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

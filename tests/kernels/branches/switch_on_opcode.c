@@ -1,5 +1,7 @@
 // A switch with shared cases and a default.
 // args: n=1100; op[n]=rand(0,7); a[n]; b[n]; out[n]
+// expect: masked load, masked store
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

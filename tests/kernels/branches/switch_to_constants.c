@@ -1,5 +1,7 @@
 // A switch that the optimizer may turn into a table.
 // args: n=1100; grade[n]=rand(60,75); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Groups of three become groups of four.
 // args: n=1100; rgb[3*n]; rgba[4*n]
+// expect: whole rows
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void add_alpha(int n, const uint8_t *restrict rgb, uint8_t *restrict rgba) {

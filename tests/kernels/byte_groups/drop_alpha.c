@@ -1,5 +1,7 @@
 // Groups of four become groups of three, and the arrays may overlap.
 // args: n=1100; bgra[4*n]; rgb[3*n]
+// expect: whole rows
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void drop_alpha(unsigned n, const uint8_t *bgra, uint8_t *rgb) {

@@ -1,5 +1,7 @@
 // Three bytes of each group are scaled by the fourth.
 // args: n=1100; rgba[4*n]
+// expect: whole rows
+// chosen: znver4
 #include <stdint.h>
 
 void premultiply_alpha(int n, uint8_t *rgba) {

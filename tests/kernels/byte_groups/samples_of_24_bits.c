@@ -1,5 +1,7 @@
 // Three bytes make one signed sample.
 // args: n=1100; bytes[3*n]; out[n]
+// expect: interleave group
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

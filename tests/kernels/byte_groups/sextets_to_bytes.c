@@ -1,5 +1,7 @@
 // Four 6-bit values are packed into three bytes.
 // args: n=1100; in[4*n]=rand(0,63); out[3*n]
+// expect: interleave group
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Intrinsics whose second operand must stay scalar.
 // args: n=1100; x[n]=rand(1,2**rand(1,31)); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

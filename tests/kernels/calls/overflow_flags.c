@@ -1,5 +1,7 @@
 // An intrinsic that returns a pair.
 // args: n=1100; a[n]=rand(-2**31,2**31-1); b[n]=rand(-2**31,2**31-1); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

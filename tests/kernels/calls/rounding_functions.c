@@ -1,5 +1,7 @@
 // Math functions that are single vector instructions.
 // args: n=1100; x[n]=pick(rand(-9.,9.),rand(-9,9)+.5); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

@@ -1,5 +1,6 @@
 // Under strict rules each lane calls the scalar function.
 // args: n=1100; x[n]; out[n]
+// expect: replication
 #include <math.h>
 #include <stddef.h>
 

@@ -1,6 +1,8 @@
 // Functions of two arguments from libmvec, on doubles.
 // args: n=1100; x[n]=rand(.1,3.); y[n]; out[n]
 // fp: relaxed
+// expect: vector math
+// chosen: znver4 x86-64-v3
 #include <math.h>
 
 void vector_math_double(int n, const double *restrict x, const double *restrict y,

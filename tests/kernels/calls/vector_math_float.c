@@ -1,6 +1,8 @@
 // Several libmvec functions on floats.
 // args: n=1100; x[n]=rand(.1,3.); out[n]
 // fp: relaxed
+// expect: vector math
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

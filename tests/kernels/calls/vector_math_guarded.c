@@ -1,6 +1,8 @@
 // A libmvec call under a condition, with bad arguments in the idle lanes.
 // args: n=1100; x[n]=pick(0.,rand(-3.,3.)); out[n]
 // fp: relaxed
+// expect: vector math, masked store
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

@@ -1,5 +1,7 @@
 // An expand feeds a scan.
 // args: n=1100; changed[n]=rand(0,1); delta[n]; out[n]
+// expect: mask count, expand, scan
+// chosen: znver4
 #include <stdint.h>
 
 void decode_sparse_deltas(int n, const uint8_t *restrict changed, const int8_t *restrict delta,

@@ -1,5 +1,7 @@
 // A bitmap is the mask of a compress.
 // args: n=1100; bits[(n+7)//8]; x[n]; out[n]
+// expect: bitmap as mask, masked load, mask count
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

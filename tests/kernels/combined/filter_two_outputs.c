@@ -1,5 +1,7 @@
 // A filter that keeps values and their rows.
 // args: n=1100; x[n]; values[n]; rows[n]
+// expect: mask count, compress
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 int filter_two_outputs(int n, const double *restrict x, double *restrict values,

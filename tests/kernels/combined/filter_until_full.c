@@ -1,5 +1,7 @@
 // The filter's own counter ends the loop.
 // args: n=1100; room=rand(1,n//2+1); x[n]; out[room]
+// expect: mask count, scan, early exit
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A maximum scan feeds an argmax.
 // args: n=1100; price[n]=i//4+rand(0,60)
+// expect: scan, index reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 int largest_drawdown(int n, const int32_t *price) {

@@ -1,5 +1,7 @@
 // Each element goes to one of two outputs.
 // args: n=1100; pivot=rand(-100,100); x[n]; low[n]; high[n]
+// expect: mask count, compress
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

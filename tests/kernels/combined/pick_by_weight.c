@@ -1,5 +1,7 @@
 // A scan decides the exit.
 // args: n=1100; target=rand(0,600*n); weight[n]
+// expect: scan, early exit
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // An element is kept if it differs from the one before.
 // args: n=1100; x[n]=rand(0,2); out[n]
+// expect: mask count, compress
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

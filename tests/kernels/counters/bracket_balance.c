@@ -1,5 +1,7 @@
 // A counter that goes both ways, far past what a byte holds.
 // args: n=40000; text[n]=pick(40,41,41,41,41,41,41,97)
+// expect: narrow sum
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Two counters of different widths.
 // args: n=1100; text[n]=prose()
+// expect: mask count
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 uint64_t count_two_classes(unsigned n, const uint8_t *text) {

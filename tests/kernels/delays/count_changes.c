@@ -1,5 +1,7 @@
 // A delay feeds a reduction.
 // args: n=1100; x[n]=rand(0,2)
+// expect: previous value, mask count
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 unsigned count_changes(const uint8_t *x, unsigned n) {

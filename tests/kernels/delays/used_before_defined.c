@@ -1,5 +1,7 @@
 // The delayed value is used before the new one is loaded.
 // args: n=1100; x[n]; out[n]
+// expect: previous value
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The larger byte minus the smaller.
 // args: n=1100; a[n]; b[n]
+// expect: sum of absolute differences
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

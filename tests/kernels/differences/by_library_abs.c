@@ -1,5 +1,7 @@
 // A sum of absolute differences through abs.
 // args: n=1100; a[n]; b[n]
+// expect: sum of absolute differences
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 // The distance from one fixed byte, into a sum that wraps.
 // args: n=1100; level=rand(0,255); x[n]
+// expect: sum of absolute differences
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 #include <stdlib.h>
 

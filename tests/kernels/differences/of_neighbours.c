@@ -1,5 +1,7 @@
 // The total variation of one array.
 // args: n=1100; x[n]
+// expect: sum of absolute differences
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 // The elements have 16 bits.
 // args: n=1100; a[n]=rand(0,65535); b[n]=rand(0,65535)
+// expect: narrow sum
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 // The bytes are signed.
 // args: n=1100; a[n]=rand(-128,127); b[n]=rand(-128,127)
+// expect: byte sum
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

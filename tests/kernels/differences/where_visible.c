@@ -1,5 +1,7 @@
 // Only some pixels count.
 // args: n=1100; a[n]; b[n]; visible[n]=rand(0,1)
+// expect: masked load, sum of absolute differences
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 #include <stdlib.h>
 

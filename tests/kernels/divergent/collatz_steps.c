@@ -1,5 +1,7 @@
 // Each lane's inner loop has its own length and a branch.
 // args: n=1100; x[n]=rand(1,200); steps[n]
+// expect: divergent inner loop
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

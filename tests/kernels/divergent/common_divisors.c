@@ -1,5 +1,7 @@
 // A finished lane holds a zero divisor.
 // args: n=1100; a[n]; b[n]; out[n]
+// expect: divergent inner loop, division in floating point
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void common_divisors(int n, const uint32_t *restrict a, const uint32_t *restrict b,

@@ -1,5 +1,7 @@
 // An inner loop with two exits, whose counter is used after it.
 // args: n=1100; x[n]=rand(.01,900.); root[n]; steps[n]
+// expect: divergent inner loop
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>

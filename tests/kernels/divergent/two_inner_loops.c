@@ -1,5 +1,7 @@
 // Two divergent loops in a row feed a reduction.
 // args: n=1100; x[n]=rand(0,99999)
+// expect: divergent inner loop, reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

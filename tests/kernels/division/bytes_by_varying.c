@@ -1,5 +1,7 @@
 // Each byte has its own divisor.
 // args: n=1100; a[n]; b[n]=rand(1,255); out[n]
+// expect: division in floating point
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

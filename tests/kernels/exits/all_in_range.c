@@ -1,5 +1,7 @@
 // A flag is set on the way out.
 // args: n=1100; at=rand(0,2*n); x[n]=pick(-101,101) if i==at else rand(-100,100)
+// expect: early exit
+// chosen: znver4 x86-64-v3
 #include <stdbool.h>
 #include <stdint.h>
 

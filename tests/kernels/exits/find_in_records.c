@@ -1,5 +1,7 @@
 // The search reads one field of each record and returns another.
 // args: n=1100; at=rand(0,n+n//4); key=5000; records[2*n]=key if i==2*at else rand(0,999)
+// expect: interleave group, early exit
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

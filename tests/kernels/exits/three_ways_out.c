@@ -1,5 +1,7 @@
 // Three exits that return different values.
 // args: n=1100; x[n]=rand(0,2*n+9); y[n]=rand(0,2*n+9)
+// expect: early exit
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 int64_t three_ways_out(unsigned n, const int64_t *x, const int32_t *y) {

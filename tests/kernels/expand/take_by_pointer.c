@@ -1,5 +1,7 @@
 // The dense values are read through a moving pointer.
 // args: n=1100; present[n]=rand(0,1); dense[n]; out[n]
+// expect: mask count, expand
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,7 @@
 // The largest absolute difference, walking backward.
 // args: n=1100; a[n]; b[n]
+// expect: reversed access, exact float extreme
+// chosen: znver4 x86-64-v3
 #include <math.h>
 
 float largest_error(int n, const float *a, const float *b) {

@@ -1,5 +1,7 @@
 // The library's minimum and maximum ignore NaN.
 // args: n=1100; x[n]=pick(nan,rand(1.,9.),rand(-9.,-1.))
+// expect: exact float extreme
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

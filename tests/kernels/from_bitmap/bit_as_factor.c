@@ -1,5 +1,7 @@
 // The bit is used as a number.
 // args: n=1100; bits[(n+15)//16]=rand(0,65535); x[n]
+// expect: bitmap as mask, reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

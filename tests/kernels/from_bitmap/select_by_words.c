@@ -1,5 +1,7 @@
 // Bits of 64-bit words choose between two arrays.
 // args: n=1100; bits[(n+63)//64]=rand(0,2**64-1); a[n]; b[n]; out[n]
+// expect: bitmap as mask, masked load
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The bitmap starts at a bit offset.
 // args: n=1100; offset=rand(0,20); valid[(n+offset+7)//8]; x[n]
+// expect: bitmap as mask, masked load, reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

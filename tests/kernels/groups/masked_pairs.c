@@ -1,5 +1,7 @@
 // A group is loaded and stored under a condition.
 // args: n=1100; keep[n]=rand(0,1); z[2*n]; out[2*n]
+// expect: interleave group
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

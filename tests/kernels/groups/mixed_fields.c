@@ -1,5 +1,7 @@
 // Records whose fields differ in type and size.
 // args: n=1100; bytes[12*n]=rand(0,63); out[n]
+// expect: interleave group
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

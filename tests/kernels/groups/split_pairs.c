@@ -1,5 +1,7 @@
 // A group of two is split into planes.
 // args: n=1100; pairs[2*n]; left[n]; right[n]
+// expect: interleave group
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

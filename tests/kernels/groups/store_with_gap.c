@@ -1,5 +1,7 @@
 // The middle field of each record must not be written.
 // args: n=1100; x[n]; records[3*n]
+// expect: interleave group
+// chosen: znver4
 #include <stddef.h>
 
 void store_with_gap(size_t n, const double *restrict x, double *restrict records) {

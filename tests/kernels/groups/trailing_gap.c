@@ -1,5 +1,7 @@
 // The last record's unread fields do not exist.
 // args: n=1100; records[max(0,4*n-2)]; out[n]
+// expect: interleave group
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Each branch updates the same sum in its own way.
 // args: n=1100; kind[n]=rand(0,3); amount[n]
+// expect: masked load, reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The values are loaded only where the flag is set.
 // args: n=1100; flag[n]=rand(0,1) if i<n//2 else 0; x[n//2]
+// expect: masked load, reduction
+// chosen: znver4 x86-64-v3
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>

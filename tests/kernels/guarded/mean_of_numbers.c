@@ -1,6 +1,8 @@
 // A relaxed float sum and a count skip NaN.
 // args: n=1100; x[n]=pick(nan,rand(0.,9.))
 // fp: relaxed
+// expect: mask count, reduction
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

@@ -1,5 +1,7 @@
 // A product under a select, by pointer.
 // args: n=1100; x[n]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

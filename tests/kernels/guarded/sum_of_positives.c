@@ -1,5 +1,7 @@
 // A sum under a branch.
 // args: n=1100; x[n]
+// expect: narrow sum
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 int64_t sum_of_positives(int n, const int16_t *x) {

@@ -1,5 +1,7 @@
 // Three counters, one for each branch.
 // args: n=1100; x[n]=rand(-2,2)/2; out[3]
+// expect: mask count
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void three_tallies(int n, const float *restrict x, int32_t *restrict out) {

@@ -1,5 +1,6 @@
 // A distance of five limits the width.
 // args: n=1100; x[n+5]
+// expect: vectorized
 #include <stddef.h>
 
 void constant_distance(size_t n, float *x) {

@@ -1,5 +1,7 @@
 // Two outputs and two inputs that may all overlap.
 // args: n=1100; a[n]; b[n]; sum[n]; difference[n]
+// expect: alias guard
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // The bin is computed, and values out of range are skipped.
 // args: n=1100; x[n]=rand(-.5,1.5); counts[16]
+// expect: colliding update
 #include <stdint.h>
 
 void bin_floats(int n, const float *restrict x, int64_t *restrict counts) {

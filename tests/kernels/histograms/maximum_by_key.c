@@ -1,5 +1,6 @@
 // The update is a conditional maximum.
 // args: n=1100; key[n]=rand(0,30); x[n]=rand(-99,i); best[31]
+// expect: colliding update
 #include <stddef.h>
 #include <stdint.h>
 

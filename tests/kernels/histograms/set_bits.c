@@ -1,5 +1,6 @@
 // Colliding ors into a bit set.
 // args: n=1100; member[n]=rand(0,4095); set[128]=0
+// expect: colliding update
 #include <stddef.h>
 #include <stdint.h>
 

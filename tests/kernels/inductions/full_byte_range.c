@@ -1,5 +1,7 @@
 // An 8-bit counter whose trip count, 256, does not fit it.
 // args: n=256; out[n or 256]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Counters of three widths, two of which wrap.
 // args: n=1100; out[n]
+// expect: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

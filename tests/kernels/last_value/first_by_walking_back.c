@@ -1,5 +1,7 @@
 // Walking backward, the last write is the lowest index.
 // args: n=1100; x[n]=rand(0,n)
+// expect: reversed access, last value
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 unsigned first_by_walking_back(unsigned n, const uint16_t *x) {

@@ -1,5 +1,7 @@
 // Two branches write the same variable.
 // args: n=1100; a[n]=rand(0,n); b[n]
+// expect: masked load, last value
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

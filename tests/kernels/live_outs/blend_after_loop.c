@@ -1,5 +1,7 @@
 // The returned value is a join of two branches.
 // args: n=1100; a[n]; b[n]
+// expect: masked store
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 
 float blend_after_loop(size_t n, const float *restrict a, float *restrict b) {

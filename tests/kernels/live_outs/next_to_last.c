@@ -1,5 +1,7 @@
 // A value of the last iteration but one is returned.
 // args: n=1100; x[n]; out[n]
+// expect: previous value
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The sum is returned as it stood before the last term.
 // args: n=1100; x[n]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A reversed load and store of one array.
 // args: n=1100; x[n]; y[n]
+// expect: reversed access
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Bytes are gathered up to the very end of their table.
 // args: n=1100; index[n]=pick(0,332,rand(0,332)); table[333]; out[n]
+// expect: gather
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Negative 16-bit indices gather doubles.
 // args: n=1100; index[n]=rand(-50,49); table[100]; out[n]
+// expect: gather
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The uniform address is valid only if some lane needs it.
 // args: n=1100; size=rand(0,1); x[n]=rand(-9,9*size); scale[size]; out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Every iteration stores to one address, some under a condition.
 // args: n=1100; x[n]; last[1]; hit[1]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Both factors are signed bytes.
 // args: n=1100; a[n]=rand(-128,127); b[n]=pick(-128,rand(-128,127))
+// expect: dot product
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A comparison and a right shift need bits that the store drops.
 // args: n=1100; a[n]=rand(-128,127); b[n]; out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

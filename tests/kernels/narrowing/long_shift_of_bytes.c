@@ -1,5 +1,7 @@
 // A shift count that is valid for int and too large for a byte.
 // args: n=1100; x[n]; by[n]=rand(0,20); out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

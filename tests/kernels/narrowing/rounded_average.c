@@ -1,5 +1,7 @@
 // Nine bits are needed between a byte load and a byte store.
 // args: n=1100; a[n]; b[n]; out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

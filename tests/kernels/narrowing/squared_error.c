@@ -1,5 +1,7 @@
 // A dot product of a difference with itself.
 // args: n=1100; a[n]; b[n]
+// expect: dot product
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 uint32_t squared_error(unsigned n, const uint8_t *a, const uint8_t *b) {

@@ -1,5 +1,6 @@
 // The dependence points backwards in one loop, so the two must not trade places.
 // args: n=24; a[n*n]
+// expect: vectorized
 
 void against_diagonals(int n, float *a) {
   for (int c = 1; c < n; c++)

@@ -1,5 +1,7 @@
 // The strides are negative or zero for some sizes, and rows and columns meet for others.
 // args: n=24; down=n%5*9-9; across=n%3-1; in[n*n]; all[60*n+1]; out=&all[20*n]
+// expect: unroll and jam, cache tiles, gather
+// chosen: znver4 x86-64-v3
 
 void any_two_strides(int n, int down, int across, const float *restrict in, float *all,
                      float *out) {

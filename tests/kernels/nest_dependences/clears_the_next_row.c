@@ -1,5 +1,7 @@
 // Splitting off the first inner loop would let the second see the cleared row.
 // args: n=20; a[n*n]; b[n*n]; c[n*n+n]
+// expect: interchange, cache tiles, outer loop
+// chosen: znver4 x86-64-v3
 
 void clears_the_next_row(int n, const float *restrict a, const float *restrict b,
                          float *restrict c) {

@@ -1,5 +1,7 @@
 // Shortest paths: the result is also both operands.
 // args: n=20; d[n*n]=rand(1,99)
+// expect: split range
+// chosen: znver4 x86-64-v3
 
 void product_in_place(int n, int *d) {
   for (int k = 0; k < n; k++)

@@ -1,5 +1,7 @@
 // A constant table of period two.
 // args: n=1100; x[n]; out[n]
+// expect: periodic index, table in registers
+// chosen: znver4
 #include <stddef.h>
 
 void alternating_signs(size_t n, const double *restrict x, double *restrict out) {

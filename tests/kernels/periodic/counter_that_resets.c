@@ -1,5 +1,7 @@
 // The period is kept by a second counter.
 // args: n=1100; weight[8]; digit[n]=rand(0,9)
+// expect: periodic index, table in registers, dot product
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

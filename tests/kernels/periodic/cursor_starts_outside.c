@@ -1,4 +1,6 @@
 // args: n=1100; period=rand(0,5); k=rand(0,7); out[n]
+// expect: division by multiplication
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

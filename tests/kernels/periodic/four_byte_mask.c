@@ -1,5 +1,7 @@
 // A key of four bytes repeats, by remainder.
 // args: n=1100; key[4]; data[n]
+// expect: periodic index, table in registers
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

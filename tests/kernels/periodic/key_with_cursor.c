@@ -1,4 +1,6 @@
 // args: n=1100; length=rand(1,40); k=rand(0,length-1); key[length]; data[n]
+// expect: split range
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

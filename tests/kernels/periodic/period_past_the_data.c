@@ -1,4 +1,6 @@
 // args: n=1100; period=n+rand(1,70); table[n]; out[n]
+// expect: periodic index, division by multiplication, gather
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 
 void period_past_the_data(size_t n, size_t period, const double *restrict table,

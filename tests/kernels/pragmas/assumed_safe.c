@@ -1,6 +1,8 @@
 // The pragma promises that the indices differ.
 // args: n=1100; index[n]=n-1-i; x[n]
 // overlap: never
+// expect: gather, scatter
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void assumed_safe(int n, const int32_t *index, float *x) {

@@ -1,5 +1,7 @@
 // A pragma asks for a masked tail.
 // args: n=1100; x[n]; out[n]
+// expect: vectorized
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A pragma keeps the loop scalar.
 // args: n=1100; x[n]
+// refuse: disabled
 #include <stdint.h>
 
 void switched_off(int n, int32_t *x) {

@@ -1,5 +1,7 @@
 // The accumulator is one byte and wraps.
 // args: n=1100; data[n]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The running sum never overflows, but one lane's share would.
 // args: n=1100; x[n]=2**30 if i%2 else -2**30
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A signed minimum and an unsigned maximum of the same values.
 // args: n=1100; x[n]=rand(-2**63,2**63-1); out[2]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

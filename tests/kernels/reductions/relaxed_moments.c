@@ -1,6 +1,8 @@
 // Float sums and a product under relaxed rules.
 // args: n=1100; x[n]; out[3]
 // fp: relaxed
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 
 void relaxed_moments(size_t n, const double *restrict x, double *restrict out) {

@@ -1,5 +1,7 @@
 // The accumulator lives in memory that the input may overlap.
 // args: n=1100; x[n]; total[1]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // The loop has two entries.
 // args: n=1100; odd=rand(0,1); x[n+1]
+// refuse: control-flow
 #include <stdint.h>
 
 void jump_into_loop(int n, int odd, uint32_t *x) {

@@ -1,5 +1,6 @@
 // The x87 type has no vector form.
 // args: n=1100; x[n]
+// refuse: unsupported-type
 #include <stddef.h>
 
 void long_double_scale(size_t n, double *x) {

@@ -1,5 +1,6 @@
 // Each store to a volatile object must happen, in order.
 // args: n=1100; x[n]; port[1]
+// refuse: side-effect
 #include <stddef.h>
 #include <stdint.h>
 

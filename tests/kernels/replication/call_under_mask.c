@@ -1,5 +1,6 @@
 // The callee would divide by zero in an idle lane.
 // args: n=1100; x[n]=rand(-3,3); out[n]
+// expect: replication
 #include <stdint.h>
 
 __attribute__((noinline)) static int share(int parts) { return 1000 / parts; }

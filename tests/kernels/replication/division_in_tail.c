@@ -1,5 +1,6 @@
 // Lanes past the end must not divide by zero.
 // args: n=1100; out[n]
+// expect: replication
 #include <stddef.h>
 #include <stdint.h>
 

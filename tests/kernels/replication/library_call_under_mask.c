@@ -1,5 +1,6 @@
 // A scalar math call runs only in the lanes that ask for it.
 // args: n=1100; x[n]=rand(-9.,9.); out[n]
+// expect: replication
 #include <math.h>
 #include <stddef.h>
 

@@ -1,5 +1,6 @@
 // A pure function that is not inlined is called for each lane.
 // args: n=1100; x[n]; out[n]
+// expect: replication
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // 64-bit division, with zero divisors in the idle lanes.
 // args: n=1100; a[n]=rand(0,2**64-1); b[n]=pick(0,rand(1,2**40)); out[n]
+// expect: masked load, replication, masked store
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // 128-bit arithmetic has no vector form.
 // args: n=1100; x[n]=rand(0,2**64-1); out[n]
+// expect: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

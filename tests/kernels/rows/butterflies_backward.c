@@ -1,4 +1,6 @@
 // args: n=1100; x[2*n]; y[2*n]
+// expect: whole rows
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void butterflies_backward(int n, const int32_t *restrict x, int32_t *restrict y) {

@@ -1,4 +1,6 @@
 // args: n=1100; gain[n]; frames[2*n]
+// expect: whole rows
+// chosen: znver4
 #include <stddef.h>
 
 void gain_for_each_frame(size_t n, const float *restrict gain, float *restrict frames) {

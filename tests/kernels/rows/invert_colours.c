@@ -1,4 +1,6 @@
 // args: n=1100; in[4*n]; out[4*n]
+// expect: whole rows
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,6 @@
 // args: n=1100; v[3*n]; p[4*n]
+// expect: whole rows
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A running count of ones is summed at each zero.
 // args: n=1100; bit[n]=rand(0,1)
+// expect: mask count, scan, reduction
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Velocity and position from acceleration, with each position stored.
 // args: n=1100; push[n]; position[n]
+// expect: scan
 #include <stdint.h>
 
 void integrate_twice(int n, const int16_t *restrict push, int64_t *restrict position) {

@@ -1,5 +1,7 @@
 // A sum of sums of running sums.
 // args: n=1100; x[n]
+// expect: scan, sum of running sums
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Two 8-bit sums that wrap.
 // args: n=1100; data[n]
+// expect: sum of running sums
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 unsigned two_byte_sums(const uint8_t *data, int n) {

@@ -1,5 +1,7 @@
 // 64-bit sums of 32-bit words.
 // args: n=1100; words[n]=rand(0,2**32-1); out[2]
+// expect: sum of running sums
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

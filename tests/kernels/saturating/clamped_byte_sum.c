@@ -1,5 +1,7 @@
 // The sum is clamped to a byte after each term.
 // args: n=1100; x[n]=rand(0,9) if rand(0,n)<50 else 0
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

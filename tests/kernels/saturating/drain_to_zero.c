@@ -1,5 +1,7 @@
 // A saturating subtraction from a start value.
 // args: n=1100; budget=500*n; cost[n]
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

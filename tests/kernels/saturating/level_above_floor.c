@@ -1,4 +1,6 @@
 // args: n=1100; level=rand(-900,30000); floor=pick(-500,0,2000); drop[n]; trace[n]
+// expect: scan
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Overflow is noticed by a builtin.
 // args: n=1100; x[n]=rand(0,131070//max(n,2))
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 uint16_t sum_by_builtin(const uint16_t *x, unsigned n) {

@@ -1,5 +1,7 @@
 // Overflow is noticed by the sum getting smaller.
 // args: n=1100; x[n]=rand(0,(2**65-2)//max(n,2))
+// expect: reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 uint64_t sum_by_overflow_test(int n, const uint64_t *x) {

@@ -1,5 +1,7 @@
 // The last value that was not NaN is carried forward.
 // args: n=1100; x[n]=pick(nan,nan,rand(-1.,1.))
+// expect: scan, masked store
+// chosen: znver4
 #include <math.h>
 #include <stddef.h>
 

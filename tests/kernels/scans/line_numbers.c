@@ -1,5 +1,7 @@
 // A conditional counter is stored at every step.
 // args: n=1100; text[n]=prose(); line[n]
+// expect: mask count, scan
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

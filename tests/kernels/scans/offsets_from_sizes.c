@@ -1,5 +1,7 @@
 // An exclusive sum that widens, with the total returned.
 // args: n=1100; size[n]; offset[n]
+// expect: scan
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A strict float maximum scan, with NaN and signed zeros.
 // args: n=1100; x[n]=pick(nan,0.,-0.,rand(-9.,i/9-3)); out[n]
+// expect: scan
+// chosen: znver4 x86-64-v3
 #include <math.h>
 #include <stddef.h>
 

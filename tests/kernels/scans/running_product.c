@@ -1,5 +1,7 @@
 // A product scan through the output array.
 // args: n=1100; x[n]=rand(0,999)*2+1; out[n+1]
+// expect: forwarded, scan
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void running_product(unsigned n, const uint32_t *restrict x, uint32_t *restrict out) {

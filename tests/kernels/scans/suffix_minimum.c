@@ -1,5 +1,7 @@
 // A minimum scan that runs backward.
 // args: n=1100; x[n]=i+rand(-40,40); out[n]
+// expect: reversed access, scan
+// chosen: znver4 x86-64-v3
 #include <limits.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // The tested value wraps, so the test changes more than once.
 // args: n=1100; from=2**32-600; x[n]; out[n]
+// expect: split range
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

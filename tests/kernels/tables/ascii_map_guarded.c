@@ -1,5 +1,7 @@
 // A table of 128 bytes is used only for indices that fit it.
 // args: n=1100; map[128]; text[n]
+// expect: gather, table in registers, masked store
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Four constant doubles.
 // args: n=1100; code[n]; out[n]
+// expect: reversed access, table in registers
+// chosen: znver4
 #include <stdint.h>
 
 void double_levels(int n, const int64_t *restrict code, double *restrict out) {

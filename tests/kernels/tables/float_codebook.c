@@ -1,5 +1,7 @@
 // Sixteen floats of a stated extent.
 // args: n=1100; book[16]; code[n]=rand(0,15); out[n]
+// expect: gather, table in registers
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,6 @@
 // args: n=1100; book[40]; code[n]=rand(0,15) if i%97 else 39; out[n]
+// expect: gather, table in registers
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

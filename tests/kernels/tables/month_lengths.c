@@ -1,5 +1,7 @@
 // A constant table whose size is not a power of two.
 // args: n=1100; month[n]=rand(1,12)
+// expect: table in registers, reduction
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 int month_lengths(unsigned n, const int32_t *month) {

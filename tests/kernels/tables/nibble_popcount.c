@@ -1,5 +1,7 @@
 // A constant table of 16 bytes, used twice.
 // args: n=1100; x[n]; out[n]
+// expect: table in registers
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

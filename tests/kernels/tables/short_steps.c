@@ -1,5 +1,7 @@
 // Sixty-four 16-bit entries, applied in place by pointer.
 // args: n=1100; steps[64]; x[n]=rand(0,65535)
+// expect: table in registers
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,4 +1,5 @@
 // args: n=1100; x[n]; bits[(n+7)//8]
+// expect: periodic index, colliding update
 #include <stddef.h>
 #include <stdint.h>
 

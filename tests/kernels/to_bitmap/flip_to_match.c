@@ -1,4 +1,6 @@
 // args: n=1100; x[n]; bits[(n+7)//8]
+// expect: mask as bitmap
+// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // Bits are shifted in from the right, as in a 1-bit image.
 // args: n=1100; gray[8*n]; bits[n]
+// expect: outer loop, interleave group
+// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void highest_bit_first(int n, const uint8_t *restrict gray, uint8_t *restrict bits) {
