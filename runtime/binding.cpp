@@ -121,6 +121,8 @@ private:
   /// one. Extents grow with their parameters, so bisection finds it.
   std::optional<std::int64_t> solve(const jit::Extent &extent, std::size_t unknown,
                                     std::int64_t length) const {
+    if (extent.steps.size() == 1)
+      return length;
     auto evaluate = [&, sizes = sizes_](std::int64_t guess) mutable {
       sizes[unknown] = guess;
       return extent.evaluate(sizes);

@@ -26,6 +26,9 @@ def _array(name: str, array: NDArray[Any]) -> tuple[int, int, int, int]:
     flags = array.flags
     if not flags.c_contiguous:
         raise Error(f"'{name}' is not contiguous in C's order; use numpy.ascontiguousarray")
+    if flags.writeable and array.size:
+        # Several times as quick as `ctypes.data`.
+        return ARRAY, kind, ctypes.addressof(ctypes.c_char.from_buffer(array.data)), array.size
     return ARRAY if flags.writeable else CONST_ARRAY, kind, array.ctypes.data, array.size
 
 

@@ -46,10 +46,12 @@ void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journa
                 });
   for (const std::string &cpu : file.chosenFor)
     requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}}, &LoopReport::vectorized);
-  // A forced width bypasses the cost model, which then refuses nothing.
-  for (const std::string &code : file.refusals)
-    requireLoop("refused as " + code, code == "unprofitable" ? Options{{"cpu", fullCpu}} : forced,
+  for (const std::string &code : file.refusals) {
+    // A forced width bypasses the cost model, and keeps the order of floats in a serial cycle.
+    const bool isForSpeed = code == "unprofitable" || code == "float-order";
+    requireLoop("refused as " + code, isForSpeed ? Options{{"cpu", fullCpu}} : forced,
                 [&](const LoopReport &loop) { return !loop.vectorized && loop.code == code; });
+  }
 }
 
 } // namespace lanewise::differential

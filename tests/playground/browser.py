@@ -33,7 +33,7 @@ class Browser:
             "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         ]:
             options.add_argument("--" + flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
         options.ignore_local_proxy_environment_variables()
         self.driver = webdriver.Chrome(
             service=webdriver.chrome.service.Service(program), options=options

@@ -306,6 +306,18 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, double ratio)
           "set width, or use #pragma clang loop vectorize(enable), to try it anyway"};
 }
 
+/// Whether all but moving data and picking bits out of it runs lane by lane. Such a plan only
+/// unrolls the loop, as the scalar code will be too, and adds extracts and spills.
+bool isOnlyUnrolled(const LoopPlan &plan) {
+  return !plan.serialCycles.empty() && all_of(recipesIn(plan.body), [&](const Recipe *recipe) {
+    const bool picksBits =
+        is_contained({Op::And, Op::LShr}, recipe->op()) && !recipe->operand(1)->varying;
+    return !recipe->varying || plan.serialCycleOf.contains(recipe) || recipe->isExtension() ||
+           picksBits ||
+           is_contained({Op::Load, Op::Store, Op::Offset, Op::Induction, Op::Trunc}, recipe->op());
+  });
+}
+
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool assumeUnitStrides) {
   const Hints hints = Hints::of(loop, analyses.options);
   if (hints.isVectorizedAlready)
@@ -335,7 +347,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, bool ass
     std::tie(main, cycles) = planner.runnerUp(main, rank);
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
   const double requiredGain = rank ? 0.6 : 1.1;
-  const double ratio = scalarCycles / cycles;
+  const double ratio = std::min(scalarCycles / cycles, isOnlyUnrolled(**plan) ? 1 : HUGE_VAL);
   proposal.isRequested = hints.isRequested && (!(*plan)->obstacle || ratio >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
   Trial trial = ratio >= requiredGain || isForced ? planner.chooseTail(main)

@@ -1,7 +1,7 @@
 // The counts may lie over the keys.
 // args: n=1100; key[n]; counts[16]
 // expect: colliding update
-// chosen: znver4 x86-64-v3
+// refuse: unprofitable
 #include <stddef.h>
 #include <stdint.h>
 
