@@ -56,8 +56,13 @@ double specialize(const Engine &engine, const rig::KernelFile &file) {
 double enable(const Engine &engine, const rig::KernelFile &file, std::string_view pass) {
   const Options with = optionsOf(file);
   const Options without = optionsOf(file).set("disable", pass);
-  const auto code = [&](const Options &options) { return engine.emitFile(file.path, Format::Object, options).code; };
-  return code(with) == code(without) ? 1 : gain(engine, file, {engine.compileFile(file.path, without), engine.compileFile(file.path, with)});
+  const auto code = [&](const Options &options) {
+    return engine.emitFile(file.path, Format::Object, options).code;
+  };
+  return code(with) == code(without)
+             ? 1
+             : gain(engine, file,
+                    {engine.compileFile(file.path, without), engine.compileFile(file.path, with)});
 }
 
 double tune(const Engine &engine, const rig::KernelFile &file) {
@@ -95,8 +100,8 @@ int main(int argc, char **argv) try {
     return 2;
   }
   const std::string_view mode = argv[1];
- const Engine engine;
- const auto paths =
+  const Engine engine;
+  const auto paths =
       rig::findKernelFiles(std::vector<std::filesystem::path>(argv + 2, argv + argc));
   double logs = 0;
   for (const std::filesystem::path &path : paths) {

@@ -43,7 +43,7 @@ class FreePages {
 public:
   /// Null if there is no room.
   char *take(Need need) {
-    for (const auto [start, size] : runs_) {
+    for (const auto &[start, size] : runs_) {
       char *first = start + llvm::offsetToAlignedAddr(start, need.alignment);
       if (first + need.bytes > start + size)
         continue;

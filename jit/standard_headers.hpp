@@ -8,7 +8,7 @@
 
 namespace lanewise::jit {
 
-constexpr std::array systemHeaderFolders = {"/usr/include/x86_64-linux-gnu", "/usr/include"};
+inline constexpr std::array systemHeaderFolders = {"/usr/include/x86_64-linux-gnu", "/usr/include"};
 
 /// A file system in memory with the system's headers for standard C and for x86 intrinsics, what
 /// those include, and nothing else.

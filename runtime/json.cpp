@@ -1,5 +1,6 @@
 #include "runtime/json.hpp"
 
+#include "runtime/json_members.hpp"
 #include "runtime/number.hpp"
 
 #include <fmt/format.h>
@@ -22,131 +23,38 @@ std::string dump(const Json &json) {
 
 double milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
 
-Json textOrNull(const std::string &text) { return text.empty() ? Json() : Json(text); }
+Json write(std::chrono::nanoseconds time) { return milliseconds(time); }
+Json write(Kind kind) { return nameOf(kind); }
+Json write(Severity severity) { return severities.at(static_cast<std::size_t>(severity)); }
+Json write(const jit::Extent::Step &step) { return {step.op, step.operand}; }
+Json write(const jit::Extent &extent);
+template <typename T> Json write(const std::vector<T> &items);
 
-Json toJson(const Timings &timings) {
-  return {{"frontend_ms", milliseconds(timings.frontend)},
-          {"optimize_ms", milliseconds(timings.optimize)},
-          {"vectorize_ms", milliseconds(timings.vectorize)},
-          {"codegen_ms", milliseconds(timings.codegen)},
-          {"link_ms", milliseconds(timings.link)},
-          {"compile_ms", milliseconds(timings.total)},
-          {"cached", timings.cached}};
-}
-
-Json toJson(const jit::Extent::Step &step) { return {step.op, step.operand}; }
-
-Json toJson(const jit::Kernel::Constant &constant) {
-  return {{"position", constant.position}, {"count", constant.count}, {"bytes", constant.bytes}};
-}
-
-Json toJson(const Parameter &parameter) {
-  return {{"name", parameter.name},
-          {"type", parameter.type.spelling},
-          {"kind", nameOf(parameter.type.kind)},
-          {"indirection", parameter.type.indirection},
-          {"read_only", parameter.type.readOnly},
-          {"size", parameter.type.size},
-          {"extent", textOrNull(parameter.extent)}};
-}
-
-Json toJson(const LoopReport &loop) {
-  Json json = {{"function", loop.function},
-               {"file", loop.file},
-               {"line", loop.line},
-               {"column", loop.column},
-               {"header", textOrNull(loop.header)},
-               {"depth", loop.depth},
-               {"vectorized", loop.vectorized},
-               {"width", loop.width},
-               {"interleave", loop.interleave},
-               {"techniques", loop.techniques},
-               {"code", textOrNull(loop.code)},
-               {"reason", textOrNull(loop.reason)},
-               {"hint", textOrNull(loop.hint)}};
-  if (!loop.plan.empty()) {
-    json["plan"] = loop.plan;
-    json["plan_graph"] = loop.planGraph;
+template <typename T> Json write(const T &value) {
+  if constexpr (std::is_convertible_v<T, Json>) {
+    return value;
+  } else {
+    Json json;
+    forEachMember(value, [&](const char *key, const auto &member, IfEmpty rule = IfEmpty::Keep) {
+      Json written = write(member);
+      const bool isEmpty = written.empty() || written == "";
+      if (!isEmpty || rule == IfEmpty::Keep)
+        json[key] = std::move(written);
+      else if (rule == IfEmpty::Null)
+        json[key] = nullptr;
+    });
+    return json;
   }
-  return json;
 }
 
-Json toJson(const RewriteReport &rewrite) {
-  return {{"pass", rewrite.pass},
-          {"function", rewrite.function},
-          {"file", rewrite.file},
-          {"line", rewrite.line},
-          {"column", rewrite.column},
-          {"subject", rewrite.subject},
-          {"applied", rewrite.applied},
-          {"width", rewrite.width},
-          {"techniques", rewrite.techniques},
-          {"code", textOrNull(rewrite.code)},
-          {"reason", textOrNull(rewrite.reason)},
-          {"hint", textOrNull(rewrite.hint)}};
-}
-
-Json toJson(const StageReport &stage) {
-  return {
-      {"pass", stage.pass}, {"function", textOrNull(stage.function)}, {"ir", textOrNull(stage.ir)}};
-}
-
-Json toJson(const Diagnostic &diagnostic) {
-  return {{"severity", severities.at(static_cast<std::size_t>(diagnostic.severity))},
-          {"file", diagnostic.file},
-          {"line", diagnostic.line},
-          {"column", diagnostic.column},
-          {"message", diagnostic.message},
-          {"rendered", diagnostic.rendered}};
-}
-
-Json toJson(const Signature &signature);
-Json toJson(const jit::Extent &extent);
-Json toJson(const jit::Kernel &kernel);
-
-template <typename T> Json toJson(const std::vector<T> &items) {
+template <typename T> Json write(const std::vector<T> &items) {
   Json json = Json::array();
   for (const T &item : items)
-    json.push_back(toJson(item));
+    json.push_back(write(item));
   return json;
 }
 
-Json toJson(const Signature &signature) {
-  return {{"name", signature.name},
-          {"declaration", signature.spelling},
-          {"result", signature.result.spelling},
-          {"result_kind", nameOf(signature.result.kind)},
-          {"result_indirection", signature.result.indirection},
-          {"result_read_only", signature.result.readOnly},
-          {"result_size", signature.result.size},
-          {"parameters", toJson(signature.parameters)},
-          {"variadic", signature.variadic},
-          {"inferred", signature.inferred}};
-}
-
-Json toJson(const jit::Extent &extent) { return toJson(extent.steps); }
-
-Json toJson(const jit::Kernel &kernel) {
-  return {{"symbol", kernel.symbol},
-          {"c_convention", kernel.usesCConvention},
-          {"extents", toJson(kernel.extents)},
-          {"constants", toJson(kernel.constants)}};
-}
-
-Json toJson(const Report &report) {
-  Json json = {{"loops", toJson(report.loops)},
-               {"rewrites", toJson(report.rewrites)},
-               {"functions", toJson(report.kernels)},
-               {"diagnostics", toJson(report.diagnostics)},
-               {"cpu", report.cpu},
-               {"tuned", report.tuned},
-               {"timings", toJson(report.timings)}};
-  if (!report.stages.empty())
-    json["stages"] = toJson(report.stages);
-  return json;
-}
-
-// Reading, in the same order. A member that is missing or null keeps its default.
+Json write(const jit::Extent &extent) { return write(extent.steps); }
 
 [[noreturn]] void malformed(std::string_view cause) {
   throw Error(ErrorCode::RemoteError,
@@ -155,7 +63,6 @@ Json toJson(const Report &report) {
                           cause));
 }
 
-template <typename T> void read(const Json &json, T &value) { json.get_to(value); }
 template <typename T> void read(const Json &json, std::vector<T> &items);
 template <typename T> void read(const Json &json, const char *key, T &value);
 
@@ -173,116 +80,18 @@ void read(const Json &json, Severity &severity) {
   severity = static_cast<Severity>((found - severities.begin()) % severities.size());
 }
 
-void read(const Json &json, Timings &timings) {
-  read(json, "frontend_ms", timings.frontend);
-  read(json, "optimize_ms", timings.optimize);
-  read(json, "vectorize_ms", timings.vectorize);
-  read(json, "codegen_ms", timings.codegen);
-  read(json, "link_ms", timings.link);
-  read(json, "compile_ms", timings.total);
-  read(json, "cached", timings.cached);
-}
-
 void read(const Json &json, jit::Extent::Step &step) {
   json.at(0).get_to(step.op);
   json.at(1).get_to(step.operand);
 }
 
-void read(const Json &json, jit::Kernel::Constant &constant) {
-  read(json, "position", constant.position);
-  read(json, "count", constant.count);
-  read(json, "bytes", constant.bytes);
-}
-
-void read(const Json &json, Parameter &parameter) {
-  read(json, "name", parameter.name);
-  read(json, "type", parameter.type.spelling);
-  read(json, "kind", parameter.type.kind);
-  read(json, "indirection", parameter.type.indirection);
-  read(json, "read_only", parameter.type.readOnly);
-  read(json, "size", parameter.type.size);
-  read(json, "extent", parameter.extent);
-}
-
-void read(const Json &json, LoopReport &loop) {
-  read(json, "function", loop.function);
-  read(json, "file", loop.file);
-  read(json, "line", loop.line);
-  read(json, "column", loop.column);
-  read(json, "header", loop.header);
-  read(json, "depth", loop.depth);
-  read(json, "vectorized", loop.vectorized);
-  read(json, "width", loop.width);
-  read(json, "interleave", loop.interleave);
-  read(json, "techniques", loop.techniques);
-  read(json, "code", loop.code);
-  read(json, "reason", loop.reason);
-  read(json, "hint", loop.hint);
-  read(json, "plan", loop.plan);
-  read(json, "plan_graph", loop.planGraph);
-}
-
-void read(const Json &json, RewriteReport &rewrite) {
-  read(json, "pass", rewrite.pass);
-  read(json, "function", rewrite.function);
-  read(json, "file", rewrite.file);
-  read(json, "line", rewrite.line);
-  read(json, "column", rewrite.column);
-  read(json, "subject", rewrite.subject);
-  read(json, "applied", rewrite.applied);
-  read(json, "width", rewrite.width);
-  read(json, "techniques", rewrite.techniques);
-  read(json, "code", rewrite.code);
-  read(json, "reason", rewrite.reason);
-  read(json, "hint", rewrite.hint);
-}
-
-void read(const Json &json, StageReport &stage) {
-  read(json, "pass", stage.pass);
-  read(json, "function", stage.function);
-  read(json, "ir", stage.ir);
-}
-
-void read(const Json &json, Diagnostic &diagnostic) {
-  read(json, "severity", diagnostic.severity);
-  read(json, "file", diagnostic.file);
-  read(json, "line", diagnostic.line);
-  read(json, "column", diagnostic.column);
-  read(json, "message", diagnostic.message);
-  read(json, "rendered", diagnostic.rendered);
-}
-
-void read(const Json &json, Signature &signature) {
-  read(json, "name", signature.name);
-  read(json, "declaration", signature.spelling);
-  read(json, "result", signature.result.spelling);
-  read(json, "result_kind", signature.result.kind);
-  read(json, "result_indirection", signature.result.indirection);
-  read(json, "result_read_only", signature.result.readOnly);
-  read(json, "result_size", signature.result.size);
-  read(json, "parameters", signature.parameters);
-  read(json, "variadic", signature.variadic);
-  read(json, "inferred", signature.inferred);
-}
-
 void read(const Json &json, jit::Extent &extent) { read(json, extent.steps); }
 
-void read(const Json &json, jit::Kernel &kernel) {
-  read(json, "symbol", kernel.symbol);
-  read(json, "c_convention", kernel.usesCConvention);
-  read(json, "extents", kernel.extents);
-  read(json, "constants", kernel.constants);
-}
-
-void read(const Json &json, Report &report) {
-  read(json, "loops", report.loops);
-  read(json, "rewrites", report.rewrites);
-  read(json, "stages", report.stages);
-  read(json, "functions", report.kernels);
-  read(json, "diagnostics", report.diagnostics);
-  read(json, "cpu", report.cpu);
-  read(json, "tuned", report.tuned);
-  read(json, "timings", report.timings);
+template <typename T> void read(const Json &json, T &value) {
+  if constexpr (std::is_convertible_v<T, Json>)
+    json.get_to(value);
+  else
+    forEachMember(value, [&](const char *key, auto &member, auto...) { read(json, key, member); });
 }
 
 template <typename T> void read(const Json &json, std::vector<T> &items) {
@@ -290,6 +99,7 @@ template <typename T> void read(const Json &json, std::vector<T> &items) {
     read(item, items.emplace_back());
 }
 
+/// A member that is missing or null keeps its default.
 template <typename T> void read(const Json &json, const char *key, T &value) {
   if (const auto member = json.find(key); member != json.end() && !member->is_null())
     read(*member, value);
@@ -340,12 +150,12 @@ std::string numberToJson(const Value &number) {
 
 std::string textToJson(std::string_view text) { return dump(text); }
 
-std::string reportToJson(const Report &report) { return dump(toJson(report)); }
+std::string reportToJson(const Report &report) { return dump(write(report)); }
 
 std::string artifactToJson(const Artifact &artifact, std::string_view id) {
   Json json = id.empty() ? Json::object() : Json{{"id", id}};
-  json.update(toJson(artifact.report));
-  json["linkage"] = {{"kernels", toJson(artifact.kernels)},
+  json.update(write(artifact.report));
+  json["linkage"] = {{"kernels", write(artifact.kernels)},
                      {"features", artifact.features},
                      {"passes", artifact.report.passes}};
   return dump(json);
@@ -382,7 +192,7 @@ std::string errorToJson(std::string_view message, std::string_view code,
                         std::span<const Diagnostic> diagnostics) {
   Json json = {{"error", message}, {"code", code}};
   for (const Diagnostic &diagnostic : diagnostics)
-    json["diagnostics"].push_back(toJson(diagnostic));
+    json["diagnostics"].push_back(write(diagnostic));
   return dump(json);
 }
 
@@ -445,7 +255,7 @@ std::string callToJson(const CallResult &call, const Timings &timings, const Siz
     text += fmt::format("{}{}:", std::exchange(separator, ","), textToJson(name));
     appendArray(text, array, check);
   }
-  Json times = toJson(timings);
+  Json times = write(timings);
   times["run_ms"] = milliseconds(call.time);
   text += fmt::format(R"(}},"timings":{})", dump(times));
   if (!call.printed.empty())

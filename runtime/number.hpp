@@ -9,9 +9,9 @@
 
 namespace lanewise {
 
-constexpr std::array numberKinds = {Kind::Bool,   Kind::Int8,    Kind::UInt8,  Kind::Int16,
-                                    Kind::UInt16, Kind::Int32,   Kind::UInt32, Kind::Int64,
-                                    Kind::UInt64, Kind::Float32, Kind::Float64};
+inline constexpr std::array numberKinds = {Kind::Bool,   Kind::Int8,    Kind::UInt8,  Kind::Int16,
+                                           Kind::UInt16, Kind::Int32,   Kind::UInt32, Kind::Int64,
+                                           Kind::UInt64, Kind::Float32, Kind::Float64};
 
 constexpr bool isInteger(Kind kind) { return kind >= Kind::Int8 && kind <= Kind::UInt64; }
 constexpr bool isFloat(Kind kind) { return kind == Kind::Float32 || kind == Kind::Float64; }

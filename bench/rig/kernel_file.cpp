@@ -47,6 +47,8 @@ void readHeader(KernelFile &file, const std::string &key, const std::string &val
     file.constants.push_back(value);
   } else if (key == "refuse") {
     file.refusals.push_back(value);
+  } else if (key == "decline") {
+    file.declines.push_back(value);
   } else {
     throw std::runtime_error(fmt::format("'{}: {}' is not a known header", key, value));
   }

@@ -38,6 +38,8 @@ struct KernelFile {
   std::vector<std::string> chosenFor;
   /// The codes with which loops must be refused.
   std::vector<std::string> refusals;
+  /// The same where the cost model chooses.
+  std::vector<std::string> declines;
 };
 
 /// Throws `std::runtime_error`, with the file and line, for a header that it cannot read.

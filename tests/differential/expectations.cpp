@@ -46,12 +46,14 @@ void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journa
                 });
   for (const std::string &cpu : file.chosenFor)
     requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}}, &LoopReport::vectorized);
-  for (const std::string &code : file.refusals) {
-    // A forced width bypasses the cost model, and keeps the order of floats in a serial cycle.
-    const bool isForSpeed = code == "unprofitable" || code == "float-order";
-    requireLoop("refused as " + code, isForSpeed ? Options{{"cpu", fullCpu}} : forced,
+  const auto requireRefusal = [&](const std::string &code, const Options &options) {
+    requireLoop("refused as " + code, options,
                 [&](const LoopReport &loop) { return !loop.vectorized && loop.code == code; });
-  }
+  };
+  for (const std::string &code : file.refusals)
+    requireRefusal(code, forced);
+  for (const std::string &code : file.declines)
+    requireRefusal(code, {{"cpu", fullCpu}});
 }
 
 } // namespace lanewise::differential

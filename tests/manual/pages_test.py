@@ -12,7 +12,7 @@ def portable(output: str) -> list[str]:
     """The lines, without what depends on the CPU or the clock."""
     output = re.sub(r"(vectorized:|relative error|\"timings\").*", r"\1", output)
     output = re.sub(r"(vectorized for| on) [\w-]+([.:])", r"\1 CPU\2", output)
-    output = re.sub(r"[\d.]+( [nµm]?s\b|x| times)|█", "", output)
+    output = re.sub(r"[\d.]+( [nuµm]?s\b|x| times)|█", "", output)
     return [" ".join(line.split()) for line in output.strip().splitlines()]
 
 

@@ -116,8 +116,9 @@ Schedule transposeRows(Nest &nest, const Band &band) {
   DenseMap<const Node *, unsigned> columnsByCounter;
   for (Node *statement : band.body) {
     if (statement->is(Kind::Loop)) {
-      const bool isTransposed = columnsByCounter[statement->counter] =
-          columnsFor(nest, statement, lanes);
+      const unsigned columns = columnsFor(nest, statement, lanes);
+      columnsByCounter[statement->counter] = columns;
+      const bool isTransposed = columns != 0;
       if (runs.back().isTransposed == !isTransposed)
         runs.emplace_back();
       runs.back().isTransposed = isTransposed;

@@ -13,6 +13,14 @@ struct Line {
   bool isParallelTo(const Line &other) const {
     return base == other.base && step == other.step && isExact && other.isExact;
   }
+  bool isFixed() const { return step == 0 && isExact; }
+  std::optional<std::int64_t> constant() const {
+    const auto *start = llvm::dyn_cast<llvm::Constant>(base);
+    return isFixed() && start && start->isNullValue() ? std::optional(offset) : std::nullopt;
+  }
+  unsigned bits() const {
+    return base->getType()->isPointerTy() ? 64 : base->getType()->getIntegerBitWidth();
+  }
   bool operator==(const Line &) const = default;
 
   /// Known ahead of the loop.

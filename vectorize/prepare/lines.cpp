@@ -1,11 +1,10 @@
 #include "vectorize/prepare/lines.hpp"
 
-#include "vectorize/prepare/usual_outcome.hpp"
-
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include <functional>
 #include <utility>
 
 using namespace llvm;
@@ -17,22 +16,10 @@ namespace {
 /// Sums of a few steps must not overflow.
 constexpr unsigned maxStepBits = 40;
 constexpr unsigned maxDepth = 6;
-/// The vectorizer keeps such a period in registers.
-constexpr std::uint64_t shortPeriod = 128;
 
 bool hasLine(const Type *type) {
   return type->isIntegerTy() ? type->getIntegerBitWidth() <= 64
                              : type->isPointerTy() && type->getPointerAddressSpace() == 0;
-}
-
-unsigned bitsOf(const Line &line) {
-  return line.base->getType()->isPointerTy() ? 64 : line.base->getType()->getIntegerBitWidth();
-}
-
-bool isFixed(const Line &line) { return line.step == 0 && line.isExact; }
-
-std::optional<std::int64_t> constantOf(const Line &line) {
-  return isFixed(line) && match(line.base, m_Zero()) ? std::optional(line.offset) : std::nullopt;
 }
 
 /// Splits off a constant term of moderate size.
@@ -72,7 +59,7 @@ bool hasShortPeriod(Value *next) {
   const APInt *start = nullptr;
   return match(next, m_c_Select(m_APInt(start), m_Value())) &&
          match(cast<User>(next)->getOperand(0), m_ICmp(m_Value(), m_APInt(end))) &&
-         (end->sextOrTrunc(64) - start->sextOrTrunc(64)).abs().ule(shortPeriod);
+         (end->sextOrTrunc(64) - start->sextOrTrunc(64)).abs().ule(Lines::shortPeriod);
 }
 
 /// The most by which `value` is past `phi`, if it is never short of it.
@@ -132,9 +119,9 @@ std::optional<Course> Lines::courseOf(Value *value) {
   Found course = derive(*cast<Instruction>(value));
   if (course) {
     Line &line = course->line;
-    if (!isIntN(std::min(maxStepBits, bitsOf(line)), line.step))
+    if (!isIntN(std::min(maxStepBits, line.bits()), line.step))
       return courses_[value] = std::nullopt;
-    line.offset = SignExtend64(line.offset, bitsOf(line));
+    line.offset = SignExtend64(line.offset, line.bits());
     course->isLimited = course->limit != nullptr;
     for (const Value *premise : course->premises)
       if (const Found known = courses_.lookup(premise)) {
@@ -182,7 +169,7 @@ Lines::Found Lines::derive(Instruction &instruction) {
   Found course = [&]() -> Found {
     if (Found linear = ofLinear(instruction, operands))
       return linear;
-    if (isa<SExtInst, ZExtInst>(instruction) && !isFixed(operands[0]))
+    if (isa<SExtInst, ZExtInst>(instruction) && !operands[0].isFixed())
       return ofExtension(instruction, operands[0]);
     if (!all_of(operands, [](const Line &line) { return line.isExact; }))
       return std::nullopt;
@@ -191,7 +178,8 @@ Lines::Found Lines::derive(Instruction &instruction) {
     if (instruction.getOpcode() == Instruction::UDiv ||
         instruction.getOpcode() == Instruction::SDiv)
       return ofQuotient(instruction, operands[0], operands[1]);
-    if (all_of(operands, isFixed) && isSafeToSpeculativelyExecuteWithVariableReplaced(&instruction))
+    if (all_of(operands, std::mem_fn(&Line::isFixed)) &&
+        isSafeToSpeculativelyExecuteWithVariableReplaced(&instruction))
       return ofFixed(instruction, operands);
     if (call)
       return ofClamp(*call, operands);
@@ -228,7 +216,7 @@ Line Lines::scaled(const Line &line, std::int64_t factor) {
 Lines::Found Lines::ofLinear(Instruction &instruction, ArrayRef<Line> operands) {
   if (auto *address = dyn_cast<GetElementPtrInst>(&instruction))
     return ofAddress(*address);
-  const auto constant = operands.size() == 2 ? constantOf(operands[1]) : std::nullopt;
+  const auto constant = operands.size() == 2 ? operands[1].constant() : std::nullopt;
   const unsigned opcode = instruction.getOpcode();
   std::optional<Line> line;
   if (match(&instruction, m_AddLike(m_Value(), m_Value()))) {
@@ -265,7 +253,6 @@ Lines::Found Lines::ofAddress(GetElementPtrInst &address) {
 }
 
 Lines::Found Lines::ofFixed(Instruction &instruction, ArrayRef<Line> operands) {
-
   Instruction *copy = instruction.clone();
   copy->dropPoisonGeneratingAnnotations();
   for (const auto [index, line] : enumerate(operands))
@@ -314,153 +301,6 @@ Lines::Found Lines::ofDrift(PHINode &phi) const {
   course.line.step = *longest;
   course.line.isExact = false;
   return course;
-}
-
-Lines::Found Lines::ofComparison(ICmpInst &test, const Line &left, const Line &right) {
-  const auto whileIs = [&](bool outcome) {
-    return limits_.whileTrue(outcome ? test.getPredicate() : test.getInversePredicate(), left,
-                             right);
-  };
-  const auto usual = usualOutcome(body_, test, left.step - right.step);
-  if (!usual && isFixed(left) && isFixed(right))
-    return ofFixed(test, {left, right});
-  auto &ir = limits_.ir;
-  Course course;
-  if (usual) {
-    course = *ofInvariant(ir.getInt1(*usual));
-    course.limit = whileIs(*usual);
-  } else {
-    Value *start = limits_.startOf(left);
-    Value *now = ir.CreateFreeze(ir.CreateICmp(test.getPredicate(), start, limits_.startOf(right)));
-    Value *whileTrue = whileIs(true);
-    course = {.line = {now}, .limit = ir.CreateSelect(now, whileTrue, whileIs(false))};
-  }
-  course.bends = true;
-  return course;
-}
-
-Lines::Found Lines::ofSelect(SelectInst &choice) {
-  const Found condition = courseOf(choice.getCondition());
-  if (!condition || !isFixed(condition->line))
-    return std::nullopt;
-  if (const auto outcome = constantOf(condition->line)) {
-    Value *arm = choice.getOperand(*outcome ? 1 : 2);
-    const Found taken = courseOf(arm);
-    return taken ? Found(Course{.line = taken->line, .premises = {choice.getCondition(), arm}})
-                 : std::nullopt;
-  }
-  const Found first = courseOf(choice.getTrueValue());
-  const Found second = courseOf(choice.getFalseValue());
-  if (!first || !second || first->line.step != second->line.step || !first->line.isExact ||
-      !second->line.isExact || (choice.getType()->isPointerTy() && !isFixed(first->line)))
-    return std::nullopt;
-  Found course = ofFixed(choice, {condition->line, first->line, second->line});
-  course->line.step = first->line.step;
-  course->premises.assign(choice.op_begin(), choice.op_end());
-  course->limit = limits_.unlimited();
-  return course;
-}
-
-Lines::Found Lines::ofClamp(IntrinsicInst &call, ArrayRef<Line> operands) {
-  if (operands.size() != 2 || isFixed(operands[0]) == isFixed(operands[1]))
-    return std::nullopt;
-  const unsigned moving = isFixed(operands[0]) ? 1 : 0;
-  Course course{.line = operands[moving], .bends = true};
-  if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(&call)) {
-    course.limit = limits_.whileTrue(CmpInst::getNonStrictPredicate(extreme->getPredicate()),
-                                     course.line, operands[1 - moving]);
-  } else if (call.getIntrinsicID() == Intrinsic::abs) {
-    course.limit =
-        limits_.whileTrue(CmpInst::ICMP_SGE, course.line, {Constant::getNullValue(call.getType())});
-  } else if (call.getIntrinsicID() == Intrinsic::usub_sat) {
-    course.line = *sum(operands[0], scaled(operands[1], -1));
-    course.limit = limits_.whileTrue(CmpInst::ICMP_UGE, operands[0], operands[1]);
-  } else {
-    return std::nullopt;
-  }
-  return course;
-}
-
-/// Any wide line with the right low bits will do while it is within the narrow type's range. So the
-/// offset is extended by itself, and x[i] stays parallel to x[i + 1].
-Lines::Found Lines::ofExtension(Instruction &cast, Line narrow) {
-  const unsigned bits = bitsOf(narrow);
-  constexpr unsigned smallOffsetBits = 8;
-  if (bits < 8)
-    return std::nullopt;
-  if (bits < 32 || !isIntN(smallOffsetBits, narrow.offset))
-    narrow = {limits_.startOf(narrow), 0, narrow.step, narrow.isExact};
-  const bool isSigned = isa<SExtInst>(cast);
-  Line wide = narrow;
-  wide.base = limits_.shared(limits_.ir.CreateIntCast(narrow.base, cast.getType(), isSigned));
-  const APInt low =
-      isSigned ? APInt::getSignedMinValue(bits).sext(bitsOf(wide)) : APInt::getZero(bitsOf(wide));
-
-  if (maxUIntN(bits) / std::max<std::int64_t>(std::abs(narrow.step), 1) < shortPeriod)
-    return std::nullopt;
-  return Course{.line = wide,
-                .limit = limits_.whileWithin(wide, low, low + maxUIntN(bits)),
-                .bends = bits < 32};
-}
-
-Lines::Found Lines::ofShift(Instruction &shift, const Line &value) {
-  const APInt *count = nullptr;
-  if (!match(&shift, m_Shr(m_Value(), m_APInt(count))) || value.step == 0 ||
-      count->ugt(countr_zero(static_cast<std::uint64_t>(value.step))))
-    return std::nullopt;
-  const APInt low = shift.isArithmeticShift() ? APInt::getSignedMinValue(bitsOf(value))
-                                              : APInt::getZero(bitsOf(value));
-  Value *start = limits_.ir.CreateBinOp(cast<BinaryOperator>(shift).getOpcode(),
-                                        limits_.startOf(value), shift.getOperand(1));
-  return Course{.line = {limits_.shared(start), 0, value.step >> count->getZExtValue()},
-                .limit = limits_.whileWithin(value, low, low - 1)};
-}
-
-Lines::Found Lines::ofRemainder(Instruction &instruction, const Line &value, const Line &divisor) {
-  const unsigned opcode = instruction.getOpcode();
-  if (opcode == Instruction::And && isFixed(value) && !isFixed(divisor))
-    return ofRemainder(instruction, divisor, value);
-  // Long steps wrap too often.
-  constexpr std::int64_t longStep = 4;
-  const auto constant = constantOf(divisor);
-  if (!is_contained({Instruction::And, Instruction::URem, Instruction::SRem}, opcode) ||
-      !isFixed(divisor) || std::abs(value.step) > longStep ||
-      (constant && !isFixed(value) &&
-       (std::cmp_less_equal(*constant, shortPeriod) ||
-        (opcode == Instruction::And && !isMask_64(*constant)))))
-    return std::nullopt;
-
-  const Division parts = opcode == Instruction::And
-                             ? limits_.keepLowBits(value, divisor)
-                             : limits_.divide(value, divisor, opcode == Instruction::SRem);
-  return Course{.line = {parts.remainder, 0, value.step},
-                .limit = parts.limit,
-                .bends = !isFixed(value) && constant != std::int64_t{UINT32_MAX} &&
-                         !wrapsOften(instruction)};
-}
-
-bool Lines::wrapsOften(Instruction &remainder) const {
-  Value *dividend = remainder.getOperand(0);
-  Value *divisor = remainder.getOperand(1);
-  const auto isQuotient = [&](const User *user) {
-    return match(user, m_IDiv(m_Value(), m_Specific(divisor))) && body_.contains(user);
-  };
-  if (isa<Constant>(divisor) || isCloseToEnd(body_, divisor) ||
-      any_of(divisor->users(), isQuotient))
-    return false;
-  match(dividend, m_Trunc(m_Value(dividend)));
-  return isa<PHINode>(dividend) &&
-         !body_.feeds(&remainder, [&](const Use &use) { return use.getUser() == dividend; });
-}
-
-/// A quotient stands still until the remainder wraps.
-Lines::Found Lines::ofQuotient(Instruction &division, const Line &value, const Line &divisor) {
-  const auto constant = constantOf(divisor);
-  if (!isFixed(divisor) || std::abs(value.step) > 1 ||
-      (constant && !isFixed(value) && std::cmp_less_equal(*constant, shortPeriod)))
-    return std::nullopt;
-  const Division parts = limits_.divide(value, divisor, division.getOpcode() == Instruction::SDiv);
-  return Course{.line = {parts.quotient}, .limit = parts.limit, .bends = !isFixed(value)};
 }
 
 } // namespace lanewise::vectorize

@@ -30,6 +30,9 @@ struct Course {
 
 class Lines {
 public:
+  /// The vectorizer keeps such a period in registers.
+  static constexpr std::uint64_t shortPeriod = 128;
+
   Lines(const Body &body, Limits &limits);
 
   std::optional<Course> courseOf(llvm::Value *value);
@@ -51,13 +54,14 @@ private:
   Found ofFixed(llvm::Instruction &instruction, llvm::ArrayRef<Line> operands);
   Found ofPhi(llvm::PHINode &phi);
   Found ofDrift(llvm::PHINode &phi) const;
+
+  // In bends.cpp.
   Found ofComparison(llvm::ICmpInst &test, const Line &left, const Line &right);
   Found ofSelect(llvm::SelectInst &choice);
   Found ofClamp(llvm::IntrinsicInst &call, llvm::ArrayRef<Line> operands);
   Found ofExtension(llvm::Instruction &cast, Line narrow);
   Found ofShift(llvm::Instruction &shift, const Line &value);
   Found ofRemainder(llvm::Instruction &instruction, const Line &value, const Line &divisor);
-
   Found ofQuotient(llvm::Instruction &division, const Line &value, const Line &divisor);
   /// Whether the remainder is better left to the vectorizer, which copes with any number of wraps.
   bool wrapsOften(llvm::Instruction &remainder) const;

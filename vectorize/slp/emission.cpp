@@ -178,7 +178,7 @@ Value *Emission::emitOperation(const Pack &pack, unsigned first, unsigned count)
           gather(ArrayRef(all).slice(2 * first, 2 * count), draft_.ir().getInt16Ty(), 2 * width));
       continue;
     }
-    Inputs lanes(ArrayRef(all).slice(first, count));
+    Inputs lanes(ArrayRef<Input>(all).slice(first, count));
     // An unused lane must not divide by zero, nor send a library down its slow path.
     if (isLibrary || (main.isIntDivRem() && index == 1)) {
       const Input used = *find_if(lanes, [](const Input &input) { return input.scalar; });

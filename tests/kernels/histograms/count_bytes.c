@@ -1,7 +1,7 @@
 // The plain byte histogram.
 // args: n=1100; data[n]=pick(7,rand(0,255)); counts[256]
 // expect: colliding update
-// refuse: unprofitable
+// decline: dependence
 #include <stddef.h>
 #include <stdint.h>
 

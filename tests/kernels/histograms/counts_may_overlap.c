@@ -1,7 +1,7 @@
 // The counts may lie over the keys.
 // args: n=1100; key[n]; counts[16]
 // expect: colliding update
-// refuse: unprofitable
+// decline: dependence
 #include <stddef.h>
 #include <stdint.h>
 

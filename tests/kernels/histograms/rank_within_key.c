@@ -1,7 +1,7 @@
 // The count before each update is also stored.
 // args: n=1100; key[n]=rand(0,9); counts[10]; rank[n]
 // expect: colliding update
-// refuse: unprofitable
+// decline: dependence
 #include <stdint.h>
 
 void rank_within_key(int n, const uint8_t *restrict key, uint16_t *restrict counts,
