@@ -23,8 +23,12 @@ public:
 
   bool isPossible() const {
     const bool hasGaps = count(members_, nullptr) + factor_ - members_.size() > 0;
-    const bool needsMask = (leader_->mask() && leader_->mask()->varying) || step_.active(0) ||
-                           (hasGaps && leader_->is(Op::Store));
+    const bool masksLanes = (leader_->mask() && leader_->mask()->varying) || step_.active(0);
+    const bool masksGaps = hasGaps && leader_->is(Op::Store);
+    // A store for each element is quicker than AMD's masked stores of AVX2.
+    if (masksGaps && !masksLanes && step_.target.microcodedMemory && !step_.target.maskRegisters)
+      return false;
+    const bool needsMask = masksLanes || masksGaps;
     return width_ > 1 && (!needsMask || step_.target.masksMemory(laneBits(lane_)));
   }
 
