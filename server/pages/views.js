@@ -147,5 +147,8 @@ export function planViews({ loops }) {
 
 export function codeViews(text) {
   const isNoise = (line) => /^\s*\.(cfi_|file|ident|p2align|type|size)/.test(line);
-  return [element("pre", "", text.split("\n").filter((line) => !isNoise(line)).join("\n"))];
+  // In assembly the constants come first, and would push the code out of sight.
+  const pool = /^\t\.section\t\.rodata\.cst[^]*?^\t\.text\n/gm;
+  const lines = [text.replace(pool, ""), ...text.match(pool) ?? []].join("").split("\n");
+  return [element("pre", "", lines.filter((line) => !isNoise(line)).join("\n"))];
 }
