@@ -12,8 +12,6 @@
 namespace lanewise::bench {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// How many times as fast the second module is, by the best of interleaved batches.
 double gain(const Engine &engine, const rig::KernelFile &file,
             const std::array<Module, 2> &modules) {

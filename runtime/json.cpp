@@ -37,7 +37,8 @@ template <typename T> Json write(const T &value) {
     Json json;
     forEachMember(value, [&](const char *key, const auto &member, IfEmpty rule = IfEmpty::Keep) {
       Json written = write(member);
-      const bool isEmpty = written.empty() || written == "";
+      const auto *text = written.get_ptr<const std::string *>();
+      const bool isEmpty = text ? text->empty() : written.empty();
       if (!isEmpty || rule == IfEmpty::Keep)
         json[key] = std::move(written);
       else if (rule == IfEmpty::Null)

@@ -113,7 +113,7 @@ TEST_F(Cache, SeesOtherWaysToReadTheWorld) {
   const std::string path = '"' + (scratch.path() / "byte").string() + '"';
   for (const std::string &source :
        {"int f(void) { return\n#embed " + path + "\n; }",
-        "extern char b; asm(\".data\\nb: .incbin \\" + path.substr(0, path.size() - 1) +
+        R"(extern char b; asm(".data\nb: .incbin \)" + path.substr(0, path.size() - 1) +
             R"(\"\n.text"); int f(void) { return b; })"})
     for (const char byte : {'a', 'b'}) {
       scratch.write("byte", std::string(1, byte));

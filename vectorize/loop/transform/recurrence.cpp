@@ -123,6 +123,7 @@ protected:
     return std::nullopt;
   }
 
+private:
   /// `carried` combined with `term` in the lanes of `guard`.
   std::optional<Update> apply(Recipe *carried, Combiner combiner, Recipe *term,
                               Recipe *guard = nullptr) {
