@@ -97,11 +97,11 @@ private:
   std::optional<Limits> limits_;
   Lines lines_;
   llvm::ValueToValueMapTy copies_;
-  struct KeepsKeys : llvm::ValueMapConfig<const llvm::Instruction *> {
+  struct KeepsKeys : llvm::ValueMapConfig<const llvm::Value *> {
     static constexpr bool FollowRAUW = false; // NOLINT(readability-identifier-naming)
   };
   /// An entry goes when its key is erased.
-  llvm::ValueMap<const llvm::Instruction *, llvm::Instruction *, KeepsKeys> originals_;
+  llvm::ValueMap<const llvm::Value *, llvm::Instruction *, KeepsKeys> originals_;
   /// The first follows the last iteration; the others match `sourceExits_`.
   llvm::SmallVector<Exit> exits_;
   llvm::SmallVector<std::pair<llvm::BasicBlock *, llvm::BasicBlock *>> sourceExits_;
