@@ -20,7 +20,8 @@ class PackageTest(ServerTest):
         self.assertEqual(done.returncode, 0, done.stdout[-8000:])
         return done.stdout
 
-    def check_consumer(self, setting: str) -> None:
+    def check_consumer(self, setting: str) -> Path:
+        """Returns the build folder."""
         build = self.scratch()
         self.output(
             "cmake",
@@ -39,3 +40,4 @@ class PackageTest(ServerTest):
         )
         self.assertIn("native: 10\n", self.output(build / "c_host"))
         self.assertIn("typed: 6 9 12\n", self.output(build / "cpp_host"))
+        return build

@@ -6,7 +6,7 @@ import sys
 import unittest
 
 from consumers import PackageTest
-from replica import ROOT
+from replica import BUILD, ROOT
 
 
 class Subproject(PackageTest):
@@ -18,7 +18,14 @@ class Subproject(PackageTest):
         git = ["git", "-C", str(origin), "-c", "user.name=test", "-c", "user.email=test@localhost"]
         for words in "init --initial-branch main", "add .", "commit --message Lanewise":
             self.output(*git, *words.split())
-        self.check_consumer(f"-DLANEWISE_URL={origin.as_uri()}")
+        build = self.check_consumer(f"-DLANEWISE_URL={origin.as_uri()}")
+
+        # With no build type, this library has the assertions of LLVM's headers. Every kernel runs
+        # through it.
+        library = build / "_deps/lanewise-build"
+        program = BUILD / "tests/differential/lanewise_differential"
+        self.assertIn(str(library), self.output("ldd", program, LD_LIBRARY_PATH=str(library)))
+        self.output(program, "samples=1", "--gtest_brief=1", LD_LIBRARY_PATH=str(library))
 
 
 if __name__ == "__main__":

@@ -98,10 +98,11 @@ private:
         region.insert(node);
     };
     // The region grows meanwhile.
-    for (size_t next = 0; next != region.size();)
-      for (const unsigned index : touching_[region[next++]]) {
+    for (size_t next = 0; next != region.size();) {
+      const unsigned node = region[next++];
+      for (const unsigned index : touching_[node]) {
         const OrderGraph::Edge &edge = graph_.edges[index];
-        const bool isOperand = edge.user == region[next];
+        const bool isOperand = edge.user == node;
         budget_ -= edge.picks.size() / 4;
         if (!(isOperand ? toOperands : toUsers) || !isStraight(index))
           continue;
@@ -110,6 +111,7 @@ private:
           if (isOperand && !pick.isFree())
             add(pick.source);
       }
+    }
     return region;
   }
 
