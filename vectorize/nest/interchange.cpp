@@ -60,7 +60,8 @@ Schedule transpose(Nest &nest, const Band &band, Node *lanes, ArrayRef<Node *> a
   constexpr size_t maxJammed = 512;
   if (!isParallel(lanes, band.body))
     return std::nullopt;
-  for (Node *across : reverse(band.without(lanes))) {
+  const Nodes others = band.without(lanes);
+  for (Node *across : reverse(others)) {
     const unsigned columns = columnsFor(lanes, across, accesses);
     if (columns == 0 || columns * reachedFrom(band.body).size() > maxJammed ||
         !isParallel(across, band.body))
