@@ -150,6 +150,8 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
   } else if (evidence.survives && options.vectorizer == Vectorizer::Llvm) {
     refuse(loop, "llvm-refused", "LLVM's vectorizer looks only at innermost loops of a plain form",
            "try vectorizer=own");
+  } else if (evidence.survives && options.stopAfter) {
+    refuse(loop, "disabled", "the passes stopped before they reached it", "raise stop-after");
   } else if (evidence.survives) {
     refuse(loop, "control-flow", "the loop's form kept it from reaching the vectorizer",
            "give it one entry, and no computed goto");

@@ -1,5 +1,6 @@
 #include "jit/pipeline.hpp"
 
+#include "jit/pass_limit.hpp"
 #include "jit/simplification.hpp"
 #include "jit/stages.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
@@ -92,6 +93,8 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
 
   if (options.recordsStages)
     recordStages(module, callbacks, report.stages);
+  if (options.stopAfter)
+    limitOwnPasses(*options.stopAfter, callbacks, report.lastRun);
 
   TargetLibraryInfoImpl library(module.getTargetTriple(),
                                 options.relaxed && options.vectorizer == Vectorizer::Llvm

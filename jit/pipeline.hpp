@@ -11,6 +11,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -32,6 +33,8 @@ struct PipelineOptions {
   /// Marks floating-point operations as free to reassociate, and allows vector math.
   bool relaxed = false;
   bool recordsStages = false;
+  /// How many times our passes may run, in all.
+  std::optional<unsigned> stopAfter;
   vectorize::LoopOptions loop;
 };
 
@@ -44,6 +47,8 @@ struct PipelineReport {
   std::vector<StageReport> stages;
   /// The name of every pass that ran, once each.
   std::vector<std::string> passes;
+  /// If the limit `stopAfter` was reached, the last of our passes to run and its function.
+  std::string lastRun;
   /// The part of the pipeline's time that our passes took.
   std::chrono::nanoseconds vectorizeTime{};
 };

@@ -1,7 +1,7 @@
 #include "jit/stages.hpp"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
+#include "jit/pass_name.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
@@ -24,21 +24,6 @@ std::string textOf(const Module &module) {
   return text;
 }
 
-std::string nameOf(StringRef pass, PassInstrumentationCallbacks &callbacks) {
-  if (!pass.starts_with("lanewise::"))
-    return callbacks.getPassNameForClassName(pass).str();
-  pass = pass.rsplit("::").second.drop_back(StringRef("Pass").size());
-  std::string name = "lanewise-" + StringSwitch<std::string>(pass)
-                                       .Case("LoopVectorizer", "loop")
-                                       .Case("NestOptimizer", "nest")
-                                       .Case("SlpVectorizer", "slp")
-                                       .Case("ShuffleCombiner", "shuffle")
-                                       .Case("Negator", "negate")
-                                       .Default(convertToSnakeFromCamelCase(pass));
-  std::ranges::replace(name, '_', '-');
-  return name;
-}
-
 } // namespace
 
 void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
@@ -57,8 +42,7 @@ void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
       progress->function.clear();
   });
   const auto record = [&, progress](StringRef pass, const PreservedAnalyses &preserved) {
-    // Pass managers and adaptors have no name.
-    std::string name = nameOf(pass, callbacks);
+    std::string name = passName(pass, callbacks);
     if (name.empty() || progress->printed > budget)
       return;
     StageReport &stage = stages.emplace_back(StageReport{std::move(name), {}, progress->function});

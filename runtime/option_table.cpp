@@ -74,6 +74,12 @@ void setConstant(const Given &given, Settings &settings) {
   settings.constants[name.trim().str()] = value;
 }
 
+void setStopAfter(const Given &given, Settings &settings) {
+  settings.pipeline.stopAfter.reset();
+  if (given.text != "all" && given.text.getAsInteger(10, settings.pipeline.stopAfter.emplace()))
+    given.reject("give a number of runs, or all");
+}
+
 struct Row {
   OptionInfo info;
   void (*apply)(const Given &, Settings &);
@@ -98,6 +104,8 @@ constexpr std::array rows = {
     Row{{"disable", "loop|slp|shuffle|negate", "", "Passes to leave out, separated by commas",
          true},
         setDisable},
+    Row{{"stop-after", "N", "all", "Skip Lanewise's passes after N runs, to find one at fault"},
+        setStopAfter},
     Row{{"const", "NAME=VALUE", "", "Compile for this value of a parameter", true}, setConstant},
     Row{{"width", "auto|1|2|4|8|16|32|64", "auto", "Lanes in a vector, whatever the cost"},
         [](const Given &given, Settings &settings) {
