@@ -1,8 +1,10 @@
 #include "jit/simplification.hpp"
 
 #include "vectorize/prepare/alternation.hpp"
+#include "vectorize/prepare/bounds_checks.hpp"
 #include "vectorize/prepare/carry_chosen_load.hpp"
 #include "vectorize/prepare/merge_stores.hpp"
+#include "vectorize/prepare/next_values.hpp"
 #include "vectorize/prepare/private_arrays.hpp"
 #include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/prepare/short_loops.hpp"
@@ -97,8 +99,11 @@ FunctionPassManager functionSimplification(Preparation preparation) {
   passes.addPass(InstCombinePass());
   passes.addPass(TailCallElimPass());
   addLoopPasses(passes, preparation);
-  if (preparation.reshapesLoops)
+  if (preparation.reshapesLoops) {
+    passes.addPass(vectorize::SimplifyNextValuesPass());
+    passes.addPass(vectorize::HoistBoundsChecksPass());
     passes.addPass(vectorize::ExpandPrivateArraysPass());
+  }
   // Unrolling leaves small arrays with constant indices.
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
   if (preparation.reshapesLoops) {
