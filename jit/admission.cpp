@@ -102,6 +102,9 @@ void retarget(llvm::Function &function, const llvm::TargetMachine &machine) {
   function.removeFnAttr("tune-cpu");
   function.addFnAttr("target-cpu", machine.getTargetCPU());
   function.addFnAttr("target-features", machine.getTargetFeatureString());
+  // Older versions of rustc name a routine of their own runtime.
+  if (function.getFnAttribute("probe-stack").getValueAsString() == "__rust_probestack")
+    function.addFnAttr("probe-stack", "inline-asm");
   if (function.hasOptNone()) {
     function.removeFnAttr(llvm::Attribute::OptimizeNone);
     function.removeFnAttr(llvm::Attribute::NoInline);

@@ -54,6 +54,18 @@ void *findBuiltin(std::string_view name) {
   return found == builtins.end() ? nullptr : found->second;
 }
 
+/// What rustc's IR calls when a check fails. Nothing here unwinds, so each is a crash.
+bool isRustPanic(std::string_view name) {
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  const bool isInCore = name.starts_with("_ZN4core") || (name.starts_with("_R") && has("_4core"));
+  // Only a panic can reach the code that formats its message, unless `fmt::write` is there too.
+  const bool formats = has("4core3fmt") && !has("3fmt5write");
+  return name == "rust_eh_personality" ||
+         (isInCore && (has("9panicking") || has("_fail") || formats));
+}
+
+[[noreturn]] void panic() { __builtin_trap(); }
+
 /// A symbol of the library itself. `dlsym` alone also searches the libraries that it depends on.
 void *findOwnSymbol(void *library, const std::string &name) {
   void *address = library ? dlsym(library, name.c_str()) : nullptr;
@@ -78,6 +90,8 @@ void *findLibrarySymbol(const std::string &name) {
     static void *const vectorMath = dlopen("libmvec.so.1", RTLD_LAZY);
     return findOwnSymbol(vectorMath, name);
   }
+  if (isRustPanic(name))
+    return reinterpret_cast<void *>(&panic);
   static void *const math = dlopen("libm.so.6", RTLD_LAZY);
   return findOwnSymbol(math, name);
 }
