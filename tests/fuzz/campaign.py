@@ -2,9 +2,11 @@
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 import tempfile
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +18,8 @@ from kernels import Kernel
 # Of the differential test's configurations, each kernel gets this many.
 SAMPLES = 3
 LEAST_VECTORIZED = 0.6
+# No kernel has more runs of passes than this.
+MOST_RUNS = 64
 
 
 @dataclass
@@ -41,10 +45,10 @@ class Campaign:
         self.folder = folder
         self.explainer = [f"{build}/lanewise", "explain", "--cache=off"]
 
-    def failure_of(self, file: Path) -> str:
+    def failure_of(self, file: Path, *options: str) -> str:
         program = self.build / "tests/differential/lanewise_differential"
         result = subprocess.run(
-            [program, file, f"samples={SAMPLES}"], capture_output=True, text=True
+            [program, file, f"samples={SAMPLES}", *options], capture_output=True, text=True
         )
         return result.stdout + result.stderr if result.returncode else ""
 
@@ -67,13 +71,35 @@ class Campaign:
             smallest = smaller
         file.write_text("\n".join(smallest))
 
-    def run(self, seed: int) -> Outcome:
+    def culprit(self, file: Path, failure: str) -> str:
+        """The first run of a pass after which the first failing configuration fails."""
+        command = re.search("rerun: .*", failure)
+        options = re.findall(r"(?:cpu|width|interleave|tail)=\S+", command[0] if command else "")
+        runs = bisect_left(
+            range(MOST_RUNS),
+            True,
+            key=lambda runs: bool(self.failure_of(file, *options, f"stop-after={runs}")),
+        )
+        options.append(f"stop-after={runs}")
+        command_line = [*self.explainer, str(file), *(f"--{option}" for option in options)]
+        note = subprocess.run(command_line, capture_output=True, text=True).stderr
+        return f"It first fails with {' '.join(options)}\n{note}"
+
+    def write(self, seed: int) -> Path:
         kernel = Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())
+        return file
+
+    def fails(self, seed: int) -> bool:
+        return bool(self.failure_of(self.write(seed)))
+
+    def run(self, seed: int) -> Outcome:
+        file = self.write(seed)
         if self.failure_of(file):
             self.shrink(file)
-            return Outcome(set(), file.read_text() + self.failure_of(file))
+            failure = self.failure_of(file)
+            return Outcome(set(), file.read_text() + failure + self.culprit(file, failure))
         explained = self.explain(file)
         if explained.returncode:
             return Outcome(set(), f"{file}: explain has failed\n{explained.stderr}")
@@ -86,11 +112,8 @@ class Campaign:
         used = [
             ["vectorized", *loop["techniques"]] for loop in report["loops"] if loop["vectorized"]
         ]
-        used += [
-            ["vectorized", "slp"]
-            for rewrite in report["rewrites"]
-            if rewrite["applied"] and rewrite["pass"] == "slp"
-        ]
+        passes = [rewrite["pass"] for rewrite in report["rewrites"] if rewrite["applied"]]
+        used += [passes, ["vectorized"] * ("slp" in passes)]
         return Outcome({technique for techniques in used for technique in techniques})
 
 

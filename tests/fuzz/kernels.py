@@ -1,9 +1,10 @@
-"""Random kernel files: loops, filters, nests and straight-line blocks."""
+"""Random kernel files: loops, filters, nests, straight-line blocks and vector types."""
 
 from random import Random
 
 from expressions import INT, Type, Value, anything, arithmetic, convert, unsigned
 from statements import Array, Index, Statements
+from vectors import Vectors
 
 # The range of any counter.
 MOST = 4096
@@ -15,9 +16,8 @@ class Kernel(Statements):
         self.name = f"kernel_{seed}"
         self.counter = self.random.choice(["size_t", "size_t", "int", "int", "unsigned", "long"])
         self.size = 300
-        self.random.choice(
-            [self.loop] * 6 + [self.filter, self.records, self.nest, self.nest, self.straight]
-        )()
+        others = [self.filter, self.records, self.nest, self.nest, self.straight, self.vectors]
+        self.random.choice([self.loop] * 7 + others)()
 
     def over(self, name: str, first: str, end: str) -> tuple[str, Value]:
         type = self.counter
@@ -106,6 +106,16 @@ class Kernel(Statements):
             count = self.random.choice([2, 3, 4, 6, 8, 16])
             self.fields(count, "", str(count))
 
+    def vectors(self) -> None:
+        self.size = 8
+        vectors = Vectors(self)
+        vectors.mix()
+        if self.chance(0.4):
+            with self.block(*self.over("i", "0", "n")):
+                vectors.add_row("i", "n")
+                vectors.mix()
+        vectors.store()
+
     def in_matrix(self, counters: list[tuple[str, str]]) -> Index:
         if len(counters) == 1 or self.chance(0.15):
             name, end = self.random.choice(counters)
@@ -139,12 +149,22 @@ class Kernel(Statements):
             if self.chance(0.2):
                 self.store()
 
+    def check_bounds(self) -> None:
+        index = self.index()
+        type = self.random.choice(["size_t", "long", "int", "unsigned", "uint8_t"])
+        bound = self.random.choice(["n * n", "n * m", "n + m", "n", "200", "1000"])
+        shifted = f"({type})({index.text} - {self.random.choice([0, 0, 0, 1])})"
+        test = self.random.choice([f">= ({type})({bound})"] * 4 + [f"== ({type})({bound})", "< 0"])
+        self.line(f"if ({shifted} {test}) goto done;")
+
     def accumulate(self, loop: tuple[str, Value]) -> None:
         cell = self.element(True)
         total = cell if self.chance(0.4) else anything("sum", cell.type)
         if total != cell:
             self.line(f"{total.type.name} sum = {self.random.choice(['0', cell.text])};")
         with self.block(*loop):
+            if self.chance(0.2):
+                self.check_bounds()
             if self.chance(0.6):
                 product = arithmetic("*", self.element(False), self.element(False))
                 self.assign(total, arithmetic("+", total, convert(product, total.type)))
