@@ -90,6 +90,10 @@ def masked(value: Value, mask: int) -> Value:
     return Value(f"({value.text} & {mask})", value.type, 0, mask)
 
 
+def shifted(value: Value, by: int) -> Value:
+    return Value(f"({value.text} >> {by})", value.type, value.low >> by, value.high >> by)
+
+
 def choice(condition: str, left: Value, right: Value) -> Value:
     left, right = balance(left, right)
     return Value(
@@ -130,7 +134,10 @@ class Expressions:
         left, right = self.value(depth - 1), self.operand(depth - 1)
         way = self.random.randrange(10)
         if way < 4:
-            return arithmetic(self.random.choice("++--*"), left, right)
+            result = arithmetic(self.random.choice("++--*"), left, right)
+            # Averages and fixed-point products need the bits that overflow their operands' type.
+            scales = result.type.bits > left.type.bits and not result.type.is_float
+            return shifted(result, self.random.choice([1, 2, 8])) if scales and way % 2 else result
         if way == 4:
             return choice(self.condition(0), left, right)
         left, right = balance(left, right)
@@ -154,8 +161,7 @@ class Expressions:
         if way == 1:
             return anything(f"({left.text} {self.random.choice('&|^')} {right.text})", type)
         if way == 2:
-            by = self.random.randrange(1, 12)
-            return Value(f"({left.text} >> {by})", type, left.low >> by, left.high >> by)
+            return shifted(left, self.random.randrange(1, 12))
         if way == 3:
             left = convert(left, unsigned(type.bits))
             shift = self.random.choice(["<<", ">>"])
