@@ -1,5 +1,7 @@
 #include "vectorize/plan/combiner.hpp"
 
+#include "vectorize/target/target_description.hpp"
+
 #include <array>
 
 using namespace llvm;
@@ -134,7 +136,8 @@ Recipe *reduceLanes(Builder &build, ArrayRef<Recipe *> parts,
   Recipe *vector = level.front();
   for (unsigned half = vector->width() / 2; half > 0; half /= 2) {
     // Within one block the upper lanes are left unused, since narrower vectors are no cheaper.
-    const unsigned width = std::min(vector->width(), std::max(half, 128 / vector->bits()));
+    const unsigned width =
+        std::min(vector->width(), std::max(half, TargetDescription::lanesInBlock(vector->bits())));
     vector = fold(build.slice(vector, 0, width), build.slice(vector, half, width));
   }
   return build.extract(vector, 0U);

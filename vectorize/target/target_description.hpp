@@ -2,6 +2,9 @@
 // so the two cannot disagree.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+
 namespace llvm {
 class Function;
 class MCSubtargetInfo;
@@ -31,6 +34,10 @@ struct TargetDescription {
   static constexpr unsigned pageBytes = 4096;
   /// Byte shuffles and packs work within blocks of this size.
   static constexpr unsigned blockBits = 128;
+  /// A power of two, also for lanes of an odd size, which LLVM widens.
+  static unsigned lanesInBlock(unsigned bits) {
+    return std::max(blockBits / std::bit_ceil(bits), 1U);
+  }
 
   unsigned vectorBits = blockBits;
   unsigned vectorRegisters = 16;

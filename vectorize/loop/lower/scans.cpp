@@ -39,7 +39,7 @@ public:
   std::pair<Recipe *, Recipe *> advance(Recipe *before, unsigned part) {
     const TargetDescription &target = step_.target;
     if (combiner_ == Combiner::Replace && scan_->mask() && !scan_->type()->isPointerTy() &&
-        step_.width * scan_->bits() == target.vectorBits) {
+        scan_->bits() <= 64 && step_.width * scan_->bits() == target.vectorBits) {
       if (target.maskRegisters && scan_->bits() >= 32)
         return replaceByPermute(before, part);
       if (target.avx2 && scan_->bits() == 32)
@@ -61,7 +61,7 @@ private:
   Effect scanPart(unsigned part) {
     Effect effect = effectOfLanes(part);
     const unsigned width = step_.width;
-    const unsigned block = std::clamp(TargetDescription::blockBits / scan_->bits(), 1U, width);
+    const unsigned block = std::min(TargetDescription::lanesInBlock(scan_->bits()), width);
     for (unsigned distance = 1; distance < width; distance *= 2) {
       const auto sourceOf = [&](unsigned lane) -> std::optional<unsigned> {
         if (distance < block)
