@@ -185,6 +185,39 @@ std::string splitMathCall(const std::string &name, std::span<const Vector> types
   return body;
 }
 
+void copyLanes(std::byte *to, const std::byte *from, const bool *mask, int lanes, int laneBytes) {
+  for (int lane = 0; lane < lanes; ++lane, to += laneBytes, from += laneBytes)
+    if (mask[lane])
+      std::memcpy(to, from, laneBytes);
+}
+
+/// AVX2 cannot mask bytes or words. LLVM would branch for each lane, and take minutes to compile.
+std::string defineMaskedAccess(bool isLoad, const Vector &type) {
+  const std::string copy =
+      fmt::format("%lanes = alloca {0}\nstore {0} %value, ptr %lanes\n"
+                  "%bytes = zext <{1} x i1> %mask to <{1} x i8>\n"
+                  "%flags = alloca <{1} x i8>\nstore <{1} x i8> %bytes, ptr %flags\n"
+                  "call void @copyLanes({2}, ptr %flags, i32 {1}, i32 {3})\n",
+                  type.spelling(), type.lanes,
+                  isLoad ? "ptr %lanes, ptr %at" : "ptr %at, ptr %lanes", type.laneBytes());
+  if (isLoad)
+    return fmt::format("define internal {0} @emulated.load.v{1}{2}.p0(ptr %at, <{1} x i1> %mask, "
+                       "{0} %value) noinline {{\n{3}%out = load {0}, ptr %lanes\nret {0} %out\n}}",
+                       type.spelling(), type.lanes, type.lane, copy);
+  return fmt::format("define internal void @emulated.store.v{1}{2}.p0({0} %value, ptr %at, "
+                     "<{1} x i1> %mask) noinline {{\n{3}ret void\n}}",
+                     type.spelling(), type.lanes, type.lane, copy);
+}
+
+std::string withNarrowAccessesEmulated(const std::string &line) {
+  static const std::regex access(R"(@llvm\.masked\.((load|store)\.v\d+i(8|16)\.p0))");
+  std::smatch parts;
+  if (line.find("@llvm.masked.") == std::string::npos || !std::regex_search(line, parts, access))
+    return line;
+  return line.starts_with("declare") ? defineMaskedAccess(parts[2] == "load", typesIn(line).front())
+                                     : parts.format("$`@emulated.$1$'");
+}
+
 } // namespace
 
 Module compileEmulated(Engine engine, const std::string &ir) {
@@ -208,10 +241,14 @@ Module compileEmulated(Engine engine, const std::string &ir) {
       }
     } else if (const size_t call = line.find(intrinsic); call != std::string::npos) {
       line.replace(call, intrinsic.size(), "@emulated.");
+    } else {
+      line = withNarrowAccessesEmulated(line);
     }
   }
   text += "declare void @execute(i32, ptr)\n";
+  text += "declare void @copyLanes(ptr, ptr, ptr, i32, i32)\n";
   engine.registerSymbol("execute", execute);
+  engine.registerSymbol("copyLanes", copyLanes);
   return engine.compile(text, {{"language", "ir"}, {"cpu", emulatingCpu}, {"vectorizer", "none"}});
 }
 
