@@ -147,6 +147,13 @@ class Expressions:
             return self.on_floats(left, right)
         return self.on_integers(left, right)
 
+    def in_odd_width(self, left: Value, right: Value) -> Value:
+        bits = self.random.choice([3, 12, 24, 40, 100])
+        odd = f"(unsigned _BitInt({bits}))"
+        result = f"({odd}{left.text} {self.random.choice('++-*^')} {odd}{right.text})"
+        sign = self.random.choice(["", f"(_BitInt({bits}))"])
+        return anything(f"({left.type.name}){sign}{result}", left.type)
+
     def on_floats(self, left: Value, right: Value) -> Value:
         suffix = "f" if left.type.bits == 32 else ""
         function = self.random.choice(["fabs", "sqrt", "floor"]) + suffix
@@ -155,7 +162,7 @@ class Expressions:
 
     def on_integers(self, left: Value, right: Value) -> Value:
         type = left.type
-        way = self.random.randrange(8)
+        way = self.random.randrange(9)
         if way == 0:
             return masked(left, self.random.choice([1, 7, 15, 255, 1023]))
         if way == 1:
@@ -174,4 +181,6 @@ class Expressions:
             return Value(f"abs((int){left.text})", INT, 0, max(-left.low, left.high))
         if way == 6:
             return Value(f"({self.condition(0)} ? 1 : 0)", INT, 0, 1)
+        if way == 7:
+            return self.in_odd_width(left, right)
         return convert(left, self.random.choice(INTEGERS))

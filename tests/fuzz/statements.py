@@ -118,7 +118,9 @@ class Statements:
     def combine(self, total: Value) -> None:
         term = convert(self.expressions.value(1), total.type)
         way = self.random.randrange(7)
-        if way < 3:
+        if not total.type.is_float and self.chance(0.08):
+            self.assign(total, self.expressions.in_odd_width(total, term))
+        elif way < 3:
             self.assign(total, arithmetic(self.random.choice("+++-*"), total, term))
         elif way == 3:
             left, right = balance(term, total)
