@@ -6,6 +6,7 @@
 #include "jit/specialization.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
+#include "vectorize/target/mask_extensions.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
@@ -79,6 +80,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   fenceShuffles(*module_, *machine_);
+  vectorize::protectMaskExtensions();
   llvm::SmallVector<char, 0> code;
   {
     llvm::raw_svector_ostream stream(code);

@@ -10,6 +10,7 @@
 #include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
+#include "vectorize/target/mask_extensions.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -140,6 +141,7 @@ bool wantsSpeed(OptimizationLevel level) {
 }
 
 void registerPasses(PassBuilder &builder) {
+  protectMaskExtensions();
   builder.registerPipelineParsingCallback(addPass);
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
