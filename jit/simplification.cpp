@@ -1,5 +1,6 @@
 #include "jit/simplification.hpp"
 
+#include "vectorize/loop/masked_loads.hpp"
 #include "vectorize/prepare/alternation.hpp"
 #include "vectorize/prepare/bounds_checks.hpp"
 #include "vectorize/prepare/carry_chosen_load.hpp"
@@ -57,6 +58,7 @@ FunctionPassManager intoRegisters() {
   passes.addPass(SimplifyCFGPass());
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
   passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+  passes.addPass(vectorize::PinMaskedLoadsPass());
   return passes;
 }
 

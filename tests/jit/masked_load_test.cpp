@@ -1,0 +1,29 @@
+#include <lanewise/lanewise.hpp>
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+namespace lanewise {
+namespace {
+
+TEST(MaskedLoad, OfTheSourceStaysAheadOfAStore) {
+  const Module module = Engine().compile(R"(
+define void @take(ptr %from, ptr %to, i32 %bits) {
+  %nibble = trunc i32 %bits to i4
+  %mask = bitcast i4 %nibble to <4 x i1>
+  %old = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %from, <4 x i1> %mask,
+                                                   <4 x i32> poison)
+  store <4 x i32> zeroinitializer, ptr %from, align 4
+  %taken = select <4 x i1> %mask, <4 x i32> %old, <4 x i32> splat (i32 -1)
+  store <4 x i32> %taken, ptr %to, align 4
+  ret void
+})");
+  std::array from{1, 2, 3, 4};
+  std::array<int, 4> to{};
+  module.function<void(int *, int *, int)>("take")(from.data(), to.data(), 0b0101);
+  EXPECT_THAT(to, testing::ElementsAre(1, -1, 3, -1));
+}
+
+} // namespace
+} // namespace lanewise
