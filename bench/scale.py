@@ -63,7 +63,10 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda k: kernel(f"{EACH} {{\n{lines(k, 'if (x[i + #] > 0) { y[i] += #;')} {'}' * k} }}"),
     ),
     "loop depth": (4, nest),
-    "straight line": (200, lambda k: kernel(lines(k, "y[#] = x[#] * #;"), "float *x, float *restrict y")),
+    "straight line": (
+        200,
+        lambda k: kernel(lines(k, "y[#] = x[#] * #;"), "float *x, float *restrict y"),
+    ),
 }
 
 
