@@ -14,6 +14,7 @@ from random import Random
 # Some of Csmith's programs never end. Such a seed is skipped.
 SCALAR_SECONDS = 4
 VECTOR_SECONDS = 60
+HEADERS = "-I/usr/include/csmith"
 
 
 def options_for(seed: int) -> list[str]:
@@ -34,24 +35,36 @@ def generate(seed: int, file: Path) -> None:
         subprocess.run(command, cwd=folder, check=True)
 
 
+def is_endless(file: Path) -> bool:
+    """C leaves an endless loop without effects undefined, so optimized code may crash instead."""
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder) / "unoptimized"
+        subprocess.run(["gcc", "-w", HEADERS, file, "-o", program], check=True)
+        try:
+            subprocess.run([program], capture_output=True, timeout=SCALAR_SECONDS)
+        except subprocess.TimeoutExpired:
+            return True
+    return False
+
+
 def verdict_on(build: Path, folder: Path, seed: int) -> str:
     file = folder / f"csmith_{seed}.c"
     generate(seed, file)
     options = options_for(seed)
 
     def lanewise(seconds: int, *words: str) -> str:
-        command = [f"{build}/lanewise", *words, "--cache=off", "-I/usr/include/csmith", *options]
+        command = [f"{build}/lanewise", *words, "--cache=off", HEADERS, *options]
         return subprocess.run(
             command, capture_output=True, text=True, timeout=seconds, check=True
         ).stdout
 
     try:
         wanted = lanewise(SCALAR_SECONDS, "run", str(file), "main", "--vectorizer=none")
-    except subprocess.TimeoutExpired:
-        file.unlink()
-        return "skipped"
-    except subprocess.CalledProcessError as error:
-        print(f"{error}\n{error.stderr[-1000:]}", flush=True)
+    except subprocess.SubprocessError as error:
+        if isinstance(error, subprocess.TimeoutExpired) or is_endless(file):
+            file.unlink()
+            return "skipped"
+        print(error, flush=True)
         return "wrong"
     try:
         got = lanewise(VECTOR_SECONDS, "run", str(file), "main")
