@@ -1,5 +1,6 @@
 #include "jit/pipeline.hpp"
 
+#include "jit/contraction.hpp"
 #include "jit/pass_limit.hpp"
 #include "jit/simplification.hpp"
 #include "jit/stages.hpp"
@@ -114,6 +115,7 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
+  settleContraction(module, machine);
   if (options.relaxed)
     createModuleToFunctionPassAdaptor(RelaxFloatsPass()).run(module, modules);
   ModulePassManager passes = options.vectorizer == Vectorizer::Llvm
