@@ -62,9 +62,11 @@ llvm::Error Compilation::optimize() {
   report_.stages = std::move(outcome->stages);
   report_.passes = std::move(outcome->passes);
   if (!outcome->lastRun.empty()) {
-    const std::string message = "stopped after " + outcome->lastRun;
-    report_.diagnostics.push_back({Severity::Note, settings_.sourceName, 0, 0, message,
-                                   settings_.sourceName + ": note: " + message + '\n'});
+    Diagnostic &note = report_.diagnostics.emplace_back();
+    note.severity = Severity::Note;
+    note.file = settings_.sourceName;
+    note.message = "stopped after " + outcome->lastRun;
+    renderHeadline(note);
   }
 
   // Locations have done their job, and would only slow codegen and clutter the emitted IR.

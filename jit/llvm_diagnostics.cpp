@@ -8,6 +8,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include <array>
+
 namespace lanewise::jit {
 namespace {
 
@@ -142,7 +144,8 @@ void tagInlineAssembly(llvm::Module &module) {
 
 void renderHeadline(Diagnostic &diagnostic) {
   const std::string line = diagnostic.line ? ":" + std::to_string(diagnostic.line) : "";
-  const char *severity = diagnostic.severity == Severity::Error ? ": error: " : ": warning: ";
+  constexpr std::array labels = {": note: ", ": warning: ", ": error: "};
+  const char *severity = labels.at(static_cast<std::size_t>(diagnostic.severity));
   diagnostic.rendered = diagnostic.file + line + severity + diagnostic.message + "\n";
 }
 

@@ -41,7 +41,15 @@ public:
         evolution_(analyses.getResult<ScalarEvolutionAnalysis>(function)),
         ranges_(nest, evolution_) {}
 
-  bool findChecks() {
+  bool run() {
+    findChecks();
+    if (isWorthwhile_)
+      hoist();
+    return isWorthwhile_;
+  }
+
+private:
+  void findChecks() {
     SmallVector<BasicBlock *> exiting;
     nest_.getExitingBlocks(exiting);
     for (BasicBlock *block : exiting)
@@ -49,7 +57,6 @@ public:
           branch && block != nest_.getLoopLatch())
         consider(branch->getCondition(), !nest_.contains(branch->getSuccessor(0)),
                  loops_.getLoopFor(block) != &nest_);
-    return isWorthwhile_;
   }
 
   void hoist() {
@@ -63,7 +70,6 @@ public:
       addTechnique(*loop, "bounds guard");
   }
 
-private:
   void consider(Value *condition, bool exitsWhen, bool isInner) {
     if (const auto parts = splitExitCondition(condition, exitsWhen)) {
       consider(parts->first, exitsWhen, isInner);
@@ -134,15 +140,12 @@ PreservedAnalyses HoistBoundsChecksPass::run(Function &function,
   constexpr unsigned maxChanges = 16;
   unsigned changes = 0;
   for (const BasicBlock *header : headers) {
-    {
-      Hoister hoister(*analyses.getResult<LoopAnalysis>(function).getLoopFor(header), function,
-                      analyses);
-      if (changes == maxChanges || !hoister.findChecks())
-        continue;
-      hoister.hoist();
-    }
-    ++changes;
+    Loop &nest = *analyses.getResult<LoopAnalysis>(function).getLoopFor(header);
+    if (!Hoister(nest, function, analyses).run())
+      continue;
     analyses.invalidate(function, PreservedAnalyses::none());
+    if (++changes == maxChanges)
+      break;
   }
   if (changes == 0)
     return PreservedAnalyses::all();
