@@ -14,6 +14,7 @@ struct Build {
   void *kernel;
   /// The command that reruns this configuration.
   std::string command;
+  Report report;
 };
 
 /// Multiply-add contraction depends on the CPU, so each CPU has its own reference.
@@ -32,19 +33,39 @@ Build build(const Engine &engine, const rig::KernelFile &file, const Configurati
     command += fmt::format(" {}={}", name, value);
   }
   journal.begin("while compiling; rerun: " + command);
+  std::optional<Emission> foreign;
+  if (isEmulated(configuration.at("cpu")))
+    foreign = engine.emitFile(file.path, Format::Ir, options);
   const Module module =
-      isEmulated(configuration.at("cpu"))
-          ? compileEmulated(engine, engine.emitFile(file.path, Format::Ir, options).code)
-          : engine.compileFile(file.path, options);
-  return {module, module.symbol(module.signature(file.name).name), command};
+      foreign ? compileEmulated(engine, foreign->code) : engine.compileFile(file.path, options);
+  const Report &report = foreign ? foreign->report : module.report();
+  for (const LoopReport &loop : report.loops)
+    if (loop.code == "internal-error")
+      journal.fail(loop.reason);
+  return {module, module.symbol(module.signature(file.name).name), command, report};
+}
+
+void addTechniques(const Report &report, std::set<std::string> &techniques) {
+  for (const LoopReport &loop : report.loops)
+    if (loop.vectorized) {
+      techniques.insert(loop.width > 1 ? "vectorized" : "one lane");
+      techniques.insert(loop.techniques.begin(), loop.techniques.end());
+    }
+  for (const RewriteReport &rewrite : report.rewrites)
+    if (rewrite.applied) {
+      techniques.insert(rewrite.pass);
+      if (rewrite.pass == "slp")
+        techniques.insert("vectorized");
+    }
 }
 
 } // namespace
 
-void compareWithScalar(const Engine &engine, const rig::KernelFile &file,
-                       std::span<const Configuration> configurations,
-                       std::optional<std::size_t> size, Journal &journal) {
+std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelFile &file,
+                                        std::span<const Configuration> configurations,
+                                        std::optional<std::size_t> size, Journal &journal) {
   std::map<std::string, Contest> contests;
+  std::set<std::string> techniques;
   for (const Configuration &configuration : configurations) {
     const std::string cpu =
         isEmulated(configuration.at("cpu")) ? emulatingCpu : configuration.at("cpu");
@@ -55,6 +76,7 @@ void compareWithScalar(const Engine &engine, const rig::KernelFile &file,
     try {
       contests.at(cpu).subjects.push_back(
           build(engine, file, configuration, file.relaxed, journal));
+      addTechniques(contests.at(cpu).subjects.back().report, techniques);
     } catch (const Error &error) {
       journal.fail(error.what());
     }
@@ -83,6 +105,7 @@ void compareWithScalar(const Engine &engine, const rig::KernelFile &file,
     }
     journal.begin("while making the arguments");
   });
+  return techniques;
 }
 
 } // namespace lanewise::differential

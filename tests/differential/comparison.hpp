@@ -7,14 +7,17 @@
 #include <lanewise/lanewise.hpp>
 
 #include <optional>
+#include <set>
 #include <span>
 
 namespace lanewise::differential {
 
 /// Compiles the kernel in each configuration, and compares it on every trial with strict scalar
 /// code for the same CPU. Records each configuration's first failure, with a command to rerun it.
-void compareWithScalar(const Engine &engine, const rig::KernelFile &file,
-                       std::span<const Configuration> configurations,
-                       std::optional<std::size_t> size, Journal &journal);
+/// Returns the techniques and straight-line passes that were at work, and "vectorized" if there is
+/// vector code.
+std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelFile &file,
+                                        std::span<const Configuration> configurations,
+                                        std::optional<std::size_t> size, Journal &journal);
 
 } // namespace lanewise::differential

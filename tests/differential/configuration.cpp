@@ -2,6 +2,7 @@
 
 #include <array>
 #include <random>
+#include <span>
 
 namespace lanewise::differential {
 namespace {
@@ -41,6 +42,11 @@ Configuration forced(const Level &level, unsigned width, unsigned interleave, co
           {"tail", tail}};
 }
 
+std::mt19937 seededBy(std::string_view name) {
+  std::seed_seq seeds(name.begin(), name.end());
+  return std::mt19937(seeds);
+}
+
 } // namespace
 
 bool isEmulated(std::string_view cpu) {
@@ -50,10 +56,8 @@ bool isEmulated(std::string_view cpu) {
   return cpu == "znver4" || cpu == "icelake-server";
 }
 
-std::vector<Configuration> sampledConfigurations(std::string_view kernel,
-                                                 std::optional<std::size_t> most) {
-  std::seed_seq seeds(kernel.begin(), kernel.end());
-  std::mt19937 random(seeds);
+std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
+  std::mt19937 random = seededBy(kernel);
   std::vector<Configuration> configurations = costModelChoices();
   for (const unsigned width : widths)
     for (const char *tail : tails) {
@@ -64,8 +68,27 @@ std::vector<Configuration> sampledConfigurations(std::string_view kernel,
             candidates.push_back(forced(level, width, interleave, tail));
       configurations.push_back(candidates[random() % candidates.size()]);
     }
-  while (most && configurations.size() > *most)
-    configurations.erase(configurations.begin() + random() % configurations.size());
+  return configurations;
+}
+
+std::vector<Configuration> randomConfigurations(std::string_view kernel, std::size_t count) {
+  std::mt19937 random = seededBy(kernel);
+  const auto pick = [&](const auto &choices) { return choices[random() % choices.size()]; };
+  const char *widest = __builtin_cpu_supports("avx512vbmi2") ? "native" : "znver4";
+  std::vector<Configuration> configurations;
+  while (configurations.size() < count) {
+    const Level level = pick(std::array<Level, 3>{
+        {{"x86-64-v2", 16}, {"x86-64-v3", 32}, {pick(std::array{"x86-64-v4", widest}), 64}}});
+    unsigned width = 0;
+    unsigned interleave = 0;
+    do {
+      // A single lane is rarely picked, since it leaves most lowerings out.
+      width = random() % 16 ? pick(std::span(widths).subspan(1)) : 1;
+      interleave = random() % 2 ? pick(interleaves) : 1;
+    } while (width * interleave > level.lanes);
+    configurations.push_back(random() % 5 ? forced(level, width, interleave, pick(tails))
+                                          : Configuration{{"cpu", level.cpu}});
+  }
   return configurations;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,8 +17,11 @@ bool isEmulated(std::string_view cpu);
 /// The cost model's choice at each CPU level that the host has or can emulate, and each width with
 /// each tail policy. The CPU and the interleave of those vary with the kernel's name, so that the
 /// kernels together cover the cross product.
-std::vector<Configuration> sampledConfigurations(std::string_view kernel,
-                                                 std::optional<std::size_t> most);
+std::vector<Configuration> sampledConfigurations(std::string_view kernel);
+
+/// Configurations that the kernel's name picks, evenly from SSE4, AVX2 and AVX-512. One in five
+/// leaves the plan to the cost model.
+std::vector<Configuration> randomConfigurations(std::string_view kernel, std::size_t count);
 
 /// The cost model's choice and every width, interleave and tail policy, at each CPU level.
 std::vector<Configuration> allConfigurations();

@@ -3,12 +3,16 @@
 //     lanewise_differential [--gtest_filter=FOLDER.NAME] [FILE_OR_FOLDER...] [OPTION=VALUE...]
 //     [n=N] [samples=N]
 //
-// Options replace the usual configurations with that one, and `n` the usual sizes. `samples` keeps
-// only some of the usual configurations.
+// Options replace the usual configurations with that one, and `n` the usual sizes.
+//
+// `samples` is for random kernels. Each file gets that many random configurations, and a line of
+// output with the techniques in them. The files share one child process, which spares each the
+// start-up of LLVM, and the first failure ends the run.
 
 #include "tests/differential/comparison.hpp"
 #include "tests/differential/expectations.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
@@ -44,6 +48,34 @@ Request parseRequest(std::span<char *> words) {
   return request;
 }
 
+std::set<std::string> check(const Engine &engine, const std::filesystem::path &path,
+                            const Request &request, Journal &journal) {
+  const rig::KernelFile file = rig::readKernelFile(path);
+  std::vector<Configuration> configurations{request.configuration};
+  if (request.configuration.empty() && request.samples) {
+    configurations = randomConfigurations(file.name, *request.samples);
+  } else if (request.configuration.empty()) {
+    checkExpectations(engine, file, journal);
+    configurations =
+        std::getenv("LANEWISE_EXHAUSTIVE") ? allConfigurations() : sampledConfigurations(file.name);
+  }
+  return compareWithScalar(engine, file, configurations, request.size, journal);
+}
+
+int checkSamples(const Request &request) {
+  const std::string failures = runIsolated([&](Journal &journal) {
+    const Engine engine;
+    for (const std::filesystem::path &path : request.paths) {
+      const std::set<std::string> techniques = check(engine, path, request, journal);
+      if (!journal.failures().empty())
+        return;
+      std::cout << fmt::format("{}\n", fmt::join(techniques, ",")) << std::flush;
+    }
+  });
+  std::cerr << failures;
+  return failures.empty() ? 0 : 1;
+}
+
 class KernelTest : public testing::Test {
 public:
   KernelTest(std::filesystem::path path, Request request)
@@ -51,18 +83,8 @@ public:
 
 private:
   void TestBody() override {
-    const rig::KernelFile file = rig::readKernelFile(path_);
-    const std::string failures = runIsolated([&](Journal &journal) {
-      const Engine engine;
-      std::vector<Configuration> configurations{request_.configuration};
-      if (request_.configuration.empty()) {
-        checkExpectations(engine, file, journal);
-        configurations = std::getenv("LANEWISE_EXHAUSTIVE")
-                             ? allConfigurations()
-                             : sampledConfigurations(file.name, request_.samples);
-      }
-      compareWithScalar(engine, file, configurations, request_.size, journal);
-    });
+    const std::string failures =
+        runIsolated([&](Journal &journal) { check(Engine(), path_, request_, journal); });
     if (!failures.empty())
       ADD_FAILURE_AT(path_.c_str(), 1) << failures;
   }
@@ -78,6 +100,8 @@ int main(int argc, char **argv) try {
   using namespace lanewise::differential;
   testing::InitGoogleTest(&argc, argv);
   const Request request = parseRequest(std::span(argv, argc).subspan(1));
+  if (request.samples)
+    return checkSamples(request);
   for (const std::filesystem::path &path : lanewise::rig::findKernelFiles(request.paths))
     testing::RegisterTest(lanewise::rig::folderOf(path).c_str(), path.stem().c_str(), nullptr,
                           nullptr, path.c_str(), 1, [=] { return new KernelTest(path, request); });

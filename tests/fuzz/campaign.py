@@ -1,7 +1,6 @@
 """Runs random kernels through the differential test, and shrinks each one that fails."""
 
 import argparse
-import json
 import re
 import subprocess
 import sys
@@ -11,12 +10,13 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from kernels import Kernel
 
-# Of the differential test's configurations, each kernel gets this many.
-SAMPLES = 3
+# Kernels in one run of the differential test.
+BATCH = 50
 LEAST_VECTORIZED = 0.6
 # No kernel has more runs of passes than this.
 MOST_RUNS = 64
@@ -40,24 +40,17 @@ def deletions(lines: list[str]) -> Iterator[list[str]]:
 
 
 class Campaign:
-    def __init__(self, build: Path, folder: Path) -> None:
-        self.build = build
+    def __init__(self, build: Path, folder: Path, samples: int) -> None:
         self.folder = folder
         self.explainer = [f"{build}/lanewise", "explain", "--cache=off"]
+        self.tester = [f"{build}/tests/differential/lanewise_differential", f"samples={samples}"]
+
+    def test(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run([*self.tester, *words], capture_output=True, text=True)
 
     def failure_of(self, file: Path, *options: str) -> str:
-        program = self.build / "tests/differential/lanewise_differential"
-        result = subprocess.run(
-            [program, file, f"samples={SAMPLES}", *options], capture_output=True, text=True
-        )
-        return result.stdout + result.stderr if result.returncode else ""
-
-    def explain(self, file: Path) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
-            [*self.explainer, "--json", "--width=8", "--cpu=x86-64-v4", str(file)],
-            capture_output=True,
-            text=True,
-        )
+        result = self.test(file, *options)
+        return result.stderr or f"status {result.returncode}" if result.returncode else ""
 
     def shrink(self, file: Path) -> None:
         def fails(lines: list[str]) -> bool:
@@ -94,27 +87,24 @@ class Campaign:
     def fails(self, seed: int) -> bool:
         return bool(self.failure_of(self.write(seed)))
 
-    def run(self, seed: int) -> Outcome:
-        file = self.write(seed)
-        if self.failure_of(file):
-            self.shrink(file)
-            failure = self.failure_of(file)
-            return Outcome(set(), file.read_text() + failure + self.culprit(file, failure))
-        explained = self.explain(file)
-        if explained.returncode:
-            return Outcome(set(), f"{file}: explain has failed\n{explained.stderr}")
-        report = json.loads(explained.stdout)
-        if faults := [
-            loop["reason"] for loop in report["loops"] if loop["code"] == "internal-error"
-        ]:
-            return Outcome(set(), f"{file}: {faults[0]}")
-        file.unlink()
-        used = [
-            ["vectorized", *loop["techniques"]] for loop in report["loops"] if loop["vectorized"]
-        ]
-        passes = [rewrite["pass"] for rewrite in report["rewrites"] if rewrite["applied"]]
-        used += [passes, ["vectorized"] * ("slp" in passes)]
-        return Outcome({technique for techniques in used for technique in techniques})
+    def investigate(self, file: Path, failure: str) -> Outcome:
+        if not self.failure_of(file):
+            return Outcome(set(), f"{file} has failed only after other kernels\n{failure}")
+        self.shrink(file)
+        failure = self.failure_of(file)
+        return Outcome(set(), file.read_text() + failure + self.culprit(file, failure))
+
+    def run(self, seeds: range) -> list[Outcome]:
+        files = [self.write(seed) for seed in seeds]
+        outcomes = []
+        while files:
+            result = self.test(*files)
+            for line in result.stdout.splitlines():
+                files.pop(0).unlink()
+                outcomes.append(Outcome(set(filter(None, line.split(",")))))
+            if files:
+                outcomes.append(self.investigate(files.pop(0), result.stderr))
+        return outcomes
 
 
 def main() -> int:
@@ -123,13 +113,16 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--samples", type=int, default=1, help="configurations for each kernel")
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="lanewise-fuzz-"))
     shares: Counter[str] = Counter()
     failures = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         seeds = range(options.first, options.first + options.count)
-        for outcome in pool.map(Campaign(options.build, folder).run, seeds):
+        batches = [seeds[start:][:BATCH] for start in range(0, options.count, BATCH)]
+        campaign = Campaign(options.build, folder, options.samples)
+        for outcome in chain.from_iterable(pool.map(campaign.run, batches)):
             shares.update(outcome.techniques)
             if outcome.failure:
                 failures += 1

@@ -156,7 +156,7 @@ class Expressions:
 
     def on_floats(self, left: Value, right: Value) -> Value:
         suffix = "f" if left.type.bits == 32 else ""
-        function = self.random.choice(["fabs", "sqrt", "floor"]) + suffix
+        function = "__builtin_" + self.random.choice(["fabs", "sqrt", "floor"]) + suffix
         forms = [f"(-{left.text})", f"({left.text} / {right.text})", f"{function}({left.text})"]
         return Value(self.random.choice(forms), left.type)
 
@@ -178,7 +178,7 @@ class Expressions:
             text = f"({left.text} {self.random.choice('/%')} {by_value.text})"
             return Value(text, left.type, min(left.low, 0), max(left.high, 0))
         if way == 5 and left.low > INT.low and left.high <= INT.high:
-            return Value(f"abs((int){left.text})", INT, 0, max(-left.low, left.high))
+            return Value(f"__builtin_abs((int){left.text})", INT, 0, max(-left.low, left.high))
         if way == 6:
             return Value(f"({self.condition(0)} ? 1 : 0)", INT, 0, 1)
         if way == 7:

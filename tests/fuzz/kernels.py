@@ -205,7 +205,8 @@ class Kernel(Statements):
             array.type.bits == 8 for array in arrays
         ):
             lines.append("// overlap: never")
-        lines += [f"#include <{header}.h>" for header in ("math", "stdint", "stdlib")]
+        # Clang's own headers, since parsing glibc's would take a third of the campaign's time.
+        lines += ["#include <stddef.h>", "#include <stdint.h>"]
         lines.append(f"void {self.name}({', '.join(parameters)}) {{")
         lines += [
             f"  {value.type.name} {value.text} = {self.random.choice([0, 0, 1, 50])};"

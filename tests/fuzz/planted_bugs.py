@@ -84,7 +84,7 @@ def planted(bug: Bug, tree: Path) -> Iterator[None]:
 
 def first_failure(tree: Path, count: int, jobs: int) -> int | None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
-        failures = pool.map(Campaign(tree / "build", Path(folder)).fails, range(count))
+        failures = pool.map(Campaign(tree / "build", Path(folder), samples=3).fails, range(count))
         found = next((seed for seed, fails in enumerate(failures) if fails), None)
         pool.shutdown(cancel_futures=True)
     return found
