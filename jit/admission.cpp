@@ -15,12 +15,15 @@ llvm::Error refuse(const llvm::GlobalValue &where, const llvm::Twine &why) {
   return fail(ErrorCode::CompileError, "'" + where.getName() + "' " + why);
 }
 
-llvm::Error checkType(const llvm::GlobalValue &where, const llvm::Type *type) {
+llvm::Error checkType(const llvm::GlobalValue &where, const llvm::Type *type,
+                      const llvm::Triple &triple) {
   if (type->isScalableTy())
-    return refuse(where, "uses a scalable vector (vscale), which x86-64 does not have; use a "
+    return refuse(where, "uses a scalable vector (vscale), which Lanewise does not compile; use a "
                          "fixed vector such as <8 x float>, or scalar code");
-  if (type->isTargetExtTy() || type->getScalarType()->isPPC_FP128Ty())
-    return refuse(where, "uses a type of another target; generate the IR for x86-64");
+  if (type->isTargetExtTy() || type->getScalarType()->isPPC_FP128Ty() ||
+      (!triple.isX86() && (type->getScalarType()->isX86_FP80Ty() || type->isX86_AMXTy())))
+    return refuse(where,
+                  "uses a type of another target; generate the IR for " + triple.getArchName());
   return llvm::Error::success();
 }
 
@@ -35,14 +38,15 @@ llvm::Error checkCallee(const llvm::Function &caller, const llvm::Function &call
   if (callee.getIntrinsicID() == llvm::Intrinsic::vscale ||
       callee.getIntrinsicID() == llvm::Intrinsic::vp_load_ff)
     return refuse(caller, "calls " + name +
-                              ", which x86-64 does not have; use fixed vectors and plain or "
+                              ", which Lanewise does not compile; use fixed vectors and plain or "
                               "masked loads");
   if (!callee.isTargetIntrinsic())
     return llvm::Error::success();
-  if (!name.starts_with("llvm.x86."))
+  const char *family = machine.getTargetTriple().isX86() ? "llvm.x86" : "llvm.aarch64.neon";
+  if (!name.starts_with(family))
     return refuse(caller, "calls " + name +
-                              ", an intrinsic of another target; use portable IR or an "
-                              "llvm.x86 intrinsic");
+                              ", an intrinsic of another target; use portable IR or an " + family +
+                              " intrinsic");
   const std::string missing = missingFeatures(callee, machine);
   if (!missing.empty())
     return refuse(caller, "calls " + name + ", which needs " + missing + ", and the CPU " +
@@ -50,11 +54,15 @@ llvm::Error checkCallee(const llvm::Function &caller, const llvm::Function &call
   return llvm::Error::success();
 }
 
-llvm::Error checkConvention(const llvm::Function &function, llvm::CallingConv::ID convention) {
+llvm::Error checkConvention(const llvm::Function &function, llvm::CallingConv::ID convention,
+                            const llvm::Triple &triple) {
   using namespace llvm::CallingConv;
-  if (llvm::is_contained<ID>({C, Fast, Cold, Tail, PreserveMost, PreserveAll, PreserveNone, Swift,
-                              SwiftTail, X86_64_SysV, Win64, X86_VectorCall, X86_RegCall},
-                             convention))
+  if (llvm::is_contained<ID>(
+          {C, Fast, Cold, Tail, PreserveMost, PreserveAll, PreserveNone, Swift, SwiftTail},
+          convention) ||
+      (triple.isX86()
+           ? llvm::is_contained<ID>({X86_64_SysV, Win64, X86_VectorCall, X86_RegCall}, convention)
+           : convention == AArch64_VectorCall))
     return llvm::Error::success();
   return refuse(function, "uses a calling convention of another target or runtime; remove it to "
                           "get C's");
@@ -71,13 +79,14 @@ llvm::Error checkInstruction(const llvm::Instruction &instruction,
   if (const auto *address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
     types.push_back(address->getSourceElementType());
   for (const llvm::Type *type : types)
-    if (llvm::Error error = checkType(function, type))
+    if (llvm::Error error = checkType(function, type, machine.getTargetTriple()))
       return error;
 
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (!call)
     return llvm::Error::success();
-  if (llvm::Error error = checkConvention(function, call->getCallingConv()))
+  if (llvm::Error error =
+          checkConvention(function, call->getCallingConv(), machine.getTargetTriple()))
     return error;
   if (const llvm::Function *callee = call->getCalledFunction())
     return checkCallee(function, *callee, machine);
@@ -87,10 +96,11 @@ llvm::Error checkInstruction(const llvm::Instruction &instruction,
 llvm::Error checkFunction(const llvm::Function &function, const llvm::TargetMachine &machine) {
   if (function.hasGC())
     return refuse(function, "names a garbage collector, and Lanewise has none; remove its 'gc'");
-  if (llvm::Error error = checkConvention(function, function.getCallingConv()))
+  if (llvm::Error error =
+          checkConvention(function, function.getCallingConv(), machine.getTargetTriple()))
     return error;
   for (const llvm::Type *type : function.getFunctionType()->subtypes())
-    if (llvm::Error error = checkType(function, type))
+    if (llvm::Error error = checkType(function, type, machine.getTargetTriple()))
       return error;
   for (const llvm::Instruction &instruction : llvm::instructions(function))
     if (llvm::Error error = checkInstruction(instruction, machine))

@@ -10,7 +10,7 @@ class TargetMachine;
 
 namespace lanewise::jit {
 
-/// Takes a verified module. Refuses what is valid IR but would abort LLVM's x86 back end, and then
+/// Takes a verified module. Refuses what is valid IR but would abort LLVM's back end, and then
 /// makes the module `machine`'s: position-independent, with its CPU, and open to optimization.
 llvm::Error admit(llvm::Module &module, const llvm::TargetMachine &machine);
 

@@ -117,12 +117,18 @@ std::vector<std::string> compilerArguments(const Settings &settings,
   for (const llvm::StringRef feature : features)
     add("-target-feature", feature);
 
+  const bool isForeign = settings.architecture == Architecture::AArch64;
+  if (isForeign)
+    add("-target-abi", "aapcs", "-fno-signed-char");
+
   add("-std=gnu17", "-fgnuc-version=4.2.1", "-fopenmp-simd", "-O3", "-ffp-contract=on");
   add("-mrelocation-model", "pic", "-pic-level", "2", "-mframe-pointer=none");
   add("-ferror-limit", "10", "-fbracket-depth", std::to_string(maxNesting));
   add("-fdebug-compilation-dir=.");
-  add("-internal-isystem", builtinHeaderFolder, "-internal-isystem", "/usr/local/include");
-  for (const char *folder : systemHeaderFolders)
+  add("-internal-isystem", builtinHeaderFolder);
+  if (!isForeign)
+    add("-internal-isystem", "/usr/local/include");
+  for (const char *folder : systemHeaderFolders(settings.architecture))
     add("-internal-externc-isystem", folder);
   for (const std::string &define : settings.defines)
     add("-D", define);

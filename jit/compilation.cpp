@@ -28,7 +28,8 @@ Compilation::~Compilation() = default;
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef source,
                                                                 Settings settings) {
   std::unique_ptr<Compilation> self(new Compilation(std::move(settings)));
-  if (llvm::Error error = borrowMachine(self->settings_.cpu).moveInto(self->machine_))
+  if (llvm::Error error =
+          borrowMachine(self->settings_.cpu, self->settings_.architecture).moveInto(self->machine_))
     return error;
 
   const Stopwatch watch;
@@ -89,7 +90,7 @@ Compilation::generate(llvm::CodeGenFileType type) {
     llvm::legacy::PassManager passes;
     passes.add(new llvm::TargetLibraryInfoWrapperPass(machine_->getTargetTriple()));
     if (machine_->addPassesToEmitFile(passes, stream, nullptr, type))
-      return fail(ErrorCode::InternalError, "this build of LLVM cannot emit x86-64 code");
+      return fail(ErrorCode::InternalError, "this build of LLVM cannot emit code for the target");
     passes.run(*module_);
   }
   report_.timings.codegen = watch.elapsed();

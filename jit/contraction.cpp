@@ -12,7 +12,8 @@ namespace lanewise::jit {
 
 void settleContraction(Module &module, const TargetMachine &machine) {
   const MCSubtargetInfo &cpu = *machine.getMCSubtargetInfo();
-  if (cpu.checkFeatures("+fma") || cpu.checkFeatures("+fma4"))
+  if (machine.getTargetTriple().isAArch64() || cpu.checkFeatures("+fma") ||
+      cpu.checkFeatures("+fma4"))
     return;
   for (Function &intrinsic : module) {
     if (intrinsic.getIntrinsicID() != Intrinsic::fmuladd)

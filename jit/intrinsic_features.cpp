@@ -48,17 +48,39 @@ std::string requirementInName(llvm::StringRef name, const llvm::MCSubtargetInfo 
   return exists ? feature.str() : "";
 }
 
+std::string x86Requirement(const llvm::Function &intrinsic, const llvm::TargetMachine &machine) {
+  static const Requirements requirements = requirementsOfBuiltins(machine.getTargetTriple());
+  const std::string needed = requirements.lookup(intrinsic.getIntrinsicID());
+  return needed.empty() ? requirementInName(intrinsic.getName(), *machine.getMCSubtargetInfo())
+                        : needed;
+}
+
+/// "llvm.aarch64.neon.sdot.v4i32.v16i8" needs dotprod.
+std::string neonRequirement(llvm::StringRef name) {
+  name.consume_front("llvm.aarch64.neon.");
+  return llvm::StringSwitch<const char *>(name.split('.').first)
+      .Cases({"sdot", "udot"}, "dotprod")
+      .Cases({"usdot", "smmla", "ummla", "usmmla"}, "i8mm")
+      .Cases({"sqrdmlah", "sqrdmlsh"}, "rdm")
+      .Cases({"vcadd", "vcmla"}, "complxnum")
+      .Cases({"famax", "famin"}, "faminmax")
+      .Cases({"fp8", "fscale"}, "fp8")
+      .Case("pmull64", "aes")
+      .StartsWith("bf", "bf16")
+      .StartsWith("fml", "fp16fml")
+      .StartsWith("frint", "fptoint")
+      .StartsWith("vluti", "lut")
+      .Default("");
+}
+
 } // namespace
 
 std::string missingFeatures(const llvm::Function &intrinsic, const llvm::TargetMachine &machine) {
-  static const Requirements requirements = requirementsOfBuiltins(machine.getTargetTriple());
-  const llvm::MCSubtargetInfo &subtarget = *machine.getMCSubtargetInfo();
-  std::string needed = requirements.lookup(intrinsic.getIntrinsicID());
-  if (needed.empty())
-    needed = requirementInName(intrinsic.getName(), subtarget);
-
+  const std::string needed = machine.getTargetTriple().isX86()
+                                 ? x86Requirement(intrinsic, machine)
+                                 : neonRequirement(intrinsic.getName());
   llvm::StringMap<bool> present;
-  for (const auto &feature : subtarget.getEnabledProcessorFeatures())
+  for (const auto &feature : machine.getMCSubtargetInfo()->getEnabledProcessorFeatures())
     present[feature.Key] = true;
   return clang::Builtin::evaluateRequiredTargetFeatures(needed, present) ? "" : needed;
 }

@@ -9,8 +9,9 @@ class TargetMachine;
 
 namespace lanewise::jit {
 
-/// The CPU features that an `llvm.x86` intrinsic needs, such as "avx512vl,avx512bw", if `machine`
-/// lacks them. Otherwise, or if they are not known, an empty string.
+/// The CPU features that an `llvm.x86` or `llvm.aarch64.neon` intrinsic needs, such as
+/// "avx512vl,avx512bw", if `machine` lacks them. Otherwise, or if they are not known, an empty
+/// string.
 std::string missingFeatures(const llvm::Function &intrinsic, const llvm::TargetMachine &machine);
 
 } // namespace lanewise::jit

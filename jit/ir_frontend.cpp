@@ -79,17 +79,20 @@ ModuleOrError parseBitcode(llvm::StringRef source, const std::string &name,
   return module;
 }
 
-llvm::Error checkTriple(const llvm::Module &module, const std::string &name) {
+llvm::Error checkTriple(const llvm::Module &module, const std::string &name,
+                        const llvm::Triple &wanted) {
   const llvm::Triple triple(module.getTargetTriple().normalize());
   const bool sameSystem = triple.isOSLinux() || triple.getOS() == llvm::Triple::UnknownOS;
-  const bool sameCpu = triple.getArch() == llvm::Triple::x86_64 && !triple.isX32();
+  const bool sameCpu = triple.getArch() == wanted.getArch() && !triple.isX32() &&
+                       triple.getEnvironment() != llvm::Triple::GNUILP32;
   // llvmlite writes "unknown-unknown-unknown" unless it is told otherwise.
   const bool unstated = triple.getArchName().empty() || triple.getArchName() == "unknown";
   if (sameSystem && (sameCpu || unstated))
     return llvm::Error::success();
   return fail(ErrorCode::CompileError,
-              name + " is for the target " + module.getTargetTriple().str() +
-                  "; generate it for x86_64-linux-gnu, or remove its 'target triple' line if "
+              name + " is for the target " + module.getTargetTriple().str() + "; generate it for " +
+                  wanted.getArchName() +
+                  "-linux-gnu, set the option target, or remove its 'target triple' line if "
                   "the IR does not depend on the target");
 }
 
@@ -165,7 +168,7 @@ llvm::Expected<Translation> translateIr(llvm::StringRef source, const Settings &
                                    : parseText(source, name, layout, context, places);
   if (!module)
     return module.takeError();
-  if (llvm::Error error = checkTriple(**module, name))
+  if (llvm::Error error = checkTriple(**module, name, machine.getTargetTriple()))
     return error;
   (*module)->setTargetTriple(machine.getTargetTriple());
   (*module)->setDataLayout(layout);

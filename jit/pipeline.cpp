@@ -37,6 +37,11 @@ struct RelaxFloatsPass : PassInfoMixin<RelaxFloatsPass> {
   }
 };
 
+/// Of glibc's libmvec, only the x86-64 functions are known.
+bool usesVectorMath(const TargetMachine &machine, const PipelineOptions &options) {
+  return options.relaxed && machine.getTargetTriple().isX86();
+}
+
 ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
                               const PipelineOptions &options, PipelineReport &report) {
   const auto target = vectorize::TargetDescription::of(*machine.getMCSubtargetInfo());
@@ -47,7 +52,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
     }
   vectorize::LoopOptions loopOptions = options.loop;
-  loopOptions.vectorMath = options.relaxed;
+  loopOptions.vectorMath = usesVectorMath(machine, options);
 
   const bool isOwn = options.vectorizer == Vectorizer::Own;
   const bool widens = isOwn && options.vectorizeLoops;
@@ -63,7 +68,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   late.addPass(finishing());
   // InstCombine must not follow these: it moves shuffles and negations to places of its own.
   if (packs)
-    late.addPass(vectorize::SlpVectorizerPass(target, options.relaxed, report.rewrites));
+    late.addPass(vectorize::SlpVectorizerPass(target, loopOptions.vectorMath, report.rewrites));
   if (isOwn && options.sinkNegations)
     late.addPass(vectorize::NegatorPass(target, report.rewrites));
   if (isOwn && options.combineShuffles)
@@ -98,7 +103,8 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
     limitOwnPasses(*options.stopAfter, callbacks, report.lastRun);
 
   TargetLibraryInfoImpl library(module.getTargetTriple(),
-                                options.relaxed && options.vectorizer == Vectorizer::Llvm
+                                usesVectorMath(machine, options) &&
+                                        options.vectorizer == Vectorizer::Llvm
                                     ? VectorLibrary::LIBMVEC
                                     : VectorLibrary::NoLibrary);
   PipelineTuningOptions tuning;

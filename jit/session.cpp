@@ -110,6 +110,9 @@ llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef obje
   auto file = llvm::object::ObjectFile::createObjectFile(object);
   if (!file)
     return file.takeError();
+  if ((*file)->getArch() != llvm::Triple::x86_64)
+    return llvm::createStringError(
+        "it is for " + llvm::Triple::getArchTypeName((*file)->getArch()) + ", not for x86-64");
   std::vector<std::string> names;
   for (const SymbolRef &symbol : (*file)->symbols()) {
     std::uint32_t flags = 0;

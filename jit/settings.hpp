@@ -1,5 +1,6 @@
 #pragma once
 
+#include "jit/architecture.hpp"
 #include "jit/debug_tool.hpp"
 #include "jit/pipeline.hpp"
 
@@ -33,6 +34,7 @@ struct CacheSettings {
 
 /// The options of one compile, parsed.
 struct Settings {
+  Architecture architecture = Architecture::X86;
   std::string cpu = "native";
   Language language = Language::Auto;
   /// What diagnostics call the source. `#include "..."` looks in its folder.

@@ -39,7 +39,8 @@ bool isArithmetic(const Value *value) {
 } // namespace
 
 void fenceShuffles(Module &module, const TargetMachine &machine) {
-  if (!machine.getMCSubtargetInfo()->checkFeatures("+avx512bw"))
+  if (!machine.getTargetTriple().isX86() ||
+      !machine.getMCSubtargetInfo()->checkFeatures("+avx512bw"))
     return;
   Type *bytes = FixedVectorType::get(Type::getInt8Ty(module.getContext()), registerBytes);
   for (Function &function : module)

@@ -24,12 +24,19 @@ llvm::StringRef includedBy(llvm::StringRef line) {
 
 } // namespace
 
+std::vector<const char *> systemHeaderFolders(Architecture architecture) {
+  if (architecture == Architecture::AArch64)
+    return {"/usr/aarch64-linux-gnu/include"};
+  return {"/usr/include/x86_64-linux-gnu", "/usr/include"};
+}
+
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders() {
   std::vector<std::string> pending;
   for (const llvm::StringRef root : llvm::split(rootHeaders, ' '))
     pending.push_back((root + ".h").str());
   std::vector<const char *> folders{builtinHeaderFolder};
-  llvm::append_range(folders, systemHeaderFolders);
+  for (const Architecture architecture : {Architecture::X86, Architecture::AArch64})
+    llvm::append_range(folders, systemHeaderFolders(architecture));
 
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   std::ignore = files->setCurrentWorkingDirectory("/");

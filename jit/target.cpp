@@ -7,6 +7,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/AArch64TargetParser.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
@@ -27,6 +28,12 @@ struct Host {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     llvm::InitializeNativeTargetAsmParser();
+    // Now, although few hosts need it: LLVM's registry must not change while a compile reads it.
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+    LLVMInitializeAArch64AsmParser();
     if (cpu == "generic")
       cpu = "x86-64";
     std::vector<std::string> flags;
@@ -42,8 +49,20 @@ const Host &host() {
   return instance;
 }
 
+constexpr const char *foreignFeature = "aarch64";
+
+bool isCpuOf(Architecture architecture, llvm::StringRef cpu) {
+  llvm::SmallVector<llvm::StringRef> names{"native"};
+  if (architecture == Architecture::X86)
+    llvm::X86::fillValidCPUArchList(names, /*Only64Bit=*/true);
+  else
+    llvm::AArch64::fillValidCPUArchList(names);
+  return llvm::is_contained(names, cpu);
+}
+
 struct PooledMachine {
-  std::string cpu;
+  using Key = std::pair<Architecture, std::string>;
+  Key cpu;
   std::unique_ptr<llvm::TargetMachine> machine;
   /// A machine keeps tables for each set of features that it has met, so it does not stay for ever.
   unsigned loansLeft = 256;
@@ -51,11 +70,11 @@ struct PooledMachine {
 
 class IdleMachines {
 public:
-  PooledMachine take(llvm::StringRef cpu) {
+  PooledMachine take(const PooledMachine::Key &cpu) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find(machines_, cpu, &PooledMachine::cpu);
     if (found == machines_.end())
-      return {cpu.str(), nullptr};
+      return {cpu, nullptr};
     PooledMachine taken = std::move(*found);
     machines_.erase(found);
     return taken;
@@ -78,20 +97,27 @@ private:
 } // namespace
 
 llvm::Error checkCpuName(llvm::StringRef cpu) {
-  llvm::SmallVector<llvm::StringRef> names{"native"};
-  llvm::X86::fillValidCPUArchList(names, /*Only64Bit=*/true);
-  if (llvm::is_contained(names, cpu))
+  if (isCpuOf(Architecture::X86, cpu) || isCpuOf(Architecture::AArch64, cpu))
     return llvm::Error::success();
   return fail(ErrorCode::BadOption,
               "unknown CPU '" + cpu +
                   "'; use native, x86-64-v2 (SSE4), x86-64-v3 (AVX2), x86-64-v4 (AVX-512) or "
-                  "another name that Clang's -march takes, such as znver4 or sapphirerapids");
+                  "another name that Clang's -march takes, such as znver4 or sapphirerapids; with "
+                  "target=aarch64, one that its -mcpu takes, such as neoverse-v2");
 }
 
-llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu) {
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu,
+                                                                   Architecture architecture) {
   const Host &here = host();
+  const bool isForeign = architecture == Architecture::AArch64;
+  if (!isCpuOf(architecture, cpu))
+    return fail(ErrorCode::BadOption, "the CPU '" + cpu +
+                                          "' is not for this target; set target to " +
+                                          (isForeign ? "x86-64, or cpu to one such as neoverse-v2"
+                                                     : "aarch64, or cpu to one such as x86-64-v3"));
+  const llvm::Triple triple = isForeign ? llvm::Triple("aarch64-unknown-linux-gnu") : here.triple;
   std::string problem;
-  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(here.triple, problem);
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (!target)
     return fail(ErrorCode::InternalError, problem);
 
@@ -103,19 +129,25 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringR
   options.AllowFPOpFusion = llvm::FPOpFusion::Standard;
   options.MCOptions.AsmVerbose = true;
 
-  const bool native = cpu == "native";
-  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
-      here.triple, native ? llvm::StringRef(here.cpu) : cpu,
-      native ? llvm::StringRef(here.featureString) : "", options, llvm::Reloc::PIC_,
-      llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
+  llvm::StringRef features = isForeign ? "+neon,+fp-armv8" : "";
+  if (cpu == "native" && isForeign) {
+    cpu = "generic";
+  } else if (cpu == "native") {
+    cpu = here.cpu;
+    features = here.featureString;
+  }
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(triple, cpu, features, options, llvm::Reloc::PIC_,
+                                  llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
 }
 
-llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu) {
+llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu,
+                                                                   Architecture architecture) {
   // Never destroyed, since a host may compile while it exits.
   static auto &idle = *new IdleMachines;
-  PooledMachine loan = idle.take(cpu);
+  PooledMachine loan = idle.take({architecture, cpu.str()});
   if (!loan.machine)
-    if (llvm::Error error = createMachine(cpu).moveInto(loan.machine))
+    if (llvm::Error error = createMachine(cpu, architecture).moveInto(loan.machine))
       return error;
   llvm::TargetMachine *machine = loan.machine.get();
   return std::shared_ptr<llvm::TargetMachine>(
@@ -124,6 +156,8 @@ llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringR
 }
 
 std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine) {
+  if (machine.getTargetTriple().isAArch64())
+    return {foreignFeature};
   const bool native = machine.getTargetFeatureString() == host().featureString;
   std::vector<std::string> features;
   for (const auto &feature : machine.getMCSubtargetInfo()->getEnabledProcessorFeatures()) {
@@ -136,6 +170,9 @@ std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine) {
 }
 
 llvm::Error checkHostHas(llvm::StringRef cpu, llvm::ArrayRef<std::string> features) {
+  if (llvm::is_contained(features, foreignFeature))
+    return fail(ErrorCode::LoadError, "code for AArch64 cannot run on this CPU; set target to "
+                                      "x86-64, or emit the code without running it");
   std::vector<llvm::StringRef> missing;
   for (const std::string &feature : features)
     if (!host().features.lookup(feature))

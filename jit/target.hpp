@@ -1,6 +1,8 @@
 // The one description of the CPU that the front end, the passes and codegen share.
 #pragma once
 
+#include "jit/architecture.hpp"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
@@ -15,18 +17,21 @@ class TargetMachine;
 
 namespace lanewise::jit {
 
-/// Succeeds for "native" and for LLVM's names of x86-64 CPUs.
+/// Succeeds for "native" and for LLVM's names of x86-64 and AArch64 CPUs.
 llvm::Error checkCpuName(llvm::StringRef cpu);
 
 /// A machine that makes position-independent code, for the JIT and for shared libraries alike. It
 /// serves one thread at a time.
-llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringRef cpu);
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(llvm::StringRef cpu, Architecture architecture = Architecture::X86);
 
 /// The same from a few that are kept for reuse, since a machine builds large tables at its first
 /// use. It goes back when the last pointer to it is gone.
-llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu);
+llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu,
+                                                                   Architecture architecture);
 
-/// The features of the instruction set that `machine`'s code may use.
+/// The features of the instruction set that `machine`'s code may use. For another architecture
+/// than the host's, it is that one's name.
 std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine);
 
 /// Fails if this computer lacks one of the features that code for `cpu` needs.

@@ -93,9 +93,14 @@ constexpr std::array rows = {
           unwrap(jit::checkCpuName(given.text));
           settings.cpu = given.text;
         }},
+    Row{{"target", "x86-64|aarch64", "x86-64",
+         "The architecture; code for aarch64 is only emitted"},
+        [](const Given &given, Settings &settings) {
+          settings.architecture = static_cast<jit::Architecture>(given.choice());
+        }},
     Row{{"fp", "strict|relaxed", "strict", "Exact results, or reordering and vector math"},
         [](const Given &given, Settings &settings) {
-          settings.pipeline.relaxed = settings.pipeline.loop.vectorMath = given.choice() == 1;
+          settings.pipeline.relaxed = given.choice() == 1;
         }},
     Row{{"vectorizer", "own|llvm|none", "own", "Whose vectorizer runs"},
         [](const Given &given, Settings &settings) {

@@ -77,7 +77,9 @@ private:
   }
 
   /// Multiply-adds have a form for each sign.
-  bool isFused() const { return target_.avx2 && all_of(instruction_.users(), isMultiplyAdd); }
+  bool isFused() const {
+    return target_.fusesMultiplyAdd() && all_of(instruction_.users(), isMultiplyAdd);
+  }
 
   double priceElement(const Value *vector, const Value *index, bool isInMemory) const {
     const uint64_t lane = cast<ConstantInt>(index)->getZExtValue();
@@ -88,7 +90,7 @@ private:
       return 2.5;
     if (offset == 0 && (isa<ExtractElementInst>(instruction_) || isa<UndefValue>(vector)))
       return isFloat() || isInMemory ? 0 : 1;
-    const double emulation = target_.sse4 || bits == 16 || bits == 64 ? 0 : 1;
+    const double emulation = target_.blends || bits == 16 || bits == 64 ? 0 : 1;
     return (isFloat() || isInMemory ? 1 : 1.7) + crossing + emulation;
   }
 
@@ -99,7 +101,8 @@ private:
       return priceElement(operand(0), operand(1), all_of(instruction_.users(), IsaPred<StoreInst>));
     auto *self = const_cast<Instruction *>(&instruction_);
     // It takes back the price of one of the two operations.
-    if (isFusedBlend(self, target_.byteShuffle && widthOf(self) * bits_ <= 256, target_.avx2))
+    if (!target_.neon &&
+        isFusedBlend(self, target_.byteShuffle && widthOf(self) * bits_ <= 256, target_.avx2))
       return -registers(self);
     const LaneMap lanes = traceLanes(self, [&](const Instruction &move) { return &move == self; });
     const auto sources = sourcesOf(lanes);
@@ -111,7 +114,8 @@ private:
                         lane.isOfVector() ? lane.index : static_cast<int>(index)};
     }
     const unsigned unit = broadcastLanes(picks) * bits_;
-    if (target_.avx && unit >= 32 && sources.size() == 1 && isLoaded(sources.front(), unit))
+    if ((target_.neon || (target_.avx && unit >= 32)) && unit > 0 && sources.size() == 1 &&
+        isLoaded(sources.front(), unit))
       return 0;
     return priceOfMove(picks, bits_, target_);
   }
@@ -175,9 +179,9 @@ private:
     };
     switch (const Intrinsic::ID code = cast<CallBase>(instruction_).getIntrinsicID()) {
     case Intrinsic::fma:
-      return given(target_.avx2, 1);
+      return given(target_.fusesMultiplyAdd(), 1);
     case Intrinsic::fmuladd:
-      return target_.avx2 ? 1 : 2;
+      return target_.fusesMultiplyAdd() ? 1 : 2;
     case Intrinsic::sqrt:
       return 1.7 * divisionPrice();
     case Intrinsic::smin:
@@ -185,7 +189,7 @@ private:
     case Intrinsic::umin:
     case Intrinsic::umax:
     case Intrinsic::abs:
-      return lacksWideForm || !target_.sse4 ? 3 : 1;
+      return lacksWideForm || !target_.blends ? 3 : 1;
     case Intrinsic::fabs:
     case Intrinsic::bswap:
       return 1.2;
@@ -193,7 +197,7 @@ private:
     case Intrinsic::usub_sat:
     case Intrinsic::sadd_sat:
     case Intrinsic::ssub_sat:
-      return isVector && bits_ <= 16 ? 1 : 4;
+      return isVector && (bits_ <= 16 || target_.neon) ? 1 : 4;
     case Intrinsic::copysign:
     case Intrinsic::minnum:
     case Intrinsic::maxnum:
@@ -210,7 +214,7 @@ private:
     case Intrinsic::nearbyint:
     case Intrinsic::roundeven:
     case Intrinsic::round:
-      return given(target_.sse4, code == Intrinsic::round ? 5 : 1.5);
+      return given(target_.blends, code == Intrinsic::round ? 5 : 1.5);
     case Intrinsic::fshl:
     case Intrinsic::fshr:
       return !isVector || (target_.maskRegisters && bits_ >= 32) ? 1 : 1 + 2 * priceShift(2);
@@ -228,8 +232,9 @@ private:
   double priceShift(unsigned amount) const {
     const auto *constant = dyn_cast<Constant>(operand(amount));
     const bool isUniform = constant && constant->getSplatValue(/*AllowPoison=*/true);
-    const bool hasVariable = bits_ >= 32 ? target_.avx2 : bits_ == 16 && target_.maskRegisters;
-    if (!isUniform && !hasVariable)
+    if (target_.neon)
+      return 1;
+    if (!isUniform && !target_.shiftsEachLane(bits_))
       return instruction_.getOpcode() == Instruction::Shl && constant && bits_ != 8 ? 2 : 8;
     const bool lacksSigned =
         instruction_.getOpcode() == Instruction::AShr && bits_ == 64 && !target_.maskRegisters;
@@ -241,7 +246,7 @@ private:
       return 1;
     if (bits_ == 64 && !target_.maskRegisters)
       return all_of(instruction_.operands(), IsaPred<ZExtInst, SExtInst>) ? 1 : 7;
-    if (bits_ == 8 || (bits_ == 32 && !target_.sse4))
+    if ((bits_ == 8 && !target_.neon) || (bits_ == 32 && !target_.blends))
       return 6;
     return bits_ == 16 ? 1 : 1.6;
   }
@@ -252,7 +257,7 @@ private:
     if (isa<BitCastInst>(instruction_))
       return from->getType()->isVectorTy() == instruction_.getType()->isVectorTy() ? 0 : 1.5;
     if (isa<ZExtInst, SExtInst>(instruction_))
-      return (isa<LoadInst>(from) ? 0.5 : 1.2) * (target_.sse4 ? 1 : 2) * widest;
+      return (isa<LoadInst>(from) ? 0.5 : 1.2) * (target_.blends ? 1 : 2) * widest;
     if (isa<TruncInst>(instruction_)) {
       // Either packs, or a shuffle of the low pieces.
       Picks pieces;
@@ -265,10 +270,10 @@ private:
                  : packs;
     }
     const Value *integer = isFloat() ? from : &instruction_;
-    if (!target_.maskRegisters && integer->getType()->isIntOrIntVectorTy(64))
+    if (!target_.hasEveryIntegerForm() && integer->getType()->isIntOrIntVectorTy(64))
       return scalarized();
-    const bool isEmulated = isa<UIToFPInst, FPToUIInst>(instruction_) && !target_.maskRegisters &&
-                            bitsOf(integer) == 32;
+    const bool isEmulated = isa<UIToFPInst, FPToUIInst>(instruction_) &&
+                            !target_.hasEveryIntegerForm() && bitsOf(integer) == 32;
     return widest * ((isEmulated ? 6 : 1) + (bitsOf(from) == bits_ ? 0 : 1));
   }
 
@@ -304,9 +309,10 @@ private:
     case Instruction::FRem:
       return scalarized();
     case Instruction::Select:
-      return count * (target_.sse4 ? 1.5 : 3);
+      return count * (target_.blends ? 1.5 : 3);
     case Instruction::ICmp:
-      return count * (cast<ICmpInst>(instruction_).isUnsigned() && !target_.maskRegisters ? 2 : 1);
+      return count *
+             (cast<ICmpInst>(instruction_).isUnsigned() && !target_.hasEveryIntegerForm() ? 2 : 1);
     default:
       return count;
     }

@@ -37,6 +37,8 @@ public:
     if (sources_.size() == 2 && isOneInstruction())
       return bits_ == TargetDescription::blockBits ? 1 + crossingPrice : 1;
     double best = std::min(permuteThenBlend(), blendThenPermute());
+    if (target_.neon)
+      best = std::min(best, sources_.size() + tablePrice);
     if (target_.maskRegisters && target_.permutes(bits_))
       best = std::min(best, (sources_.size() - 1) * (2 + crossingPrice));
     // One shufps collects the lanes, and another puts them in order.
@@ -78,7 +80,7 @@ private:
   }
 
   double blendPrice() const {
-    if (!target_.sse4)
+    if (!target_.blends)
       return bits_ >= 64 ? 1 : 2.5;
     const bool hasImmediate = bits_ >= 32 || (bits_ == 16 && repeatsInBlocks());
     return hasImmediate && size() <= 256 ? 1 : 2.2;
@@ -128,7 +130,7 @@ private:
           bits_ >= 32 && (bits_ == 64 || repeatsInBlocks()) &&
           matches([&](bool second, int, int to) { return second == (to >= block / 2); });
       const bool inserts =
-          bits_ == 32 && size() <= TargetDescription::blockBits && target_.sse4 &&
+          bits_ == 32 && size() <= TargetDescription::blockBits && target_.blends &&
           count_if(picks_, [&](Pick pick) { return !pick.isFree() && pick.source != first; }) ==
               1 &&
           matches([](bool second, int from, int to) { return second || from == to; });

@@ -295,7 +295,7 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, double ratio)
   const auto uses = [techniques = lowered.techniques()](StringRef technique) {
     return is_contained(techniques, technique);
   };
-  if (uses("replication") && !plan.analyses.options.vectorMath)
+  if (uses("replication") && !plan.analyses.options.vectorMath && !plan.analyses.target.neon)
     return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane",
             "for math functions, use fp=relaxed to get their vector forms"};
   if (uses("gather") || uses("scatter"))

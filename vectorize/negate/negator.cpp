@@ -161,7 +161,7 @@ private:
     }};
     const unsigned size = bits * widthOf(flip.value);
     const TargetDescription &target = draft_.target();
-    if (bits < 8 || bits > 32 ||
+    if (bits < 8 || bits > 32 || target.neon ||
         ((size != 128 || !target.byteShuffle) && (size != 256 || !target.avx2)))
       return nullptr;
     return ir.CreateIntrinsic(forms[size / 256][Log2_32(bits / 8)],

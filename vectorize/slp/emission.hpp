@@ -15,7 +15,9 @@ public:
   llvm::Value *gather(llvm::ArrayRef<Input> inputs, llvm::Type *laneType, unsigned width);
   /// How many lanes of this type fill a register.
   unsigned lanesPerRegister(const llvm::Type *laneType) const;
-  /// Sums of two neighbouring products of 16-bit lanes: pmaddwd.
+  /// Sums of eight neighbouring absolute differences of bytes, in 64-bit lanes.
+  llvm::Value *sumDifferences(llvm::Value *left, llvm::Value *right);
+  /// Sums of two neighbouring products of 16-bit lanes.
   llvm::Value *sumPairs(llvm::Value *left, llvm::Value *right);
 
   /// Hands the scalars' other users their lanes. Call it once the seeds are done.

@@ -11,7 +11,6 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/IVDescriptors.h>
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -321,10 +320,7 @@ void Reduction::appendVectors(const Group &group, Emission &emission, Draft &dra
       vectors.push_back(slice(draft, sums, 0, PowerOf2Ceil(divideCeil(count, 2))));
       continue;
     }
-    constexpr std::array forms{Intrinsic::x86_sse2_psad_bw, Intrinsic::x86_avx2_psad_bw,
-                               Intrinsic::x86_avx512_psad_bw_512};
-    Value *sums =
-        ir.CreateIntrinsic(forms[Log2_32(width / 16)], {lanes, gather(*group.second, width)});
+    Value *sums = emission.sumDifferences(lanes, gather(*group.second, width));
     vectors.push_back(slice(draft, sums, 0, PowerOf2Ceil(divideCeil(count, 8))));
   }
 }

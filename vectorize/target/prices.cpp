@@ -6,35 +6,6 @@
 using namespace llvm;
 
 namespace lanewise::vectorize {
-
-Usage &Usage::operator+=(const Usage &other) {
-  instructions += other.instructions;
-  scalar += other.scalar;
-  vector += other.vector;
-  shuffle += other.shuffle;
-  multiply += other.multiply;
-  load += other.load;
-  store += other.store;
-  divide += other.divide;
-  stall += other.stall;
-  return *this;
-}
-
-Usage Usage::operator*(double times) const {
-  return {instructions * times, scalar * times, vector * times, shuffle * times, multiply * times,
-          load * times,         store * times,  divide * times, stall * times};
-}
-
-double Usage::cycles() const {
-  const double issue = instructions / 6;
-  const double pipes = (vector + shuffle + multiply) / 4;
-  const double bound =
-      std::max({issue, scalar / 4, pipes, shuffle / 2, multiply / 2, load, store, divide});
-  // No schedule is perfect, so work off the bottleneck is not quite free.
-  constexpr double friction = 0.15;
-  return bound + friction * (issue + pipes) + stall;
-}
-
 namespace {
 
 /// The size of the lanes that hold a value. Without mask registers, a mask is as wide as the data
@@ -192,6 +163,8 @@ private:
     }
     if (!moves || sources.empty())
       return sources.size() > 1 ? 0.5 : 0;
+    if (target_.neon) // tbl takes a step for each two of its registers.
+      return divideCeil(sources.size(), 2);
     if (target_.maskRegisters && target_.permutes(bits))
       return std::max<double>(1, sources.size() - 1);
     const double each = crossesBlocks && (!target_.permutes(bits) || target_.slowCrossing) ? 2 : 1;
@@ -227,7 +200,10 @@ private:
     const bool crossesToScalar = recipe_.type()->isVectorTy() != from->type()->isVectorTy();
     if (recipe_.is(Op::BitCast) && crossesToScalar) {
       const Recipe *vector = from->type()->isVectorTy() ? from : &recipe_;
-      return {{.instructions = 1.0 * registers(vector), .shuffle = 1.0 * registers(vector)}, 4};
+      // NEON weighs the lanes of a mask, and adds them up.
+      const double steps = target_.neon && vector->bits() == 1 ? 3 : 1;
+      const double count = steps * registers(vector);
+      return {{.instructions = count, .shuffle = count}, 4 * steps};
     }
     if (is_contained({Op::BitCast, Op::PtrToInt, Op::IntToPtr}, recipe_.op()))
       return {};
@@ -237,15 +213,17 @@ private:
       return simple(target_.maskRegisters || heldBits(from) == recipe_.bits() ? 1 : 2);
     if (recipe_.isExtension())
       return each(&recipe_, 0,
-                  !target_.sse4 || (target_.slowCrossing && !from->is(Op::Load)) ? 2 : 1, 0, 4);
+                  !target_.blends || (target_.slowCrossing && !from->is(Op::Load)) ? 2 : 1, 0, 4);
     if (recipe_.is(Op::Trunc))
-      return each(from, target_.maskRegisters ? 0 : 1, 1.5, 0, 5);
+      return target_.neon ? each(from, 0, 0.75, 0, 3)
+                          : each(from, target_.maskRegisters ? 0 : 1, 1.5, 0, 5);
     const Recipe *wider = from->bits() > recipe_.bits() ? from : &recipe_;
     const Recipe *integer = from->type()->isIntOrIntVectorTy() ? from : &recipe_;
-    if (!target_.maskRegisters && integer->type()->isIntOrIntVectorTy() && integer->bits() == 64)
+    if (!target_.hasEveryIntegerForm() && integer->type()->isIntOrIntVectorTy() &&
+        integer->bits() == 64)
       return scalarized(0.5);
     const bool isUnsigned = recipe_.is(Op::UIToFP) || recipe_.is(Op::FPToUI);
-    return each(wider, isUnsigned && !target_.maskRegisters ? 5 : 1,
+    return each(wider, isUnsigned && !target_.hasEveryIntegerForm() ? 5 : 1,
                 from->bits() == recipe_.bits() ? 0 : 1, 0, 4);
   }
 
@@ -256,6 +234,10 @@ private:
     };
     if (recipe_.operand(1)->integer() && recipe_.operand(1)->integer()->isPowerOf2())
       return each(&recipe_, 0, 1, 0, 2);
+    if (target_.neon)
+      return recipe_.bits() < 64 || all_of(recipe_.operands(), isHalfWide)
+                 ? each(&recipe_, 0, 0, 1, 4)
+                 : scalarized(0.5);
     if (recipe_.bits() == 8)
       return each(&recipe_, 3, 1, 2, 7);
     if (recipe_.bits() == 64 && !target_.maskRegisters && !all_of(recipe_.operands(), isHalfWide))
@@ -265,13 +247,11 @@ private:
 
   Price priceShift() const {
     const bool isUniform = recipe_.operand(1)->integer() || recipe_.operand(1)->is(Op::Splat);
-    const bool hasVariable =
-        recipe_.bits() >= 32 ? target_.avx2 : recipe_.bits() == 16 && target_.maskRegisters;
-    if (!isUniform && !hasVariable)
+    if (!isUniform && !target_.shiftsEachLane(recipe_.bits()))
       return each(&recipe_, 5, 4, 0, 10);
     const bool isEmulated = recipe_.bits() == 8 || (recipe_.is(Op::AShr) && recipe_.bits() == 64 &&
                                                     !target_.maskRegisters);
-    return each(&recipe_, isEmulated ? 1 : 0, 1, 0, 2);
+    return each(&recipe_, isEmulated && !target_.neon ? 1 : 0, 1, 0, 2);
   }
 
   Price priceSelect() const {
@@ -282,7 +262,7 @@ private:
     if (target_.maskRegisters)
       return simple(recipe_.operand(1)->kind() == OpKind::Binary ? 0.25 : 1, 1);
     const double resizes = heldBits(condition) == recipe_.bits() ? 0 : 1;
-    return each(&recipe_, recipe_.operand(2)->isZero() ? 1 : 2, resizes, 0, 1.5);
+    return each(&recipe_, target_.neon || recipe_.operand(2)->isZero() ? 1 : 2, resizes, 0, 1.5);
   }
 
   Price priceArithmetic() const {
@@ -316,7 +296,8 @@ private:
     case Op::Select:
       return priceSelect();
     case Op::Compare: {
-      const bool isEmulated = !target_.maskRegisters && CmpInst::isUnsigned(recipe_.predicate());
+      const bool isEmulated =
+          !target_.hasEveryIntegerForm() && CmpInst::isUnsigned(recipe_.predicate());
       return each(recipe_.operand(0), isEmulated ? 2 : 1, 0, 0, target_.maskRegisters ? 3 : 1);
     }
     default:
@@ -329,9 +310,9 @@ private:
     const bool lacksWideForm = recipe_.bits() == 64 && !target_.maskRegisters;
     switch (recipe_.details.code) {
     case Intrinsic::fma:
-      return target_.avx2 ? each(&recipe_, 0, 0, 1, 4) : scalarized(15);
+      return target_.fusesMultiplyAdd() ? each(&recipe_, 0, 0, 1, 4) : scalarized(15);
     case fmuladd:
-      return each(&recipe_, target_.avx2 ? 0 : 1, 0, 1, 4);
+      return each(&recipe_, target_.fusesMultiplyAdd() ? 0 : 1, 0, 1, 4);
     case Intrinsic::sqrt:
       return {
           {.instructions = 1.0 * registers(&recipe_), .divide = divideCycles() * slots(&recipe_)},
@@ -349,14 +330,14 @@ private:
     case usub_sat:
     case sadd_sat:
     case ssub_sat:
-      return recipe_.bits() <= 16 ? simple() : simple(lacksWideForm ? 6 : 3, 3);
+      return recipe_.bits() <= 16 || target_.neon ? simple() : simple(lacksWideForm ? 6 : 3, 3);
     case Intrinsic::minnum:
     case Intrinsic::maxnum:
     case Intrinsic::minimum:
     case Intrinsic::maximum:
     case Intrinsic::minimumnum:
     case Intrinsic::maximumnum:
-      return simple(3, 5);
+      return target_.neon ? simple(1, 2) : simple(3, 5);
     case Intrinsic::floor:
     case Intrinsic::ceil:
     case Intrinsic::trunc:
@@ -364,7 +345,7 @@ private:
     case Intrinsic::nearbyint:
     case Intrinsic::roundeven:
     case Intrinsic::round:
-      return target_.sse4 ? simple(recipe_.is(Intrinsic::round) ? 5 : 2, 3) : scalarized(8);
+      return target_.blends ? simple(recipe_.is(Intrinsic::round) ? 5 : 2, 3) : scalarized(8);
     case bswap:
       return each(&recipe_, 0, 1, 0, 2);
     case fshl:
@@ -375,7 +356,7 @@ private:
     case ctlz:
     case cttz:
     case bitreverse:
-      return target_.maskRegisters ? simple(4, 4) : each(&recipe_, 10, 6, 0, 16);
+      return target_.maskRegisters || target_.neon ? simple(4, 4) : each(&recipe_, 10, 6, 0, 16);
     case is_fpclass:
     case scmp:
     case ucmp:
@@ -392,6 +373,8 @@ private:
     }
     if (!isTargetIntrinsic(recipe_.details.code))
       return scalarized(12);
+    if (target_.neon) // As for a shuffle, if it is a look-up.
+      return each(&recipe_, 0, std::max<size_t>(1, recipe_.operands().size() / 2), 0, 3);
     // Sums and products have wider lanes than their operands; the rest are permutes.
     const bool multiplies = recipe_.operands().back()->bits() != recipe_.bits();
     return each(&recipe_, 0, multiplies ? 0 : 1, multiplies ? 1 : 0, 4);

@@ -7,8 +7,15 @@ namespace lanewise::vectorize {
 
 TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
   TargetDescription target;
+  if (cpu.getTargetTriple().isAArch64()) {
+    target.neon = target.byteShuffle = target.blends = target.bitCount = true;
+    target.vectorRegisters = 32;
+    target.mixedDotProduct = cpu.checkFeatures("+i8mm");
+    target.likeDotProduct = cpu.checkFeatures("+dotprod");
+    return target;
+  }
   target.byteShuffle = cpu.checkFeatures("+ssse3");
-  target.sse4 = cpu.checkFeatures("+sse4.1");
+  target.blends = cpu.checkFeatures("+sse4.1");
   target.avx = cpu.checkFeatures("+avx");
   target.avx2 = cpu.checkFeatures("+avx2");
   target.maskRegisters = cpu.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl");
@@ -17,7 +24,7 @@ TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
     target.vectorRegisters = 32;
     target.bytePermute = cpu.checkFeatures("+avx512vbmi");
     target.byteCompress = cpu.checkFeatures("+avx512vbmi2");
-    target.dotProduct = cpu.checkFeatures("+avx512vnni");
+    target.mixedDotProduct = cpu.checkFeatures("+avx512vnni");
     target.bitCount = cpu.checkFeatures("+avx512vpopcntdq");
   } else if (target.avx2) {
     target.vectorBits = 256;

@@ -29,6 +29,18 @@ struct TargetDescription {
       return avx2;
     return laneBits == 16 ? maskRegisters : bytePermute;
   }
+  /// Whether one instruction shifts each lane by an amount of its own.
+  bool shiftsEachLane(unsigned laneBits) const {
+    return neon || (laneBits >= 32 ? avx2 : laneBits == 16 && maskRegisters);
+  }
+  bool fusesMultiplyAdd() const { return neon || avx2; }
+  /// Whether unsigned and 64-bit lanes compare, shift and convert as signed 32-bit ones do.
+  bool hasEveryIntegerForm() const { return neon || maskRegisters; }
+  /// Whether one instruction sums products of bytes with these signs. Of two unlike ones, the
+  /// unsigned is on the left.
+  bool dotsBytes(bool leftIsSigned, bool rightIsSigned) const {
+    return leftIsSigned == rightIsSigned ? likeDotProduct : rightIsSigned && mixedDotProduct;
+  }
 
   /// The smallest unit in which memory is mapped.
   static constexpr unsigned pageBytes = 4096;
@@ -42,15 +54,18 @@ struct TargetDescription {
   unsigned vectorBits = blockBits;
   unsigned vectorRegisters = 16;
 
-  bool byteShuffle = false; ///< SSSE3
-  bool sse4 = false;
+  /// AArch64. Without it, the CPU is an x86-64.
+  bool neon = false;
+  bool byteShuffle = false; ///< SSSE3 or NEON
+  bool blends = false;      ///< And extends, inserts and rounds: SSE4.1 or NEON
   bool avx = false;
   bool avx2 = false;
-  bool maskRegisters = false; ///< AVX-512 F, BW, DQ and VL
-  bool bytePermute = false;   ///< AVX-512 VBMI
-  bool byteCompress = false;  ///< AVX-512 VBMI2
-  bool dotProduct = false;    ///< AVX-512 VNNI
-  bool bitCount = false;      ///< AVX-512 VPOPCNTDQ
+  bool maskRegisters = false;   ///< AVX-512 F, BW, DQ and VL
+  bool bytePermute = false;     ///< AVX-512 VBMI
+  bool byteCompress = false;    ///< AVX-512 VBMI2
+  bool mixedDotProduct = false; ///< AVX-512 VNNI, or NEON's I8MM
+  bool likeDotProduct = false;  ///< NEON's DotProd
+  bool bitCount = false;        ///< AVX-512 VPOPCNTDQ or NEON
 
   /// Gathers, scatters and AVX2's masked stores are microcoded on AMD's CPUs.
   bool microcodedMemory = false;

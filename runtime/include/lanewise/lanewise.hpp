@@ -176,7 +176,7 @@ public:
                             const Arguments &arguments, const Options &options = {},
                             std::chrono::milliseconds budget = std::chrono::seconds(1)) const;
 
-  /// Compiles without loading, so the code may be for any x86-64 CPU and use any symbol.
+  /// Compiles without loading, so the code may be for any CPU or target and use any symbol.
   [[nodiscard]] Emission emit(std::string_view source, Format format,
                               const Options &options = {}) const;
   [[nodiscard]] Emission emitFile(const std::filesystem::path &path, Format format,

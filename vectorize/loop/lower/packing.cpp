@@ -7,7 +7,7 @@
 #include "vectorize/loop/analysis/accesses.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
-#include "vectorize/target/x86.hpp"
+#include "vectorize/target/instructions.hpp"
 
 using namespace llvm;
 
@@ -53,7 +53,8 @@ Recipe *asIntegers(Builder &build, Recipe *vector) {
 }
 
 /// Moves the lanes of one piece by a permutation that `mask` looks up.
-Recipe *permuteByTable(Builder &build, Recipe *piece, Recipe *maskBits, bool compresses) {
+Recipe *permuteByTable(Step &step, Recipe *piece, Recipe *maskBits, bool compresses) {
+  Builder &build = step.build;
   const unsigned lanes = piece->width();
   const unsigned pieceBits = lanes * piece->bits();
   const unsigned unitBits = pieceBits > TargetDescription::blockBits ? 32 : 8;
@@ -70,11 +71,12 @@ Recipe *permuteByTable(Builder &build, Recipe *piece, Recipe *maskBits, bool com
       build.load(build.vectorType(8, units), build.offset(build.constants(table), maskBits, units));
   Recipe *source = build.relane(piece, unitBits);
   constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
-  Recipe *moved = unitBits == 32
-                      ? x86::permute(build, source, build.resize(indices, 32))
-                      : build.slice(x86::shuffleBytes(build, build.slice(source, 0, blockBytes),
-                                                      build.slice(indices, 0, blockBytes)),
-                                    0, units);
+  Recipe *moved =
+      unitBits == 32
+          ? native::permute(build, source, build.resize(indices, 32))
+          : build.slice(native::shuffleBytes(build, step.target, build.slice(source, 0, blockBytes),
+                                             build.slice(indices, 0, blockBytes)),
+                        0, units);
   return build.bitCast(moved, piece->type());
 }
 
@@ -116,11 +118,11 @@ void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
     Recipe *written = writtenLanes(step, store, packing, part);
     Recipe *address = lowestAddress(step, store, part, written);
     written = inMemoryOrder(build, packing, written);
-    for (auto [index, piece] : enumerate(x86::registersOf(build, step.target, values))) {
+    for (auto [index, piece] : enumerate(native::registersOf(build, step.target, values))) {
       const unsigned lanes = piece->width();
       Recipe *mask = build.slice(written, index * lanes, lanes);
       Recipe *count = build.count(mask);
-      Recipe *packed = build.resize(x86::compress(build, piece, mask), bits);
+      Recipe *packed = build.resize(native::compress(build, piece, mask), bits);
       step.note("compress", build.store(address, packed, step.firstLanes(count, lanes)));
       address = build.offset(address, count, bits / 8);
     }
@@ -141,7 +143,7 @@ void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
                       [&](unsigned start, unsigned lanes, Recipe *mask) {
                         build.store(
                             build.offset(buffer, next, bits / 8),
-                            permuteByTable(build, build.slice(values, start, lanes), mask, true));
+                            permuteByTable(step, build.slice(values, start, lanes), mask, true));
                         next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
                       });
   }
@@ -212,13 +214,14 @@ bool lowerExpand(Step &step, Recipe *load) {
       for (unsigned start = 0; start < step.width; start += lanes) {
         Recipe *piece = build.slice(mask, start, lanes);
         pieces.push_back(build.resize(
-            x86::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits), piece),
+            native::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits),
+                           piece),
             bits));
       }
     } else {
       forEachTablePiece(step, mask, bits, [&](unsigned, unsigned lanes, Recipe *piece) {
         pieces.push_back(permuteByTable(
-            build, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
+            step, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
       });
     }
     return build.cast(load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast,

@@ -5,7 +5,7 @@
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
-#include "vectorize/target/x86.hpp"
+#include "vectorize/target/instructions.hpp"
 
 using namespace llvm;
 
@@ -154,8 +154,9 @@ private:
                                 build_.intrinsic(Intrinsic::ctlz, {upTo, build_.boolean(false)}));
     const auto take = [&](Recipe *lanes) {
       return build_.bitCast(
-          x86::permute(build_, build_.bitCast(step_.vector(scan_->operand(1), part), upTo->type()),
-                       build_.bitCast(before, upTo->type()), lanes),
+          native::permute(build_,
+                          build_.bitCast(step_.vector(scan_->operand(1), part), upTo->type()),
+                          build_.bitCast(before, upTo->type()), lanes),
           before->type());
     };
     return {take(source), take(splatLast(build_, source))};
@@ -176,7 +177,7 @@ private:
       Recipe *terms = build_.bitCast(step_.vector(scan_->operand(1), part), lanes->type());
       return build_.select(build_.compare(CmpInst::ICMP_SLT, lanes, build_.zero(lanes->type())),
                            before,
-                           build_.bitCast(x86::permute(build_, terms, lanes), before->type()));
+                           build_.bitCast(native::permute(build_, terms, lanes), before->type()));
     };
     Recipe *last = build_.load(build_.intType(8), build_.offset(row, build_.index(width - 1)));
     return {
@@ -202,7 +203,7 @@ void lowerCount(Step &step, Recipe *scan, const Count &count) {
   Builder &build = step.build;
   const auto counted = [&step, &build, scan, count](Recipe *before, unsigned part) {
     Recipe *mask = step.active(part, count.mask);
-    Recipe *lanes = mask ? build.count(mask) : build.index(step.width);
+    Recipe *lanes = mask ? native::countLanes(build, step.target, mask) : build.index(step.width);
     return build.add(before, build.mul(build.resize(lanes, scan->bits()), count.step));
   };
   Recipe *phi = step.carry(step.initial(scan));

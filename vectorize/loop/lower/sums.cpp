@@ -4,13 +4,13 @@
 //     products of 8- or 16-bit values           vpdpbusd or pmaddwd add four or two into 32 bits
 //     other small terms of a 64-bit total       32-bit lanes
 //
-// None of these instructions saturates. A total of at most 32 bits may wrap in its lanes, as it
-// does in the source; for a wider one, a run ends before the lanes could overflow.
+// NEON has the like of each. None of them saturates. A total of at most 32 bits may wrap in its
+// lanes, as it does in the source; for a wider one, a run ends before the lanes could overflow.
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/ranges.hpp"
-#include "vectorize/target/x86.hpp"
+#include "vectorize/target/instructions.hpp"
 
 #include <numeric>
 
@@ -94,8 +94,8 @@ private:
   /// Carries one accumulator for each register of the two operands.
   void accumulate(Recipe *first, Recipe *second, unsigned bits, std::string_view technique,
                   function_ref<Recipe *(Recipe *, Recipe *, Recipe *)> add) {
-    for (auto [left, right] : zip_equal(x86::registersOf(build_, step_.target, first),
-                                        x86::registersOf(build_, step_.target, second))) {
+    for (auto [left, right] : zip_equal(native::registersOf(build_, step_.target, first),
+                                        native::registersOf(build_, step_.target, second))) {
       Recipe *phi =
           step_.carry(build_.zero(build_.vectorType(bits, left->bits() * left->width() / bits)));
       phi->addOperand(add(phi, left, right));
@@ -111,7 +111,8 @@ private:
       accumulate(first, sides ? lanesOf(sides->second, part, 8) : build_.zero(first->type()), 64,
                  sides ? "sum of absolute differences" : "byte sum",
                  [&](Recipe *sum, Recipe *left, Recipe *right) {
-                   return build_.add(sum, x86::sumDifferences(build_, left, right));
+                   return build_.add(sum,
+                                     native::sumDifferences(build_, step_.target, left, right));
                  });
     }
   }
@@ -123,15 +124,22 @@ private:
     };
     if (!fits(first, false) || !fits(second, true))
       std::swap(first, second);
-    const bool usesBytes =
-        step_.target.dotProduct && fits(first, false) && fits(second, true) && fillsBlock(8);
+    constexpr std::array<std::pair<bool, bool>, 3> forms{
+        {{false, true}, {false, false}, {true, true}}};
+    const auto *signs = find_if(forms, [&](const auto &form) {
+      return step_.target.dotsBytes(form.first, form.second) && fits(first, form.first) &&
+             fits(second, form.second);
+    });
+    const bool usesBytes = signs != forms.end() && fillsBlock(8);
     const unsigned bits = usesBytes ? 8 : 16;
     for (unsigned part = 0; part < step_.parts; ++part)
       accumulate(lanesOf(first, part, bits), lanesOf(second, part, bits, /*isMasked=*/false), 32,
                  first && second ? "dot product" : "narrow sum",
                  [&](Recipe *sum, Recipe *left, Recipe *right) {
-                   return usesBytes ? x86::dotBytes(build_, sum, left, right)
-                                    : build_.add(sum, x86::dotWords(build_, left, right));
+                   return usesBytes ? native::dotBytes(build_, step_.target, sum,
+                                                       {left, signs->first}, {right, signs->second})
+                                    : build_.add(
+                                          sum, native::dotWords(build_, step_.target, left, right));
                  });
   }
 
@@ -199,14 +207,18 @@ void lowerSumOfByteSums(Step &step, Recipe *scan, Recipe *outer) {
     Recipe *none = build.zero(bytes->type());
     bytes = build.select(step.active(part, scan->mask()), bytes, none);
     nextEarlier = build.add(nextEarlier, nextSum);
-    nextSum = build.add(nextSum, build.relane(x86::sumDifferences(build, bytes, none), 32));
+    nextSum = build.add(nextSum,
+                        build.relane(native::sumDifferences(build, step.target, bytes, none), 32));
     Recipe *phi = step.carry(zero);
-    if (step.target.dotProduct) {
-      phi->addOperand(x86::dotBytes(build, phi, bytes, weights));
+    if (const bool isMixed = step.target.dotsBytes(false, true);
+        isMixed || step.target.dotsBytes(false, false)) {
+      phi->addOperand(
+          native::dotBytes(build, step.target, phi, {bytes, false}, {weights, isMixed}));
     } else {
       // With weights of up to 64, no pair saturates.
-      Recipe *pairs = x86::dotBytePairs(build, bytes, weights);
-      phi->addOperand(build.add(phi, x86::dotWords(build, pairs, build.integer(pairs->type(), 1))));
+      Recipe *pairs = native::dotBytePairs(build, step.target, bytes, weights);
+      phi->addOperand(build.add(
+          phi, native::dotWords(build, step.target, pairs, build.integer(pairs->type(), 1))));
     }
     return phi;
   });

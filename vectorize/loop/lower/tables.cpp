@@ -4,12 +4,14 @@
 // The table is loaded whole ahead of the loop, so all of it must be known to exist, and no store of
 // the loop may touch it.
 #include "vectorize/loop/lower/techniques.hpp"
-#include "vectorize/target/x86.hpp"
+#include "vectorize/target/instructions.hpp"
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
+
+constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
 
 /// A periodic index reaches every entry in the stage's first step, so they all exist.
 std::optional<Table> periodicTable(const Step &step, const Recipe *load) {
@@ -29,13 +31,12 @@ public:
   Lookup(Step &step, unsigned bits, unsigned entries)
       : step_(step), build_(step.build), bits_(bits) {
     const TargetDescription &target = step.target;
-    constexpr unsigned blockBytes = TargetDescription::blockBits / 8;
     withinBlocks_ =
         bits == 8 && target.byteShuffle && (entries <= blockBytes || !target.permutes(bits));
     lanes_ = target.vectorBits / bits;
     if (withinBlocks_) {
       lanes_ = std::clamp(step.width, blockBytes, lanes_);
-      reach_ = blockBytes;
+      reach_ = target.neon ? std::clamp(bit_ceil(entries), blockBytes, 4 * blockBytes) : blockBytes;
     } else if (target.permutes(bits) && (bits < 64 || target.maskRegisters)) {
       reach_ = target.maskRegisters && entries > lanes_ ? 2 * lanes_ : lanes_;
     }
@@ -77,13 +78,18 @@ private:
         return std::min(start + lane % reach_, table->width() - 1);
       });
     };
-    if (withinBlocks_)
-      return x86::shuffleBytes(build_, registerFrom(first),
-                               table->width() > 128 ? build_.binary(Op::And, indices, 15)
-                                                    : indices);
+    if (withinBlocks_) {
+      Recipes blocks;
+      for (unsigned start = 0; start < reach_; start += blockBytes)
+        blocks.push_back(registerFrom(first + start));
+      const bool isTooHigh = table->width() > (step_.target.neon ? reach_ : 128);
+      return native::shuffleBytes(build_, step_.target, blocks,
+                                  isTooHigh ? build_.binary(Op::And, indices, reach_ - 1)
+                                            : indices);
+    }
     if (reach_ == lanes_)
-      return x86::permute(build_, registerFrom(first), indices);
-    return x86::permute(build_, registerFrom(first), registerFrom(first + lanes_), indices);
+      return native::permute(build_, registerFrom(first), indices);
+    return native::permute(build_, registerFrom(first), registerFrom(first + lanes_), indices);
   }
 
   Step &step_;

@@ -77,8 +77,10 @@ private:
     return value->isExtension() ? value->operand(0)->bits() : value->bits();
   }
 
-  /// Below this size, x86 has no such instruction.
+  /// Below this size, the CPU has no such instruction.
   unsigned leastBits(const Recipe *recipe) const {
+    if (plan_.analyses.target.neon)
+      return 8;
     if (isShift(recipe) && recipe->operand(1)->varying)
       return plan_.analyses.target.maskRegisters ? 16 : 32;
     return recipe->is(Op::Mul) || recipe->isDivision() ? 16 : 8;

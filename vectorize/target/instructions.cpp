@@ -1,0 +1,137 @@
+#include "vectorize/target/instructions.hpp"
+
+#include <llvm/IR/IntrinsicsAArch64.h>
+#include <llvm/IR/IntrinsicsX86.h>
+
+#include <array>
+
+using namespace llvm;
+using namespace llvm::Intrinsic;
+
+namespace lanewise::vectorize::native {
+namespace {
+
+unsigned sizeOf(const Recipe *vector) { return vector->bits() * vector->width(); }
+
+/// Picks among the forms for 128, 256 and 512 bits.
+ID formFor(const Recipe *vector, std::array<ID, 3> forms) {
+  return forms[Log2_32(sizeOf(vector) / TargetDescription::blockBits)];
+}
+
+Type *withLanes(Builder &build, const Recipe *vector, unsigned bits) {
+  return build.vectorType(bits, sizeOf(vector) / bits);
+}
+
+/// On NEON: a widening multiply of each half, and a pairwise add.
+Recipe *sumNeighbouringProducts(Builder &build, Recipe *left, bool leftIsSigned, Recipe *right) {
+  const unsigned lanes = left->width() / 2;
+  const unsigned bits = 2 * left->bits();
+  const auto productsFrom = [&](unsigned start) {
+    return build.mul(build.resize(build.slice(left, start, lanes), bits, leftIsSigned),
+                     build.resize(build.slice(right, start, lanes), bits, /*isSigned=*/true));
+  };
+  return build.intrinsic(aarch64_neon_addp, {productsFrom(0), productsFrom(lanes)});
+}
+
+} // namespace
+
+Recipes registersOf(Builder &build, const TargetDescription &target, Recipe *vector) {
+  const unsigned lanes = std::min(vector->width(), target.vectorBits / vector->bits());
+  Recipes pieces;
+  for (unsigned start = 0; start < vector->width(); start += lanes)
+    pieces.push_back(build.slice(vector, start, lanes));
+  return pieces;
+}
+
+Recipe *countLanes(Builder &build, const TargetDescription &target, Recipe *mask) {
+  if (!target.neon || mask->width() < 8)
+    return build.count(mask);
+  Recipe *ones = nullptr;
+  for (Recipe *piece : registersOf(build, target, build.resize(mask, 8)))
+    ones = ones ? build.add(ones, piece) : piece;
+  return build.resize(build.intrinsic(aarch64_neon_uaddlv, {ones}, build.intType(32)), 64);
+}
+
+Recipe *sumDifferences(Builder &build, const TargetDescription &target, Recipe *left,
+                       Recipe *right) {
+  if (!target.neon)
+    return build.intrinsic(
+        formFor(left, {x86_sse2_psad_bw, x86_avx2_psad_bw, x86_avx512_psad_bw_512}), {left, right},
+        withLanes(build, left, 64));
+  Recipe *sums = right->isZero() ? left : build.intrinsic(aarch64_neon_uabd, {left, right});
+  while (sums->bits() < 64)
+    sums = build.intrinsic(aarch64_neon_uaddlp, {sums}, withLanes(build, sums, 2 * sums->bits()));
+  return sums;
+}
+
+Recipe *dotWords(Builder &build, const TargetDescription &target, Recipe *left, Recipe *right) {
+  if (target.neon)
+    return sumNeighbouringProducts(build, left, /*leftIsSigned=*/true, right);
+  return build.intrinsic(
+      formFor(left, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd, x86_avx512_pmaddw_d_512}), {left, right},
+      withLanes(build, left, 32));
+}
+
+Recipe *dotBytePairs(Builder &build, const TargetDescription &target, Recipe *unsignedBytes,
+                     Recipe *signedBytes) {
+  if (target.neon)
+    return sumNeighbouringProducts(build, unsignedBytes, /*leftIsSigned=*/false, signedBytes);
+  return build.intrinsic(formFor(unsignedBytes, {x86_ssse3_pmadd_ub_sw_128, x86_avx2_pmadd_ub_sw,
+                                                 x86_avx512_pmaddubs_w_512}),
+                         {unsignedBytes, signedBytes}, withLanes(build, unsignedBytes, 16));
+}
+
+Recipe *dotBytes(Builder &build, const TargetDescription &target, Recipe *sum, Bytes left,
+                 Bytes right) {
+  ID form = right.isSigned ? aarch64_neon_usdot : aarch64_neon_udot;
+  if (left.isSigned)
+    form = aarch64_neon_sdot;
+  if (!target.neon)
+    form =
+        formFor(sum, {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512});
+  return build.intrinsic(form, {sum, left.lanes, right.lanes});
+}
+
+Recipe *shuffleBytes(Builder &build, const TargetDescription &target, ArrayRef<Recipe *> table,
+                     Recipe *indices) {
+  if (!target.neon)
+    return build.intrinsic(
+        formFor(indices, {x86_ssse3_pshuf_b_128, x86_avx2_pshuf_b, x86_avx512_pshuf_b_512}),
+        {table.front(), indices});
+  // LLVM 22's back end crashes on a shuffle of two tbl2 with variable indices. tbx2 differs only in
+  // keeping its first operand where an index is out of range.
+  constexpr std::array forms{aarch64_neon_tbl1, aarch64_neon_tbx2, aarch64_neon_tbl3,
+                             aarch64_neon_tbl4};
+  Recipes operands(table.size() == 2 ? 1 : 0, indices);
+  append_range(operands, table);
+  operands.push_back(indices);
+  return build.intrinsic(forms[table.size() - 1], operands);
+}
+
+Recipe *permute(Builder &build, Recipe *table, Recipe *indices) {
+  // By the size of a lane, then of the register.
+  constexpr std::array<std::array<ID, 3>, 4> forms{{
+      {x86_avx512_permvar_qi_128, x86_avx512_permvar_qi_256, x86_avx512_permvar_qi_512},
+      {x86_avx512_permvar_hi_128, x86_avx512_permvar_hi_256, x86_avx512_permvar_hi_512},
+      {not_intrinsic, x86_avx2_permd, x86_avx512_permvar_si_512},
+      {not_intrinsic, x86_avx512_permvar_di_256, x86_avx512_permvar_di_512},
+  }};
+  return build.intrinsic(formFor(table, forms[Log2_32(table->bits() / 8)]), {table, indices});
+}
+
+Recipe *permute(Builder &build, Recipe *low, Recipe *high, Recipe *indices) {
+  constexpr std::array<ID, 4> forms{x86_avx512_vpermi2var_qi_512, x86_avx512_vpermi2var_hi_512,
+                                    x86_avx512_vpermi2var_d_512, x86_avx512_vpermi2var_q_512};
+  return build.intrinsic(forms[Log2_32(low->bits() / 8)], {low, indices, high});
+}
+
+Recipe *compress(Builder &build, Recipe *value, Recipe *mask) {
+  // Merging into the source spares AMD's CPUs a false dependence on the destination.
+  return build.intrinsic(x86_avx512_mask_compress, {value, value, mask});
+}
+
+Recipe *expand(Builder &build, Recipe *value, Recipe *mask) {
+  return build.intrinsic(x86_avx512_mask_expand, {value, value, mask});
+}
+
+} // namespace lanewise::vectorize::native
