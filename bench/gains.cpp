@@ -69,7 +69,7 @@ double tune(const Engine &engine, const rig::KernelFile &file) {
   const rig::Inputs inputs = rig::makeInputs(file, signature);
   rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
   Arguments arguments;
-  const std::uint64_t *slot = frame.slots();
+  const std::uint64_t *slot = frame.slots().data();
   for (std::size_t position = 0; position < inputs.arguments.size(); ++position) {
     const auto &[name, type, extent] = signature.parameters[position];
     const auto &[buffer, offset] = inputs.arguments[position];

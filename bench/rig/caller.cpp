@@ -22,7 +22,9 @@ std::string spell(const Type &type) {
   }
 }
 
-std::string loopSource(const Signature &signature) {
+} // namespace
+
+std::string callerSource(const Signature &signature) {
   std::string loads;
   std::vector<std::string> types;
   std::vector<std::string> names;
@@ -44,10 +46,8 @@ void loop(void *kernel, uint64_t *slots, int64_t calls) {{
                      fmt::join(names, ", "));
 }
 
-} // namespace
-
 Caller::Caller(const Engine &engine, const Signature &signature)
-    : loop_(engine.compile(loopSource(signature), {{"vectorizer", "none"}, {"cpu", "x86-64"}})
+    : loop_(engine.compile(callerSource(signature), {{"vectorizer", "none"}, {"cpu", "x86-64"}})
                 .function<void(void *, std::uint64_t *, std::int64_t)>()) {}
 
 } // namespace lanewise::rig

@@ -8,6 +8,9 @@
 
 namespace lanewise::rig {
 
+/// C for `void loop(void *kernel, uint64_t *slots, int64_t calls)`, on a frame's slots.
+std::string callerSource(const Signature &signature);
+
 /// Calls any function of one signature with a frame's arguments, whichever compiler made it.
 class Caller {
 public:
@@ -15,7 +18,7 @@ public:
 
   /// Calls `kernel` in a bare loop, and leaves its last result in the frame.
   void operator()(void *kernel, Frame &frame, std::int64_t calls = 1) const {
-    loop_(kernel, frame.slots(), calls);
+    loop_(kernel, frame.slots().data(), calls);
   }
 
 private:

@@ -30,11 +30,20 @@ struct Outcome {
 
 class Frame {
 public:
+  struct Region {
+    const Buffer *buffer;
+    std::shared_ptr<void> mapping;
+    /// The accessible part of the mapping, and where the buffer starts in it.
+    std::span<std::byte> pages;
+    std::size_t offset;
+  };
+
   /// `inputs` must outlive the frame. Buffers that the kernel may not write are read-only.
   Frame(const Inputs &inputs, Kind result, Placement placement);
 
   /// Eight bytes for the result, then eight for each argument.
-  std::uint64_t *slots() { return slots_.data(); }
+  std::span<std::uint64_t> slots() { return slots_; }
+  [[nodiscard]] std::span<const Region> regions() const { return regions_; }
 
   /// Restores what a call changed.
   void reset();
@@ -47,14 +56,6 @@ public:
                                                           bool relaxed) const;
 
 private:
-  struct Region {
-    const Buffer *buffer;
-    std::shared_ptr<void> mapping;
-    /// The accessible part of the mapping, and where the buffer starts in it.
-    std::span<std::byte> pages;
-    std::size_t offset;
-  };
-
   static Region place(const Buffer &buffer, Placement placement, std::uint64_t chance);
   static void restore(const Region &region);
 

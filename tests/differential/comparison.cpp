@@ -2,6 +2,7 @@
 
 #include "bench/rig/caller.hpp"
 #include "tests/differential/emulation.hpp"
+#include "tests/differential/qemu.hpp"
 #include "tests/differential/trial.hpp"
 
 #include <fmt/core.h>
@@ -10,8 +11,7 @@ namespace lanewise::differential {
 namespace {
 
 struct Build {
-  Module module;
-  void *kernel;
+  std::function<void(rig::Frame &)> call;
   /// The command that reruns this configuration.
   std::string command;
   Report report;
@@ -23,27 +23,81 @@ struct Contest {
   std::vector<Build> subjects;
 };
 
-Build build(const Engine &engine, const rig::KernelFile &file, const Configuration &configuration,
-            bool relaxed, Journal &journal) {
-  std::string command = fmt::format(
-      "{} {}", std::filesystem::read_symlink("/proc/self/exe").string(), file.path.string());
-  Options options{{"fp", relaxed ? "relaxed" : "strict"}};
-  for (const auto &[name, value] : configuration) {
-    options.set(name, value);
-    command += fmt::format(" {}={}", name, value);
+/// Compiles one kernel file, for one target, and runs it on the host or under qemu.
+class Builder {
+public:
+  Builder(const Engine &engine, const rig::KernelFile &file, Journal &journal)
+      : engine_(engine), file_(file), journal_(journal) {}
+
+  Build build(const Configuration &configuration, bool relaxed) {
+    std::string command = fmt::format(
+        "{} {}", std::filesystem::read_symlink("/proc/self/exe").string(), file_.path.string());
+    Options options{{"fp", relaxed ? "relaxed" : "strict"}};
+    for (const auto &[name, value] : configuration) {
+      options.set(name, value);
+      command += fmt::format(" {}={}", name, value);
+    }
+    journal_.begin("while compiling; rerun: " + command);
+    Build code =
+        isForAArch64(configuration) ? forQemu(options) : forHost(options, configuration.at("cpu"));
+    code.command = command;
+    for (const LoopReport &loop : code.report.loops)
+      if (loop.code == "internal-error")
+        journal_.fail(loop.reason);
+    return code;
   }
-  journal.begin("while compiling; rerun: " + command);
-  std::optional<Emission> foreign;
-  if (isEmulated(configuration.at("cpu")))
-    foreign = engine.emitFile(file.path, Format::Ir, options);
-  const Module module =
-      foreign ? compileEmulated(engine, foreign->code) : engine.compileFile(file.path, options);
-  const Report &report = foreign ? foreign->report : module.report();
-  for (const LoopReport &loop : report.loops)
-    if (loop.code == "internal-error")
-      journal.fail(loop.reason);
-  return {module, module.symbol(module.signature(file.name).name), command, report};
-}
+
+  [[nodiscard]] const Signature &signature() const { return signature_; }
+
+private:
+  Build forHost(const Options &options, std::string_view cpu) {
+    std::optional<Emission> wider;
+    if (isEmulated(cpu))
+      wider = engine_.emitFile(file_.path, Format::Ir, options);
+    const Module module =
+        wider ? compileEmulated(engine_, wider->code) : engine_.compileFile(file_.path, options);
+    const Report &report = wider ? wider->report : module.report();
+    if (!caller_)
+      caller_ = std::make_unique<rig::Caller>(engine_, readSignature(report));
+    return {[this, module, kernel = module.symbol(signature_.name)](rig::Frame &frame) {
+              (*caller_)(kernel, frame);
+            },
+            {},
+            report};
+  }
+
+  Build forQemu(const Options &options) {
+    const Emission object = engine_.emitFile(file_.path, Format::Object, options);
+    if (!qemu_) {
+      qemu_ = std::make_unique<Qemu>();
+      guestCaller_ =
+          qemu_->link(engine_
+                          .emit(rig::callerSource(readSignature(object.report)), Format::Object,
+                                {{"target", "aarch64"}, {"vectorizer", "none"}})
+                          .code);
+    }
+    return {[this, library = qemu_->link(object.code)](rig::Frame &frame) {
+              qemu_->call(guestCaller_, library, signature_.name, frame);
+            },
+            {},
+            object.report};
+  }
+
+  const Signature &readSignature(const Report &report) {
+    const auto found = std::ranges::find(report.kernels, file_.name, &Signature::name);
+    if (found == report.kernels.end())
+      throw std::runtime_error("the file has no function named " + file_.name);
+    return signature_ = *found;
+  }
+
+  const Engine &engine_;
+  const rig::KernelFile &file_;
+  Journal &journal_;
+  Signature signature_;
+  std::unique_ptr<rig::Caller> caller_;
+  std::unique_ptr<Qemu> qemu_;
+  std::string guestCaller_;
+};
 
 void addTechniques(const Report &report, std::set<std::string> &techniques) {
   for (const LoopReport &loop : report.loops)
@@ -64,18 +118,20 @@ void addTechniques(const Report &report, std::set<std::string> &techniques) {
 std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelFile &file,
                                         std::span<const Configuration> configurations,
                                         std::optional<std::size_t> size, Journal &journal) {
+  Builder builder(engine, file, journal);
   std::map<std::string, Contest> contests;
   std::set<std::string> techniques;
   for (const Configuration &configuration : configurations) {
     const std::string cpu =
         isEmulated(configuration.at("cpu")) ? emulatingCpu : configuration.at("cpu");
     if (!contests.contains(cpu)) {
-      const Configuration scalar{{"cpu", cpu}, {"vectorizer", "none"}};
-      contests.emplace(cpu, Contest{build(engine, file, scalar, false, journal), {}});
+      Configuration scalar{{"cpu", cpu}, {"vectorizer", "none"}};
+      if (isForAArch64(configuration))
+        scalar["target"] = "aarch64";
+      contests.emplace(cpu, Contest{builder.build(scalar, false), {}});
     }
     try {
-      contests.at(cpu).subjects.push_back(
-          build(engine, file, configuration, file.relaxed, journal));
+      contests.at(cpu).subjects.push_back(builder.build(configuration, file.relaxed));
       addTechniques(contests.at(cpu).subjects.back().report, techniques);
     } catch (const Error &error) {
       journal.fail(error.what());
@@ -83,14 +139,13 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
   }
 
   journal.begin("while making the arguments");
-  const Signature &signature = contests.begin()->second.scalar.module.signature(file.name);
-  const rig::Caller call(engine, signature);
+  const Signature &signature = builder.signature();
   forEachTrial(file, signature, size, [&](const Trial &trial) {
     rig::Frame frame(trial.inputs, signature.result.kind, trial.placement);
     const auto run = [&](const Build &code) {
       journal.begin(fmt::format("{}; rerun: {} n={}", trial.layout, code.command, trial.inputs.n));
       frame.reset();
-      call(code.kernel, frame);
+      code.call(frame);
     };
     for (auto &[cpu, contest] : contests) {
       run(contest.scalar);

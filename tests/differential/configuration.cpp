@@ -18,6 +18,10 @@ struct Level {
   unsigned lanes;
 };
 
+/// With no dot products, with those of like signs, and with all.
+constexpr std::array<Level, 3> neonLevels{
+    {{"generic", 16}, {"neoverse-n1", 16}, {"neoverse-v2", 16}}};
+
 std::vector<Level> hostLevels() {
   std::vector<Level> levels{{"native", 64}};
   if (__builtin_cpu_supports("x86-64-v3"))
@@ -47,7 +51,39 @@ std::mt19937 seededBy(std::string_view name) {
   return std::mt19937(seeds);
 }
 
+auto pick(const auto &choices, std::mt19937 &random) { return choices[random() % choices.size()]; }
+
+std::vector<Configuration> randomAmong(std::span<const Level> levels, std::string_view kernel,
+                                       std::size_t count) {
+  std::mt19937 random = seededBy(kernel);
+  std::vector<Configuration> configurations;
+  while (configurations.size() < count) {
+    const Level level = pick(levels, random);
+    unsigned width = 0;
+    unsigned interleave = 0;
+    do {
+      // A single lane is rarely picked, since it leaves most lowerings out.
+      width = random() % 16 ? pick(std::span(widths).subspan(1), random) : 1;
+      interleave = random() % 2 ? pick(interleaves, random) : 1;
+    } while (width * interleave > level.lanes);
+    configurations.push_back(random() % 5 ? forced(level, width, interleave, pick(tails, random))
+                                          : Configuration{{"cpu", level.cpu}});
+  }
+  return configurations;
+}
+
+std::vector<Configuration> forAArch64(std::vector<Configuration> configurations) {
+  for (Configuration &configuration : configurations)
+    configuration["target"] = "aarch64";
+  return configurations;
+}
+
 } // namespace
+
+bool isForAArch64(const Configuration &configuration) {
+  const auto target = configuration.find("target");
+  return target != configuration.end() && target->second == "aarch64";
+}
 
 bool isEmulated(std::string_view cpu) {
   if (cpu == "x86-64-v4")
@@ -72,24 +108,26 @@ std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
 }
 
 std::vector<Configuration> randomConfigurations(std::string_view kernel, std::size_t count) {
-  std::mt19937 random = seededBy(kernel);
-  const auto pick = [&](const auto &choices) { return choices[random() % choices.size()]; };
   const char *widest = __builtin_cpu_supports("avx512vbmi2") ? "native" : "znver4";
-  std::vector<Configuration> configurations;
-  while (configurations.size() < count) {
-    const Level level = pick(std::array<Level, 3>{
-        {{"x86-64-v2", 16}, {"x86-64-v3", 32}, {pick(std::array{"x86-64-v4", widest}), 64}}});
-    unsigned width = 0;
-    unsigned interleave = 0;
-    do {
-      // A single lane is rarely picked, since it leaves most lowerings out.
-      width = random() % 16 ? pick(std::span(widths).subspan(1)) : 1;
-      interleave = random() % 2 ? pick(interleaves) : 1;
-    } while (width * interleave > level.lanes);
-    configurations.push_back(random() % 5 ? forced(level, width, interleave, pick(tails))
-                                          : Configuration{{"cpu", level.cpu}});
+  const Level sse{"x86-64-v2", 16};
+  const Level avx{"x86-64-v3", 32};
+  return randomAmong(std::array{sse, sse, avx, avx, Level{"x86-64-v4", 64}, Level{widest, 64}},
+                     kernel, count);
+}
+
+std::vector<Configuration> randomNeonConfigurations(std::string_view kernel, std::size_t count) {
+  return forAArch64(randomAmong(neonLevels, kernel, count));
+}
+
+std::vector<Configuration> sampledNeonConfigurations(std::string_view kernel) {
+  std::mt19937 random = seededBy(kernel);
+  const Level level = pick(neonLevels, random);
+  std::vector<Configuration> configurations{{{"cpu", level.cpu}}};
+  for (const unsigned width : {2, 4, 8, 16}) {
+    const unsigned interleave = std::min(pick(interleaves, random), level.lanes / width);
+    configurations.push_back(forced(level, width, interleave, pick(tails, random)));
   }
-  return configurations;
+  return forAArch64(configurations);
 }
 
 std::vector<Configuration> allConfigurations() {

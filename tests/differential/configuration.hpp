@@ -14,6 +14,8 @@ using Configuration = std::map<std::string, std::string>;
 /// Whether code for this CPU runs through the emulation of AVX-512.
 bool isEmulated(std::string_view cpu);
 
+bool isForAArch64(const Configuration &configuration);
+
 /// The cost model's choice at each CPU level that the host has or can emulate, and each width with
 /// each tail policy. The CPU and the interleave of those vary with the kernel's name, so that the
 /// kernels together cover the cross product.
@@ -22,6 +24,12 @@ std::vector<Configuration> sampledConfigurations(std::string_view kernel);
 /// Configurations that the kernel's name picks, evenly from SSE4, AVX2 and AVX-512. One in five
 /// leaves the plan to the cost model.
 std::vector<Configuration> randomConfigurations(std::string_view kernel, std::size_t count);
+
+/// The same for AArch64, with and without dot products.
+std::vector<Configuration> randomNeonConfigurations(std::string_view kernel, std::size_t count);
+
+/// For one such CPU, the cost model's choice, and each width with some interleave and tail policy.
+std::vector<Configuration> sampledNeonConfigurations(std::string_view kernel);
 
 /// The cost model's choice and every width, interleave and tail policy, at each CPU level.
 std::vector<Configuration> allConfigurations();

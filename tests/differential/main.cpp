@@ -3,7 +3,8 @@
 //     lanewise_differential [--gtest_filter=FOLDER.NAME] [FILE_OR_FOLDER...] [OPTION=VALUE...]
 //     [n=N] [samples=N]
 //
-// Options replace the usual configurations with that one, and `n` the usual sizes.
+// Options replace the usual configurations with that one, and `n` the usual sizes. By itself,
+// `target=aarch64` replaces them with those for that target.
 //
 // `samples` is for random kernels. Each file gets that many random configurations, and a line of
 // output with the techniques in them. The files share one child process, which spares each the
@@ -24,6 +25,7 @@ namespace {
 struct Request {
   std::vector<std::filesystem::path> paths;
   Configuration configuration;
+  bool isNeon = false;
   std::optional<std::size_t> size;
   std::optional<std::size_t> samples;
 };
@@ -41,6 +43,9 @@ Request parseRequest(std::span<char *> words) {
     else
       request.configuration[word.substr(0, equals)] = word.substr(equals + 1);
   }
+  request.isNeon = isForAArch64(request.configuration);
+  if (request.isNeon && request.configuration.size() == 1)
+    request.configuration.clear();
   if (!request.configuration.empty())
     request.configuration.emplace("cpu", "native");
   if (request.paths.empty())
@@ -48,18 +53,24 @@ Request parseRequest(std::span<char *> words) {
   return request;
 }
 
+std::vector<Configuration> configurationsFor(std::string_view kernel, const Request &request) {
+  if (!request.configuration.empty())
+    return {request.configuration};
+  if (request.samples)
+    return (request.isNeon ? randomNeonConfigurations : randomConfigurations)(kernel,
+                                                                              *request.samples);
+  if (request.isNeon)
+    return sampledNeonConfigurations(kernel);
+  return std::getenv("LANEWISE_EXHAUSTIVE") ? allConfigurations() : sampledConfigurations(kernel);
+}
+
 std::set<std::string> check(const Engine &engine, const std::filesystem::path &path,
                             const Request &request, Journal &journal) {
   const rig::KernelFile file = rig::readKernelFile(path);
-  std::vector<Configuration> configurations{request.configuration};
-  if (request.configuration.empty() && request.samples) {
-    configurations = randomConfigurations(file.name, *request.samples);
-  } else if (request.configuration.empty()) {
+  if (request.configuration.empty() && !request.samples && !request.isNeon)
     checkExpectations(engine, file, journal);
-    configurations =
-        std::getenv("LANEWISE_EXHAUSTIVE") ? allConfigurations() : sampledConfigurations(file.name);
-  }
-  return compareWithScalar(engine, file, configurations, request.size, journal);
+  return compareWithScalar(engine, file, configurationsFor(file.name, request), request.size,
+                           journal);
 }
 
 int checkSamples(const Request &request) {

@@ -40,10 +40,12 @@ def deletions(lines: list[str]) -> Iterator[list[str]]:
 
 
 class Campaign:
-    def __init__(self, build: Path, folder: Path, samples: int) -> None:
+    def __init__(self, build: Path, folder: Path, samples: int, target: str = "x86-64") -> None:
         self.folder = folder
         self.explainer = [f"{build}/lanewise", "explain", "--cache=off"]
         self.tester = [f"{build}/tests/differential/lanewise_differential", f"samples={samples}"]
+        if target != "x86-64":
+            self.tester.append(f"target={target}")
 
     def test(self, *words: str | Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run([*self.tester, *words], capture_output=True, text=True)
@@ -114,6 +116,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--samples", type=int, default=1, help="configurations for each kernel")
+    parser.add_argument("--target", choices=["x86-64", "aarch64"], default="x86-64")
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="lanewise-fuzz-"))
     shares: Counter[str] = Counter()
@@ -121,7 +124,7 @@ def main() -> int:
     with ThreadPoolExecutor(options.jobs) as pool:
         seeds = range(options.first, options.first + options.count)
         batches = [seeds[start:][:BATCH] for start in range(0, options.count, BATCH)]
-        campaign = Campaign(options.build, folder, options.samples)
+        campaign = Campaign(options.build, folder, options.samples, options.target)
         for outcome in chain.from_iterable(pool.map(campaign.run, batches)):
             shares.update(outcome.techniques)
             if outcome.failure:

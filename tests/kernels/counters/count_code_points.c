@@ -4,7 +4,7 @@
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 
-size_t count_code_points(const char *text, size_t n) {
+size_t count_code_points(const signed char *text, size_t n) {
   size_t count = 0;
   while (n--)
     count += (*text++ & 0xc0) != 0x80;
