@@ -21,6 +21,7 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 include(cmake/llvm.cmake)
+include(cmake/sanitizers.cmake)
 
 add_subdirectory(vectorize)
 add_subdirectory(jit)
@@ -32,7 +33,7 @@ if(LANEWISE_PROGRAMS OR LANEWISE_TESTS)
   add_subdirectory(cli)
 endif()
 
-if(LANEWISE_PROGRAMS)
+if(LANEWISE_PROGRAMS AND NOT LANEWISE_SANITIZERS)
   include(cmake/install.cmake)
 endif()
 

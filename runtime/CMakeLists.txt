@@ -2,6 +2,7 @@ find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
+trace_coverage()
 
 # Two parts of the API's code that also serve where LLVM is not linked: the forms of values and
 # reports in the HTTP client, and the sandbox's messages and calls in its runner.
@@ -50,3 +51,4 @@ add_library(lanewise_runtime STATIC ${workbench_sources})
 target_link_libraries(lanewise_runtime PUBLIC lanewise_api)
 
 add_subdirectory(worker)
+add_dependencies(lanewise lanewise_workers)

@@ -5,6 +5,7 @@ find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+trace_coverage()
 
 # The client, with the parts of the protocol that the server shares. Its objects go into the shared
 # library and into the archive below. Of LLVM it uses only a header.

@@ -1,3 +1,11 @@
+# A worker's confinement forbids the system calls, signal handlers and address space that a
+# sanitizer needs.
+if(LANEWISE_WORKERS)
+  add_custom_target(lanewise_workers COMMAND ${CMAKE_COMMAND} -E copy_if_different
+    ${LANEWISE_WORKERS}/lanewise-compiler ${LANEWISE_WORKERS}/lanewise-runner ${PROJECT_BINARY_DIR})
+  return()
+endif()
+
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 
 add_library(lanewise_worker OBJECT confinement.cpp last_words.cpp parent.cpp)
@@ -16,4 +24,5 @@ target_link_options(lanewise-runner PRIVATE -static-libstdc++ -static-libgcc LIN
 
 set_target_properties(lanewise-compiler lanewise-runner PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(lanewise lanewise-compiler lanewise-runner)
+add_custom_target(lanewise_workers)
+add_dependencies(lanewise_workers lanewise-compiler lanewise-runner)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <lanewise/error.hpp>
+#include <lanewise/value.hpp>
+
+namespace lanewise::parsers {
+
+/// Refuses what would be legal and slow.
+inline Array allocateSmall(Kind kind, std::size_t size) {
+  constexpr std::size_t most = 4096;
+  if (size > most)
+    throw Error(ErrorCode::TooLarge, "too large to fuzz");
+  return Array::zeros(kind, size);
+}
+
+} // namespace lanewise::parsers
