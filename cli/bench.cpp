@@ -1,4 +1,5 @@
 #include "cli/crash.hpp"
+#include "cli/diverted_output.hpp"
 #include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/subject.hpp"

@@ -5,6 +5,7 @@
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
 
+#include "cli/diverted_output.hpp"
 #include "runtime/trial/comparison.hpp"
 #include "runtime/trial/guarded_array.hpp"
 

@@ -1,5 +1,6 @@
 #include "cli/explanation_page.hpp"
 
+#include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
 #include "jit/plain_text.hpp"
@@ -31,12 +32,6 @@ std::string note(std::string_view kind, std::string_view label, const std::strin
                      escaped(text), hint.empty() ? "" : "<br>Hint: " + escaped(hint));
 }
 
-std::string withTechniques(std::string text, const std::vector<std::string> &techniques) {
-  for (const std::string &technique : techniques)
-    text += ", " + technique;
-  return text;
-}
-
 std::string noteOn(const LoopReport &loop) {
   if (loop.vectorized)
     return note("good", "Vectorized",
@@ -44,9 +39,8 @@ std::string noteOn(const LoopReport &loop) {
                                loop.techniques));
   if (loop.code == "other-loop-chosen")
     return note("quiet", "Nested", loop.reason);
-  const bool isGone =
-      llvm::is_contained({"unrolled", "library-call", "removed"}, StringRef(loop.code));
-  return note(isGone ? "quiet" : "caution", isGone ? "No loop" : "Scalar", loop.reason, loop.hint);
+  return isGone(loop) ? note("quiet", "No loop", loop.reason, loop.hint)
+                      : note("caution", "Scalar", loop.reason, loop.hint);
 }
 
 std::string noteOn(const RewriteReport &rewrite) {

@@ -37,9 +37,8 @@ std::string verdictOf(const RewriteReport &rewrite) {
   std::string details = rewrite.subject;
   if (rewrite.pass == "slp")
     details += " in " + countOf(rewrite.width, "lane");
-  for (const std::string &technique : rewrite.techniques)
-    details += ", " + technique;
-  return fmt::format("{} {}", styled(Style::Good, label), details);
+  return fmt::format("{} {}", styled(Style::Good, label),
+                     withTechniques(details, rewrite.techniques));
 }
 
 std::string ownerOf(const LoopReport &loop) {
@@ -52,14 +51,13 @@ std::string verdictOf(const LoopReport &loop) {
     std::string details = countOf(loop.width, "lane");
     if (loop.interleave > 1)
       details += fmt::format(" x {} vectors", loop.interleave);
-    for (const std::string &technique : loop.techniques)
-      details += ", " + technique;
-    return fmt::format("{} {}", styled(Style::Good, "vectorized:"), details);
+    return fmt::format("{} {}", styled(Style::Good, "vectorized:"),
+                       withTechniques(details, loop.techniques));
   }
   std::string label = styled(Style::Caution, "scalar:");
   if (loop.code == "other-loop-chosen")
     label = styled(Style::Faint, "nested:");
-  else if (loop.code == "unrolled" || loop.code == "library-call" || loop.code == "removed")
+  else if (isGone(loop))
     label = styled(Style::Faint, "no loop:");
   return fmt::format("{} {}", label, refusalOf(loop));
 }
@@ -97,6 +95,16 @@ std::string formatElements(const Array &array) {
     items.push_back(formatNumber(elementAt(array, index), array.kind()));
   }
   return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+std::string withTechniques(std::string text, std::span<const std::string> techniques) {
+  for (const std::string &technique : techniques)
+    text += ", " + technique;
+  return text;
+}
+
+bool isGone(const LoopReport &loop) {
+  return loop.code == "unrolled" || loop.code == "library-call" || loop.code == "removed";
 }
 
 void printVerdicts(const Report &report) {

@@ -14,6 +14,11 @@ constexpr std::size_t mostElementsShown = 32;
 
 std::string formatElements(const Array &array);
 
+/// `text`, and each technique after a comma.
+std::string withTechniques(std::string text, std::span<const std::string> techniques);
+/// Whether the compiled code has no such loop any more.
+bool isGone(const LoopReport &loop);
+
 void printVerdicts(const Report &report);
 void printBenchmark(const Benchmark &race);
 

@@ -1,10 +1,12 @@
 #include "cli/crash.hpp"
+#include "cli/diverted_output.hpp"
 #include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/workbench/npy.hpp"
 
@@ -51,16 +53,14 @@ void checkSaves(const Request &request, const Signature &signature) {
   for (const auto &[name, path] : request.saves) {
     const Type &type = findParameter(signature, name).type;
     if (!type.indirection || type.readOnly)
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("cannot save '{}', which is an input; name an array that is not "
-                              "const in {}",
-                              name, signature.spelling));
+      rejectArguments("cannot save '{}', which is an input; name an array that is not "
+                      "const in {}",
+                      name, signature.spelling);
     if (std::error_code absent;
         path.empty() || path == "-" || std::filesystem::equivalent(request.file, path, absent))
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("cannot save '{0}' as '{1}'; name a file other than the source, as "
-                              "in --save {0}={0}.npy",
-                              name, path));
+      rejectArguments("cannot save '{0}' as '{1}'; name a file other than the source, as "
+                      "in --save {0}={0}.npy",
+                      name, path);
   }
 }
 

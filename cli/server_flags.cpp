@@ -2,6 +2,7 @@
 
 #include "runtime/number_syntax.hpp"
 #include "runtime/quantity.hpp"
+#include "runtime/rejection.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -11,11 +12,6 @@ namespace {
 
 using llvm::StringRef;
 using Milliseconds = std::chrono::milliseconds;
-
-[[noreturn]] void reject(std::string_view flag, std::string_view text, std::string_view remedy) {
-  throw Error(ErrorCode::BadOption,
-              fmt::format("'{}' is not a value of {}; {}", text, flag, remedy));
-}
 
 ServerFlag bytes(const char *name, std::size_t &value, std::string_view help) {
   return {name, "BYTES", fmt::format("{} [{}]", help, formatBytes(value)),
@@ -31,7 +27,8 @@ ServerFlag count(const char *name, std::size_t &value, std::size_t least, std::s
                  std::string_view help) {
   return {name, "N", fmt::format("{} [{}]", help, value), [=, &value](const std::string &text) {
             if (StringRef(text).getAsInteger(10, value) || value < least || value > most)
-              reject(name, text, fmt::format("give a whole number from {} to {}", least, most));
+              rejectOption(name, text,
+                           fmt::format("give a whole number from {} to {}", least, most));
           }};
 }
 
@@ -52,7 +49,7 @@ std::vector<ServerFlag> serverFlags(server::Config &config) {
       {"--log-level", "info|warn|off", "info has a line for each request [info]",
        [&](const std::string &text) {
          if (!llvm::is_contained({"info", "warn", "off"}, StringRef(text)))
-           reject("--log-level", text, "use one of: info, warn, off");
+           rejectOption("--log-level", text, "use one of: info, warn, off");
          config.logLevel = text;
        }},
       count("--workers", config.workers, 1, many, "Compiles at once, and runs at once"),

@@ -1,16 +1,17 @@
 #include "cli/subject.hpp"
 
 #include "cli/crash.hpp"
+#include "cli/diverted_output.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
+#include "runtime/overlay.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/workbench/value_syntax.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <utility>
 
 namespace lanewise::cli {
@@ -18,9 +19,7 @@ namespace lanewise::cli {
 Subject::Subject(const Request &request) : request_(request), source_(readSource(request.file)) {}
 
 Module Subject::compile(const Options &overrides) {
-  Options options = namedAfter(request_.file, request_.options);
-  for (const auto &[name, value] : overrides.settings())
-    options.set(name, value);
+  const Options options = overlay(namedAfter(request_.file, request_.options), overrides);
   Module module = request_.remote.empty() ? engine_.compile(source_, options)
                                           : connect(request_).load(engine_, source_, options);
   if (!std::exchange(warned_, true))
@@ -56,23 +55,8 @@ Arguments parseValues(const Request &request, const Signature &signature,
   Arguments arguments;
   for (const auto &[name, text] : request.values)
     if (!arguments.emplace(name, parseValue(text, signature, name, allocate)).second)
-      throw Error(
-          ErrorCode::BadArguments,
-          fmt::format("'{}' is given twice; give it once, and if it is a list, quote it", name));
+      rejectArguments("'{}' is given twice; give it once, and if it is a list, quote it", name);
   return arguments;
-}
-
-DivertedOutput::DivertedOutput(To target) : original_(dup(STDOUT_FILENO)) {
-  std::fflush(stdout);
-  const int sink = target == To::Nowhere ? open("/dev/null", O_WRONLY) : dup(STDERR_FILENO);
-  dup2(sink, STDOUT_FILENO);
-  close(sink);
-}
-
-DivertedOutput::~DivertedOutput() {
-  std::fflush(stdout);
-  dup2(original_, STDOUT_FILENO);
-  close(original_);
 }
 
 } // namespace lanewise::cli

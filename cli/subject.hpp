@@ -4,7 +4,6 @@
 #include "cli/commands.hpp"
 #include "runtime/bound_call.hpp"
 
-#include <cstdio>
 #include <string>
 
 namespace lanewise::cli {
@@ -32,19 +31,5 @@ private:
 /// Parses the request's values for a kernel.
 Arguments parseValues(const Request &request, const Signature &signature,
                       const Allocator &allocate);
-
-/// Keeps what a kernel prints out of the program's answer while it lives.
-class DivertedOutput {
-public:
-  enum class To : std::uint8_t { StandardError, Nowhere };
-
-  explicit DivertedOutput(To target);
-  DivertedOutput(const DivertedOutput &) = delete;
-  DivertedOutput &operator=(const DivertedOutput &) = delete;
-  ~DivertedOutput();
-
-private:
-  int original_;
-};
 
 } // namespace lanewise::cli

@@ -2,6 +2,7 @@
 
 #include "runtime/constants.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -13,11 +14,6 @@
 
 namespace lanewise {
 namespace {
-
-template <typename... Parts>
-[[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) {
-  throw Error(ErrorCode::BadArguments, fmt::format(format, std::forward<Parts>(parts)...));
-}
 
 bool holds(const Type &type, Kind elements, bool inferred) {
   // Optimized IR moves any data as integers, and gives them no sign.
@@ -64,11 +60,12 @@ private:
   void takeNumber(std::size_t position, const Value &value) {
     const auto &[name, type, extent] = parameters_[position];
     if (std::holds_alternative<Array>(value) || std::holds_alternative<std::monostate>(value))
-      reject("'{}' is one {}; give it a number", name, type.spelling);
+      rejectArguments("'{}' is one {}; give it a number", name, type.spelling);
     std::uint64_t bits = 0;
     if (!storeNumber(value, type.kind, signature_.inferred, &bits))
-      reject("{} does not fit '{}', which is {}; give {}", formatNumber(value, Kind::Float64), name,
-             type.spelling, describeRange(type.kind, signature_.inferred));
+      rejectArguments("{} does not fit '{}', which is {}; give {}",
+                      formatNumber(value, Kind::Float64), name, type.spelling,
+                      describeRange(type.kind, signature_.inferred));
     values_[position] = loadNumber(type.kind, &bits);
     if (std::int64_t size = 0; storeNumber(values_[position], Kind::Int64, false, &size))
       sizes_[position] = size;
@@ -78,20 +75,22 @@ private:
     const auto &[name, type, extent] = parameters_[position];
     const auto *array = std::get_if<Array>(&value);
     if (!array)
-      reject("'{}' is a pointer ({}); give it an array", name, type.spelling);
+      rejectArguments("'{}' is a pointer ({}); give it an array", name, type.spelling);
     if (!holds(type, array->kind(), signature_.inferred))
-      reject("'{0}' takes elements of {1}, and the array holds {2}; convert it to {1}", name,
-             nameOf(type.kind), nameOf(array->kind()));
+      rejectArguments("'{0}' takes elements of {1}, and the array holds {2}; convert it to {1}",
+                      name, nameOf(type.kind), nameOf(array->kind()));
     if (array->readOnly() && !type.readOnly)
-      reject("the kernel may write to '{}', and the array is read-only; give a writable array, or "
-             "declare the parameter const",
-             name);
+      rejectArguments(
+          "the kernel may write to '{}', and the array is read-only; give a writable array, or "
+          "declare the parameter const",
+          name);
     if (reinterpret_cast<std::uintptr_t>(array->bytes().data()) % sizeOf(array->kind()) != 0)
-      reject("the array for '{}' is not aligned to {} bytes; copy it to aligned memory", name,
-             sizeOf(array->kind()));
+      rejectArguments("the array for '{}' is not aligned to {} bytes; copy it to aligned memory",
+                      name, sizeOf(array->kind()));
     if (array->kind() == Kind::Bool &&
         std::ranges::any_of(array->bytes(), [](std::byte each) { return each > std::byte{1}; }))
-      reject("the array for '{}' has a bool that is neither 0 nor 1; convert it to those", name);
+      rejectArguments("the array for '{}' has a bool that is neither 0 nor 1; convert it to those",
+                      name);
     values_[position] = *array;
   }
 
@@ -110,11 +109,12 @@ private:
     if (!array)
       std::ignore = storeNumber(values_[position], type.kind, false, &bits);
     if (!std::ranges::equal(given, std::as_bytes(std::span(constant.bytes))))
-      reject("the kernel is compiled for {}, by the option const; leave '{}' out, or compile for "
-             "the new value",
-             array ? fmt::format("other elements of '{}'", name)
-                   : fmt::format("{}={}", name, formatNumber(value, type.kind)),
-             name);
+      rejectArguments(
+          "the kernel is compiled for {}, by the option const; leave '{}' out, or compile for "
+          "the new value",
+          array ? fmt::format("other elements of '{}'", name)
+                : fmt::format("{}={}", name, formatNumber(value, type.kind)),
+          name);
   }
 
   /// The one value of the parameter `unknown` for which `extent` comes to `length`, if there is
@@ -156,8 +156,9 @@ private:
         continue;
       const Parameter &parameter = parameters_[unknown.front()];
       if (std::uint64_t bits = 0; !storeNumber(*size, parameter.type.kind, false, &bits))
-        reject("the length of '{}' makes '{}' {}, which does not fit {}; give a shorter array",
-               parameters_[position].name, parameter.name, *size, parameter.type.spelling);
+        rejectArguments(
+            "the length of '{}' makes '{}' {}, which does not fit {}; give a shorter array",
+            parameters_[position].name, parameter.name, *size, parameter.type.spelling);
       takeNumber(unknown.front(), *size);
       inferredFrom_[unknown.front()] = position;
       return true;
@@ -179,8 +180,8 @@ private:
                              parameter.name);
     }
     if (!missing.empty())
-      reject("no value for '{}'{}; add {} to the call of {}", fmt::join(missing, "', '"), advice,
-             missing.size() == 1 ? "it" : "them", signature_.spelling);
+      rejectArguments("no value for '{}'{}; add {} to the call of {}", fmt::join(missing, "', '"),
+                      advice, missing.size() == 1 ? "it" : "them", signature_.spelling);
   }
 
   /// As in "x[n - k] with n=5, k=2".
@@ -202,8 +203,8 @@ private:
   [[nodiscard]] std::uint64_t extentOf(std::size_t position) const {
     const std::optional<std::int64_t> extent = extents_[position].evaluate(sizes_);
     if (!extent || *extent < 0)
-      reject("the extent of {} {}; change the sizes", describeExtent(position),
-             extent ? "is negative" : "overflows or divides by zero");
+      rejectArguments("the extent of {} {}; change the sizes", describeExtent(position),
+                      extent ? "is negative" : "overflows or divides by zero");
     return *extent;
   }
 
@@ -215,16 +216,16 @@ private:
                          length, length == 1 ? "" : "s", describeExtent(position), extent);
     };
     if (length < extent)
-      reject("{}; give a longer array{}", mismatch(),
-             extents_[position].steps.size() == 1 &&
-                     extents_[position].steps.front().op == jit::Extent::Op::Constant
-                 ? ""
-                 : ", or smaller sizes");
+      rejectArguments("{}; give a longer array{}", mismatch(),
+                      extents_[position].steps.size() == 1 &&
+                              extents_[position].steps.front().op == jit::Extent::Op::Constant
+                          ? ""
+                          : ", or smaller sizes");
     // A longer array is valid C, but beside an inferred size it is more often a mistake.
     for (std::size_t other = 0; other < position && length > extent; ++other)
       if (inferredFrom_[other] && extents_[position].uses(other))
-        reject("{}; make the lengths agree, or give '{}' to use a part of the array", mismatch(),
-               parameters_[other].name);
+        rejectArguments("{}; make the lengths agree, or give '{}' to use a part of the array",
+                        mismatch(), parameters_[other].name);
   }
 
   const jit::Kernel &kernel_;
@@ -274,9 +275,10 @@ void checkCConvention(const jit::Kernel &kernel) {
 
 void checkCallableByName(const Signature &signature) {
   const auto refuse = [&](std::string_view cause) {
-    reject("{} cannot be called by name, because {}; call it through a typed function of the "
-           "library, or from a kernel that takes numbers and arrays of numbers",
-           signature.name, cause);
+    rejectArguments(
+        "{} cannot be called by name, because {}; call it through a typed function of the "
+        "library, or from a kernel that takes numbers and arrays of numbers",
+        signature.name, cause);
   };
   if (signature.variadic)
     refuse("it is variadic");
@@ -295,8 +297,8 @@ const Parameter &findParameter(const Signature &signature, std::string_view name
       return parameter;
     names.emplace_back(parameter.name);
   }
-  reject("{} has no parameter '{}'; {}", signature.name, name,
-         names.empty() ? "call it with no values" : suggest(name, names));
+  rejectArguments("{} has no parameter '{}'; {}", signature.name, name,
+                  names.empty() ? "call it with no values" : suggest(name, names));
 }
 
 std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,

@@ -1,5 +1,6 @@
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 
 #include <lanewise/lanewise.h>
 #include <lanewise/lanewise.hpp>
@@ -81,8 +82,7 @@ template <typename Body> auto guarded(lw_error **error, Body body) noexcept -> d
 
 template <typename T> T *required(T *pointer, std::string_view what) {
   if (!pointer)
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("the {} is null; pass one, or check the call that made it", what));
+    rejectArguments("the {} is null; pass one, or check the call that made it", what);
   return pointer;
 }
 
@@ -107,9 +107,8 @@ Type fromC(const lw_type &type) {
 Value fromC(const lw_value &value) {
   const Kind kind = fromC(value.kind);
   if (sizeOf(kind) == 0)
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' is of kind {}; give an integer, bool or floating kind",
-                            value.name, nameOf(kind)));
+    rejectArguments("'{}' is of kind {}; give an integer, bool or floating kind", value.name,
+                    nameOf(kind));
   if (value.form == LW_NUMBER)
     return loadNumber(kind, required(value.data, "address of a number"));
   if (value.form == LW_ARRAY)
@@ -126,8 +125,7 @@ Arguments fromC(const lw_value *arguments, size_t count) {
   for (const lw_value &argument : listOf(arguments, count, "list of arguments")) {
     const std::string parameter = required(argument.name, "name of an argument");
     if (!values.emplace(parameter, fromC(argument)).second)
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("'{}' is given twice; give it once", parameter));
+      rejectArguments("'{}' is given twice; give it once", parameter);
   }
   return values;
 }

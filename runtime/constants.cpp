@@ -2,6 +2,7 @@
 
 #include "runtime/number.hpp"
 #include "runtime/number_syntax.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -15,8 +16,7 @@ constexpr std::size_t maxElements = 4096;
 
 [[noreturn]] void reject(const Signature &signature, const Parameter &parameter,
                          std::string_view problem) {
-  throw Error(ErrorCode::BadArguments, fmt::format("const cannot bind '{}' of {}: {}",
-                                                   parameter.name, signature.name, problem));
+  rejectArguments("const cannot bind '{}' of {}: {}", parameter.name, signature.name, problem);
 }
 
 jit::Kernel::Constant read(const Signature &signature, std::size_t position, llvm::StringRef text) {
@@ -79,11 +79,10 @@ void bindConstants(std::span<jit::Kernel> kernels,
   }
   for (const auto &[name, text] : texts)
     if (!names.contains(name))
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("const names '{}', which is no kernel's parameter; {}", name,
-                              names.empty() ? "leave it out"
-                                            : suggest(name, std::vector<std::string_view>(
-                                                                names.begin(), names.end()))));
+      rejectArguments(
+          "const names '{}', which is no kernel's parameter; {}", name,
+          names.empty() ? "leave it out"
+                        : suggest(name, std::vector<std::string_view>(names.begin(), names.end())));
 }
 
 Value valueOf(const jit::Kernel &kernel, const jit::Kernel::Constant &constant) {

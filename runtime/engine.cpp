@@ -5,6 +5,7 @@
 #include "runtime/log.hpp"
 #include "runtime/module_state.hpp"
 #include "runtime/option_table.hpp"
+#include "runtime/overlay.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/unwrap.hpp"
 
@@ -30,9 +31,7 @@ Engine::State::State(Options options)
     : options(std::move(options)), session(unwrap(jit::Session::create())) {}
 
 Order Engine::State::orderFor(const Options &overrides) const {
-  Order order{options, {}};
-  for (const auto &[name, value] : overrides.settings())
-    order.options.set(name, value);
+  Order order{overlay(options, overrides), {}};
   applyOptions(order.options, order.settings);
   return order;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/json_members.hpp"
 #include "runtime/number.hpp"
+#include "runtime/quantity.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -20,8 +21,6 @@ constexpr std::array<std::string_view, 3> severities = {"note", "warning", "erro
 std::string dump(const Json &json) {
   return json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
 }
-
-double milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
 
 Json write(std::chrono::nanoseconds time) { return milliseconds(time); }
 Json write(Kind kind) { return nameOf(kind); }

@@ -1,6 +1,6 @@
 // The JSON forms of reports, results and errors. Each is one line. They are also how a report
-// travels from a sandbox, a store or a server, so a field that json_members.hpp
-// does not list does not arrive.
+// travels from a sandbox, a store or a server, so a field that json_members.hpp does not list
+// does not arrive.
 #pragma once
 
 #include "runtime/artifact.hpp"

@@ -1,4 +1,5 @@
 #include "runtime/log.hpp"
+#include "runtime/quantity.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -25,8 +26,6 @@ std::string escaped(llvm::StringRef text) {
   llvm::printEscapedString(text, stream);
   return result;
 }
-
-double milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
 
 } // namespace
 

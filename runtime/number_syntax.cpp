@@ -1,6 +1,7 @@
 #include "runtime/number_syntax.hpp"
 
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -16,11 +17,6 @@ struct Unit {
   StringRef suffix;
   double factor;
 };
-
-[[noreturn]] void reject(std::string_view option, std::string_view text, std::string_view remedy) {
-  throw Error(ErrorCode::BadOption,
-              fmt::format("'{}' is not a value of {}; {}", text, option, remedy));
-}
 
 /// A number and perhaps a unit. NaN if it is neither.
 double parseQuantity(StringRef text, std::initializer_list<Unit> units) {
@@ -62,14 +58,14 @@ std::size_t parseBytes(std::string_view option, StringRef text) {
   std::ignore = plain.consume_back_insensitive("iB") || plain.consume_back_insensitive("B");
   const double size = parseQuantity(plain, {{"", 1}, {"K", 0x1p10}, {"M", 0x1p20}, {"G", 0x1p30}});
   if (std::isnan(size) || size < 1 || size > 0x1p46)
-    reject(option, text, "give a size such as 4096, 64K, 256M or 2G");
+    rejectOption(option, text, "give a size such as 4096, 64K, 256M or 2G");
   return static_cast<std::size_t>(size);
 }
 
 std::chrono::milliseconds parseSeconds(std::string_view option, StringRef text) {
   const double time = parseQuantity(text, {{"", 1e3}, {"s", 1e3}, {"ms", 1}});
   if (std::isnan(time) || time < 1 || time > 365 * 86'400e3)
-    reject(option, text, "give seconds, such as 10 or 0.25, up to a year");
+    rejectOption(option, text, "give seconds, such as 10 or 0.25, up to a year");
   return std::chrono::milliseconds(static_cast<std::int64_t>(time));
 }
 

@@ -3,6 +3,7 @@
 
 #include "jit/target.hpp"
 #include "runtime/number_syntax.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/unwrap.hpp"
 
@@ -24,8 +25,7 @@ struct Given {
   llvm::StringRef text;
 
   [[noreturn]] void reject(std::string_view remedy) const {
-    throw Error(ErrorCode::BadOption,
-                fmt::format("'{}' is not a value of {}; {}", text.str(), option.name, remedy));
+    rejectOption(option.name, text, remedy);
   }
 
   /// The position of the text among the option's values.

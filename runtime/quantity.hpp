@@ -1,4 +1,4 @@
-// Limits, as messages state them.
+// Sizes and times, as messages state them.
 #pragma once
 
 #include <fmt/format.h>
@@ -15,6 +15,8 @@ inline std::string formatBytes(std::size_t bytes) {
       return fmt::format("{} {}", bytes >> shift, unit);
   return fmt::format("{} bytes", bytes);
 }
+
+inline double milliseconds(std::chrono::duration<double, std::milli> time) { return time.count(); }
 
 inline std::string formatSeconds(std::chrono::duration<double> time) {
   return fmt::format("{} s", time.count());

@@ -2,6 +2,7 @@
 
 #include "jit/settings.hpp"
 #include "runtime/files.hpp"
+#include "runtime/overlay.hpp"
 
 namespace lanewise {
 
@@ -10,11 +11,7 @@ std::string readSource(const std::filesystem::path &path) {
 }
 
 Options namedAfter(const std::filesystem::path &path, const Options &options) {
-  Options named;
-  named.set("source-name", path == "-" ? "<stdin>" : path.string());
-  for (const auto &[name, value] : options.settings())
-    named.set(name, value);
-  return named;
+  return overlay({{"source-name", path == "-" ? "<stdin>" : path.string()}}, options);
 }
 
 } // namespace lanewise

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/rejection.hpp"
 #include <array>
 #include <cstdlib>
 
@@ -44,8 +45,7 @@ Array::Array(Kind kind, const void *data, std::size_t size, std::shared_ptr<void
     throw Error(ErrorCode::BadArguments,
                 "an array holds integers, bool, float or double; use one of those kinds");
   if (!data && size != 0)
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("an array of {} elements is at a null address; give its data", size));
+    rejectArguments("an array of {} elements is at a null address; give its data", size);
 }
 
 Array::Array(Kind kind, void *data, std::size_t size, std::shared_ptr<void> owner)
@@ -71,8 +71,7 @@ Array Array::zeros(Kind kind, std::size_t size) {
 
 void *Array::checkedData(Kind kind, bool writable) const {
   if (kind != kind_)
-    throw Error(ErrorCode::BadArguments, fmt::format("the array holds {0}, not {1}; ask for {0}",
-                                                     nameOf(kind_), nameOf(kind)));
+    rejectArguments("the array holds {0}, not {1}; ask for {0}", nameOf(kind_), nameOf(kind));
   if (writable && readOnly_)
     throw Error(ErrorCode::BadArguments, "the array is read-only; ask for const elements");
   return const_cast<void *>(data_);

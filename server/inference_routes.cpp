@@ -2,6 +2,8 @@
 
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
+#include "runtime/quantity.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "server/connection.hpp"
 #include "server/pending_call.hpp"
@@ -66,9 +68,8 @@ std::vector<Output> requestedOutputs(const JsonNode &body, const Signature &sign
     const std::string &name = item.at("name").asText();
     const auto output = std::ranges::find(all, name, &Output::name);
     if (output == all.end())
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("{} has no output '{:.80}'; {}", signature.name, name,
-                              all.empty() ? "ask for none" : suggest(name, names)));
+      rejectArguments("{} has no output '{:.80}'; {}", signature.name, name,
+                      all.empty() ? "ask for none" : suggest(name, names));
     if (std::ranges::count(chosen, name, &Output::name))
       badRequest("the output '{}' is asked for twice; list it once", name);
     if (parameterOf(item, "classification") || parameterOf(item, "shared_memory_region"))
@@ -100,8 +101,8 @@ void readElements(Request &request, const TensorHeader &tensor, const Array &arr
 void giveScalar(PendingCall &call, const Parameter &parameter, const TensorHeader &tensor,
                 Request &request) {
   if (tensor.size != 1)
-    throw Error(ErrorCode::BadArguments, fmt::format("'{}' is one {}; give it the shape [1]",
-                                                     parameter.name, parameter.type.spelling));
+    rejectArguments("'{}' is one {}; give it the shape [1]", parameter.name,
+                    parameter.type.spelling);
   if (tensor.data) {
     checkExact((*tensor.data)[0], parameter.type.kind, parameter.name);
     call.give(parameter, (*tensor.data)[0]);
@@ -193,8 +194,7 @@ Response postInfer(const Context &context) {
 
   Response response(
       fmt::format(R"({{"model_name":{},{}"parameters":{{"run_ms":{}{}}},"outputs":[)",
-                  textToJson(context.subject), idMember,
-                  std::chrono::duration<double, std::milli>(call.time).count(),
+                  textToJson(context.subject), idMember, milliseconds(call.time),
                   call.printed.empty() ? "" : R"(,"printed":)" + textToJson(call.printed)));
   const SizeCheck check = context.outputCheck();
   const char *separator = "";

@@ -2,6 +2,7 @@
 
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/repeater.hpp"
 #include "server/pending_call.hpp"
 
@@ -80,9 +81,8 @@ std::string_view functionIn(const JsonNode &body) {
 }
 
 [[noreturn]] void reject(const Parameter &parameter, std::string_view remedy) {
-  throw Error(ErrorCode::BadArguments,
-              fmt::format("bad value for '{}', which is {}; {}", parameter.name,
-                          parameter.type.spelling, remedy));
+  rejectArguments("bad value for '{}', which is {}; {}", parameter.name, parameter.type.spelling,
+                  remedy);
 }
 
 void giveText(PendingCall &call, const Parameter &parameter, const std::string &text) {

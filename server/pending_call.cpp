@@ -2,6 +2,7 @@
 
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 
 #include <cmath>
 
@@ -10,9 +11,8 @@ namespace lanewise::server {
 void checkExact(const Value &number, Kind kind, std::string_view name) {
   const auto *real = std::get_if<double>(&number);
   if (real && std::abs(*real) >= 0x1p53 && isInteger(kind) && sizeOf(kind) == 8)
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("{} does not fit '{}' exactly; give {}, in digits alone", *real, name,
-                            describeRange(kind, /*signless=*/false)));
+    rejectArguments("{} does not fit '{}' exactly; give {}, in digits alone", *real, name,
+                    describeRange(kind, /*signless=*/false));
 }
 
 PendingCall::PendingCall(const Context &context, Catalog::Entry module, std::string_view function,
@@ -33,8 +33,7 @@ Array PendingCall::allocate(Kind kind, std::size_t size, bool isOutput) {
 
 void PendingCall::give(const Parameter &parameter, const Value &number) {
   if (!arguments_.emplace(parameter.name, number).second)
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' is given twice; give it once", parameter.name));
+    rejectArguments("'{}' is given twice; give it once", parameter.name);
 }
 
 Array PendingCall::giveArray(const Parameter &parameter, Kind kind, std::uint64_t size) {
@@ -50,10 +49,9 @@ void PendingCall::giveArray(const Parameter &parameter, Kind kind, const PackedN
     const Value number = numbers[index];
     checkExact(number, kind, parameter.name);
     if (!storeNumber(number, kind, signless, bytes + index * sizeOf(kind)))
-      throw Error(ErrorCode::BadArguments,
-                  fmt::format("element {} of '{}' is {}, which does not fit {}; each must be {}",
-                              index, parameter.name, formatNumber(number, Kind::Float64),
-                              nameOf(kind), describeRange(kind, signless)));
+      rejectArguments("element {} of '{}' is {}, which does not fit {}; each must be {}", index,
+                      parameter.name, formatNumber(number, Kind::Float64), nameOf(kind),
+                      describeRange(kind, signless));
   }
 }
 

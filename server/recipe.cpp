@@ -1,6 +1,7 @@
 #include "server/recipe.hpp"
 
 #include "runtime/option_table.hpp"
+#include "runtime/overlay.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA256.h>
@@ -36,10 +37,7 @@ std::optional<Recipe> Recipe::fromBytes(std::string_view id, std::string bytes) 
 }
 
 Recipe Recipe::with(const Options &overrides) const {
-  Options all = options();
-  for (const auto &[name, value] : overrides.settings())
-    all.set(name, value);
-  return {source(), all};
+  return {source(), overlay(options(), overrides)};
 }
 
 std::string_view Recipe::source() const {

@@ -2,6 +2,7 @@
 
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "server/http.hpp"
 
 #include <algorithm>
@@ -13,11 +14,6 @@ namespace {
 constexpr std::array<std::string_view, numberKinds.size()> datatypes = {
     "BOOL",   "INT8",  "UINT8",  "INT16", "UINT16", "INT32",
     "UINT32", "INT64", "UINT64", "FP32",  "FP64"};
-
-template <typename... Parts>
-[[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) {
-  throw Error(ErrorCode::BadArguments, fmt::format(format, std::forward<Parts>(parts)...));
-}
 
 } // namespace
 
@@ -35,18 +31,18 @@ TensorHeader::TensorHeader(const JsonNode &node) : name(node.at("name").asText()
   const std::string &datatype = node.at("datatype").asText();
   const auto *found = std::ranges::find(datatypes, datatype);
   if (found == datatypes.end())
-    reject("the datatype '{:.20}' of '{:.80}' is not supported; use one of: {}", datatype, name,
-           fmt::join(datatypes, ", "));
+    rejectArguments("the datatype '{:.20}' of '{:.80}' is not supported; use one of: {}", datatype,
+                    name, fmt::join(datatypes, ", "));
   kind = numberKinds.at(found - datatypes.begin());
 
   for (const JsonNode &length : node.at("shape").items())
     if (__builtin_mul_overflow(size, shape.emplace_back(length.asCount()), &size) || size >> 60)
-      reject("the shape of '{:.80}' overflows; give its true lengths", name);
+      rejectArguments("the shape of '{:.80}' overflows; give its true lengths", name);
 
   const JsonNode *parameters = node.find("parameters");
   if (const JsonNode *stated = parameters ? parameters->find("binary_data_size") : nullptr) {
     if (stated->asCount() != bytes() || node.find("data"))
-      reject(
+      rejectArguments(
           "'{:.80}' has a binary_data_size of {}; make it the {} bytes of its shape and datatype, "
           "and give no 'data' beside it",
           name, stated->asCount(), bytes());
@@ -54,11 +50,11 @@ TensorHeader::TensorHeader(const JsonNode &node) : name(node.at("name").asText()
   }
   const JsonNode *elements = node.find("data");
   if (!elements || elements->type != JsonNode::Type::Numbers)
-    reject("'{:.80}' has no elements; give a list as 'data', or a binary_data_size", name);
+    rejectArguments("'{:.80}' has no elements; give a list as 'data', or a binary_data_size", name);
   data = &elements->numbers;
   if (data->size() != size)
-    reject("'{:.80}' has {} elements, and its shape has {}; make them agree", name, data->size(),
-           size);
+    rejectArguments("'{:.80}' has {} elements, and its shape has {}; make them agree", name,
+                    data->size(), size);
 }
 
 std::string describeTensor(std::string_view name, Kind kind, std::string_view shape) {

@@ -3,6 +3,7 @@
 #include "cli/listings.hpp"
 #include "cli/repl/statements.hpp"
 #include "cli/terminal.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -61,10 +62,8 @@ std::size_t findStage(std::span<const StageReport> stages, StringRef kernel, Str
       return number;
     names.insert(stage.pass);
   }
-  throw Error(
-      ErrorCode::BadArguments,
-      fmt::format("there is no pass '{}'; {}", pass.str(),
-                  suggest(pass, std::vector<std::string_view>(names.begin(), names.end()))));
+  rejectArguments("there is no pass '{}'; {}", pass.str(),
+                  suggest(pass, std::vector<std::string_view>(names.begin(), names.end())));
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "jit/plain_text.hpp"
 #include "jit/settings.hpp"
 #include "runtime/files.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/suggestion.hpp"
 
@@ -36,7 +37,7 @@ std::string pathIn(StringRef words, std::string_view command) {
   if (words.size() > 1 && words.front() == words.back() && StringRef("\"'").contains(words.front()))
     words = words.drop_front().drop_back();
   if (words.empty() || words == "-")
-    throw Error(ErrorCode::BadArguments, fmt::format("no file is named; write :{} FILE", command));
+    rejectArguments("no file is named; write :{} FILE", command);
   return words.str();
 }
 
@@ -151,8 +152,7 @@ void Session::runCommand(StringRef line) {
   std::vector<std::string_view> names;
   for (const Command &command : commands())
     names.push_back(command.name);
-  throw Error(ErrorCode::BadArguments, fmt::format("there is no command '{}'; {}", word.str(),
-                                                   suggest(word.drop_front(), names)));
+  rejectArguments("there is no command '{}'; {}", word.str(), suggest(word.drop_front(), names));
 }
 
 void Session::load(StringRef words) {
@@ -200,8 +200,7 @@ void Session::replay(StringRef script, const std::string &file) {
 void Session::save(StringRef words) {
   const std::string path = pathIn(words, "save");
   if (hasExtension(path, {".c", ".h", ".ll", ".bc", ".npy"}))
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' is not a name for a script; use one such as session.lw", path));
+    rejectArguments("'{}' is not a name for a script; use one such as session.lw", path);
   writeFile(path, {fmt::format("{}\n", fmt::join(workspace_.script, "\n"))});
   fmt::print("Saved {} to {}.\n", countOf(workspace_.script.size(), "input"), printable(path));
 }
@@ -227,9 +226,7 @@ void Session::set(StringRef words) {
 
 void Session::undo(StringRef /*words*/) {
   if (earlier_.empty())
-    throw Error(
-        ErrorCode::BadArguments,
-        fmt::format("there is nothing to undo; only the last {} changes are kept", maxUndo));
+    rejectArguments("there is nothing to undo; only the last {} changes are kept", maxUndo);
   const std::vector<std::string> undone =
       std::exchange(workspace_, std::move(earlier_.back())).script;
   earlier_.pop_back();

@@ -4,6 +4,7 @@
 #include "cli/terminal.hpp"
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/workbench/value_syntax.hpp"
 
@@ -14,11 +15,6 @@ namespace lanewise::cli::repl {
 namespace {
 
 using llvm::StringRef;
-
-template <typename... Parts>
-[[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) {
-  throw Error(ErrorCode::BadArguments, fmt::format(format, std::forward<Parts>(parts)...));
-}
 
 /// The identifier at the front, if there is one, and the rest without its spaces.
 std::pair<StringRef, StringRef> splitName(StringRef text) {
@@ -83,9 +79,9 @@ const Variable *variableIn(StringRef text, const Workspace &workspace) {
     return nullptr;
   const std::vector<std::string_view> names(llvm::make_first_range(workspace.variables).begin(),
                                             llvm::make_first_range(workspace.variables).end());
-  reject("there is no variable '{}'; {}", name.str(),
-         names.empty() ? fmt::format("make it, as in {} = rand(1000)", name.str())
-                       : suggest(name, names));
+  rejectArguments("there is no variable '{}'; {}", name.str(),
+                  names.empty() ? fmt::format("make it, as in {} = rand(1000)", name.str())
+                                : suggest(name, names));
 }
 
 /// A value is named in messages, and `rand` is seeded, after `name`.
@@ -122,8 +118,9 @@ Array copyAs(const Array &array, Kind kind, StringRef name) {
   for (std::size_t index = 0; index < array.size(); ++index)
     if (!storeNumber(elementAt(array, index), kind, false,
                      writableBytes(copy) + index * sizeOf(kind)))
-      reject("{0}[{1}] is {2}, which does not fit {3}; make {0} anew, or use another variable",
-             name.str(), index, formatNumber(elementAt(array, index), array.kind()), nameOf(kind));
+      rejectArguments(
+          "{0}[{1}] is {2}, which does not fit {3}; make {0} anew, or use another variable",
+          name.str(), index, formatNumber(elementAt(array, index), array.kind()), nameOf(kind));
   return copy;
 }
 
@@ -166,8 +163,8 @@ bool executeCall(StringRef target, StringRef text, Workspace &workspace) {
   };
   const bool isVoid = signature.result.kind == Kind::Void;
   if (!target.empty() && isVoid && llvm::count_if(signature.parameters, isSupplied) != 1)
-    reject("{} gives no single value to keep in '{}'; pass variables for its outputs", call.kernel,
-           target.str());
+    rejectArguments("{} gives no single value to keep in '{}'; pass variables for its outputs",
+                    call.kernel, target.str());
   const CallResult result =
       workspace.unitOf(call.kernel).compiled->call(call.kernel, call.arguments);
   printTo(stdout, printable(result.printed));
@@ -207,8 +204,9 @@ bool isStatement(StringRef line, const Workspace &workspace) {
 Call evaluateCall(StringRef text, const Workspace &workspace) {
   auto [name, list] = splitName(withoutEnding(text));
   if (name.empty() || !list.consume_front("(") || !list.consume_back(")"))
-    reject("'{:.60}' is not a call; write one such as saxpy(a=2, x=rand(1000)), on one line",
-           text.trim().str());
+    rejectArguments(
+        "'{:.60}' is not a call; write one such as saxpy(a=2, x=rand(1000)), on one line",
+        text.trim().str());
   const Signature &signature = workspace.signatureOf(name);
   checkCallableByName(signature);
   Call call{name.str(), {}, {}};
@@ -218,7 +216,7 @@ Call evaluateCall(StringRef text, const Workspace &workspace) {
   for (const auto [position, argument] : llvm::enumerate(arguments)) {
     const auto [label, value] = splitAssignment(argument);
     if (label.empty() && position >= signature.parameters.size())
-      reject("there are too many arguments; the kernel is {}", signature.spelling);
+      rejectArguments("there are too many arguments; the kernel is {}", signature.spelling);
     const Parameter &parameter =
         label.empty() ? signature.parameters[position] : findParameter(signature, label);
     const Variable *variable = variableIn(value, workspace);
@@ -229,7 +227,7 @@ Call evaluateCall(StringRef text, const Workspace &workspace) {
                       variable ? pass(value, *variable, parameter, signature.inferred)
                                : parseValue(value, signature, parameter.name, Array::zeros))
              .second)
-      reject("'{}' is given twice; the kernel is {}", parameter.name, signature.spelling);
+      rejectArguments("'{}' is given twice; the kernel is {}", parameter.name, signature.spelling);
   }
   return call;
 }

@@ -1,5 +1,6 @@
 #include "cli/repl/workspace.hpp"
 
+#include "runtime/overlay.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -10,11 +11,7 @@ Workspace::Workspace(Backend backend, Options options)
     : backend_(std::move(backend)), options_(std::move(options)) {}
 
 Compiled Workspace::compile(const Unit &unit, const Options &overrides) const {
-  Options options = options_;
-  for (const Options *more : {&unit.options, &overrides})
-    for (const auto &[name, value] : more->settings())
-      options.set(name, value);
-  return backend_.compile(unit.source, options);
+  return backend_.compile(unit.source, overlay(overlay(options_, unit.options), overrides));
 }
 
 std::vector<std::string> Workspace::install(const std::string &key, Unit unit,

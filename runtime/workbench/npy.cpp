@@ -4,6 +4,7 @@
 
 #include "runtime/files.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -60,16 +61,14 @@ public:
 
 private:
   [[noreturn]] void damaged(std::string_view cause) const {
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' is not a valid .npy file: {}; save it again with numpy.save",
-                            name_, cause));
+    rejectArguments("'{}' is not a valid .npy file: {}; save it again with numpy.save", name_,
+                    cause);
   }
 
   [[noreturn]] void unsupported(std::string_view type) const {
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' holds {}, and a kernel takes integers, bool, float32 or float64; "
-                            "convert it with astype and save it again",
-                            name_, type));
+    rejectArguments("'{}' holds {}, and a kernel takes integers, bool, float32 or float64; "
+                    "convert it with astype and save it again",
+                    name_, type);
   }
 
   [[nodiscard]] Kind kindOf(llvm::StringRef code, llvm::StringRef type) const {

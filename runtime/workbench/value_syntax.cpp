@@ -3,6 +3,7 @@
 #include "runtime/files.hpp"
 #include "runtime/number.hpp"
 #include "runtime/number_syntax.hpp"
+#include "runtime/rejection.hpp"
 #include "runtime/workbench/npy.hpp"
 
 #include <fmt/format.h>
@@ -52,9 +53,8 @@ public:
 private:
   template <typename... Parts>
   [[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) const {
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("bad value for '{}': {}", parameter_.name,
-                            fmt::format(format, std::forward<Parts>(parts)...)));
+    rejectArguments("bad value for '{}': {}", parameter_.name,
+                    fmt::format(format, std::forward<Parts>(parts)...));
   }
 
   void takeTypePrefix(StringRef &text) {

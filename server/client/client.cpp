@@ -1,6 +1,7 @@
 #include "runtime/binding.hpp"
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/rejection.hpp"
 #include "server/client/transport.hpp"
 #include "server/http.hpp"
 #include "server/tensor.hpp"
@@ -36,8 +37,7 @@ Array asTensor(std::string_view name, const Value &value) {
   if (const auto *array = std::get_if<Array>(&value))
     return *array;
   if (std::holds_alternative<std::monostate>(value))
-    throw Error(ErrorCode::BadArguments,
-                fmt::format("'{}' has no value; give it a number or an array", name));
+    rejectArguments("'{}' has no value; give it a number or an array", name);
   if (std::holds_alternative<double>(value))
     return server::scalarTensor(value, Kind::Float64);
   return server::scalarTensor(value, std::holds_alternative<std::int64_t>(value) ? Kind::Int64
@@ -57,8 +57,7 @@ void checkForms(const Signature &signature, const Arguments &arguments) {
     else if (array && array->readOnly() && isOutput(parameter))
       remedy = "a writable array";
     if (!remedy.empty())
-      throw Error(ErrorCode::BadArguments, fmt::format("'{}' is {}; give it {}", parameter.name,
-                                                       parameter.type.spelling, remedy));
+      rejectArguments("'{}' is {}; give it {}", parameter.name, parameter.type.spelling, remedy);
   }
 }
 

@@ -1,4 +1,4 @@
-// What an IR instruction costs, once the back end has selected x86 instructions for it.
+// What an IR instruction costs, once the back end has selected machine instructions for it.
 #pragma once
 
 #include "vectorize/target/target_description.hpp"

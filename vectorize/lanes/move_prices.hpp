@@ -1,4 +1,4 @@
-// What it costs an x86 CPU to move lanes. The unit is one simple vector instruction.
+// What it costs the CPU to move lanes. The unit is one simple vector instruction.
 #pragma once
 
 #include "vectorize/target/target_description.hpp"

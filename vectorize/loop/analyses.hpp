@@ -3,6 +3,8 @@
 #include "vectorize/loop/loop_options.hpp"
 #include "vectorize/target/target_description.hpp"
 
+#include <llvm/IR/PassManager.h>
+
 namespace llvm {
 class AAResults;
 class DataLayout;
@@ -15,6 +17,9 @@ namespace lanewise::vectorize {
 
 /// What every stage may consult about the function and the machine.
 struct Analyses {
+  static Analyses of(llvm::Function &function, llvm::FunctionAnalysisManager &manager,
+                     const TargetDescription &target, const LoopOptions &options);
+
   const llvm::DataLayout &layout;
   llvm::LoopInfo &loops;
   llvm::DominatorTree &dominators;

@@ -112,6 +112,9 @@ struct LoopPlan {
   Recipe *outermost(Recipe *recipe) const;
   /// Whether the value is the same throughout the loop.
   bool isInvariant(const Recipe *recipe) const { return !recipe->isInside(body); }
+  const Access &accessOf(const Recipe *recipe) const {
+    return accesses.find(const_cast<Recipe *>(recipe))->second;
+  }
   /// The scalar evolution of a simple invariant, or null.
   const llvm::SCEV *expressionOf(const Recipe *recipe) const;
   /// Vector code is to run only if this invariant is true.

@@ -14,7 +14,6 @@
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
 
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -59,13 +58,7 @@ class Round {
 public:
   Round(Function &function, FunctionAnalysisManager &manager, const TargetDescription &target,
         const LoopOptions &options, bool assumeUnitStrides)
-      : analyses_{function.getDataLayout(),
-                  manager.getResult<LoopAnalysis>(function),
-                  manager.getResult<DominatorTreeAnalysis>(function),
-                  manager.getResult<ScalarEvolutionAnalysis>(function),
-                  manager.getResult<AAManager>(function),
-                  target,
-                  options},
+      : analyses_(Analyses::of(function, manager, target, options)),
         assumeUnitStrides_(assumeUnitStrides) {
     AssumptionCache &assumptions = manager.getResult<AssumptionAnalysis>(function);
     for (Loop *loop : SmallVector<Loop *>(analyses_.loops.begin(), analyses_.loops.end()))

@@ -167,7 +167,7 @@ private:
     unsigned narrowest = 64;
     unsigned widest = 8;
     for (const Recipe *recipe : recipesIn(plan_.body)) {
-      const Recipe *data = recipe->is(Op::Store) ? recipe->operand(1) : recipe;
+      const Recipe *data = recipe->data();
       if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
           data->is(Op::Induction))
         continue;

@@ -9,6 +9,7 @@
 #include "vectorize/nest/dependences.hpp"
 
 #include "vectorize/loop/analysis/affine.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/nest/bounds.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -126,18 +127,14 @@ private:
 };
 
 bool mayAlias(const Nest &nest, ArrayRef<Node *> first, ArrayRef<Node *> second) {
-  const bool scopesLastOneIteration = any_of(nest.source.blocks(), [](const BasicBlock *block) {
-    return any_of(*block, IsaPred<NoAliasScopeDeclInst>);
-  });
+  const LastingTags tags(nest.source.getBlocks());
   const auto locationOf = [&](const Node *access) -> std::optional<MemoryLocation> {
     const auto *base =
         dyn_cast<SCEVUnknown>(nest.analyses.evolution.getPointerBase(access->index.start));
     if (!base)
       return std::nullopt;
-    AAMDNodes tags = cast<Instruction>(access->origin)->getAAMetadata();
-    if (scopesLastOneIteration)
-      tags.Scope = tags.NoAlias = nullptr;
-    return MemoryLocation::getBeforeOrAfter(base->getValue(), tags);
+    return MemoryLocation::getBeforeOrAfter(base->getValue(),
+                                            tags.of(*cast<Instruction>(access->origin)));
   };
   return any_of(first, [&](const Node *a) {
     return any_of(second, [&](const Node *b) {

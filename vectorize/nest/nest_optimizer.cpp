@@ -9,13 +9,13 @@
 // that gains nothing is left as it is, and the loops inside it get their turn.
 #include "vectorize/nest/nest_optimizer.hpp"
 
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/nest/dependences.hpp"
 #include "vectorize/nest/emit.hpp"
 #include "vectorize/nest/lift.hpp"
 #include "vectorize/nest/promote.hpp"
 #include "vectorize/nest/schedules.hpp"
 
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -102,12 +102,9 @@ Schedule improve(Nest &nest, ArrayRef<Node *> loops, ArrayRef<Node *> body) {
 bool optimize(Loop &loop, const Analyses &analyses) {
   constexpr size_t maxInstructions = 400;
   constexpr size_t maxLoops = 10;
-  size_t size = 0;
-  for (const BasicBlock *block : loop.blocks())
-    size += block->size();
   Nest nest(loop, analyses);
-  if (size > maxInstructions || loop.getLoopsInPreorder().size() > maxLoops || !lift(nest) ||
-      !locateAccesses(nest))
+  if (instructionsIn(loop) > maxInstructions || loop.getLoopsInPreorder().size() > maxLoops ||
+      !lift(nest) || !locateAccesses(nest))
     return false;
   promote(nest, nest.body);
   const Schedule better = improve(nest, {}, nest.body);
@@ -135,13 +132,7 @@ PreservedAnalyses NestOptimizerPass::run(Function &function, FunctionAnalysisMan
 
   constexpr unsigned maxChanges = 16;
   for (unsigned changes = 0; !headers.empty() && changes < maxChanges;) {
-    const Analyses current{function.getDataLayout(),
-                           analyses.getResult<LoopAnalysis>(function),
-                           analyses.getResult<DominatorTreeAnalysis>(function),
-                           analyses.getResult<ScalarEvolutionAnalysis>(function),
-                           analyses.getResult<AAManager>(function),
-                           target_,
-                           options_};
+    const Analyses current = Analyses::of(function, analyses, target_, options_);
     Loop *loop = current.loops.getLoopFor(cast_or_null<BasicBlock>(headers.pop_back_val()));
     if (!loop)
       continue;

@@ -29,7 +29,7 @@ bool isLibraryCall(const Node *node) {
 }
 
 /// Whether a value that the loop carries is rounded on its way to the next iteration.
-bool roundsInOrder(const Node *loop) {
+bool carriesRoundedValue(const Node *loop) {
   const auto isPhi = [](const Node *node) { return node->is(Kind::Phi); };
   return any_of(loop->phis, [&](Node *phi) {
     return any_of(reachedFrom({phi->operands[1]}, isPhi), [&](Node *node) {
@@ -69,7 +69,7 @@ unsigned columnsFor(const Nest &nest, const Node *loop, const Node *lanes) {
   const Analyses &known = nest.analyses;
   const Analyses unforced{known.layout,  known.loops,  known.dominators, known.evolution,
                           known.aliases, known.target, options};
-  const bool isSerial = roundsInOrder(loop) || !source.isInnermost() ||
+  const bool isSerial = carriesRoundedValue(loop) || !source.isInnermost() ||
                         proposeFor(source, unforced, /*assumeUnitStrides=*/false).verdict;
   return isSerial ? columns : 0;
 }

@@ -98,6 +98,11 @@ public:
   bool isSpeculatable() const;
   bool isDivision() const { return op_ >= Op::UDiv && op_ <= Op::SRem; }
   bool isExtension() const { return is(Op::ZExt) || is(Op::SExt); }
+  bool isMultiplyAdd() const { return is(llvm::Intrinsic::fmuladd) || is(llvm::Intrinsic::fma); }
+  /// Whether it is an induction that goes up by one.
+  bool countsUp() const { return is(Op::Induction) && operand(1)->isOne(); }
+  /// What a store writes; any other recipe itself.
+  const Recipe *data() const { return is(Op::Store) ? operand(1) : this; }
 
   llvm::Constant *constant() const { return llvm::dyn_cast_or_null<llvm::Constant>(value); }
   /// The value of an integer constant, or of a vector that repeats one.

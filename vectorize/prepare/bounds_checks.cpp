@@ -10,6 +10,7 @@
 
 #include "vectorize/loop/analysis/trip_count.hpp"
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/prepare/index_ranges.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -121,10 +122,7 @@ private:
 
 bool mayHaveChecks(const Loop &nest) {
   constexpr size_t maxInstructions = 400;
-  size_t size = 0;
-  for (const BasicBlock *block : nest.blocks())
-    size += block->size();
-  return size <= maxInstructions && !nest.getExitingBlock() && nest.isSafeToClone();
+  return instructionsIn(nest) <= maxInstructions && !nest.getExitingBlock() && nest.isSafeToClone();
 }
 
 } // namespace

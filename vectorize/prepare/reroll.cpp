@@ -6,6 +6,7 @@
 // Each field then runs whole before the next. Accesses whose order that changes must not meet. A
 // carried value either passes through the fields in order, or gathers its terms with an operation
 // that allows any order. A search stops the copy, and the source does that iteration again.
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/prepare/accumulators.hpp"
 #include "vectorize/prepare/fields.hpp"
 #include "vectorize/prepare/reshapings.hpp"
@@ -94,12 +95,8 @@ bool Reroller::matchChain(PHINode &phi) {
       derived.insert(instruction);
       cycle.push_back(instruction);
     }
-  const auto roundsInOrder = [](const Instruction *step) {
-    return isa<BinaryOperator, CallInst>(step) && isa<FPMathOperator>(step) &&
-           !step->hasAllowReassoc();
-  };
   if (cycle.empty() || cycle.size() % count_ != 0 || cycle.back() != body_.next(phi) ||
-      any_of(cycle, roundsInOrder))
+      any_of(make_pointee_range(cycle), roundsInOrder))
     return false;
   Tuple results;
   for (unsigned field = 1; field <= count_; ++field)

@@ -3,6 +3,7 @@
 #include "vectorize/prepare/reshape_loops.hpp"
 
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/prepare/reshapings.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -40,9 +41,7 @@ bool walksAcrossRows(const SourceLoop &source, ScalarEvolution &evolution) {
 /// Whether a float that is rounded in source order passes from one iteration to the next.
 bool hasFloatChain(const Body &body) {
   const auto isStrict = [](const Use &use) {
-    const auto *user = cast<Instruction>(use.getUser());
-    return isa<BinaryOperator, CallInst>(user) && isa<FPMathOperator>(user) &&
-           !user->hasAllowReassoc();
+    return roundsInOrder(*cast<Instruction>(use.getUser()));
   };
   return any_of(body.header()->phis(), [&](const PHINode &phi) {
     return phi.getType()->isFloatingPointTy() && body.feeds(&phi, isStrict) &&

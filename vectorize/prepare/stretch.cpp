@@ -1,6 +1,7 @@
 #include "vectorize/prepare/stretch.hpp"
 
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -30,14 +31,9 @@ BasicBlock *openBlock(const Twine &name, BasicBlock *before) {
 } // namespace
 
 bool SourceLoop::mayAlias(const Instruction *first, const Instruction *second) const {
-  const bool scopesLastOneIteration = any_of(body.blocks, [](const BasicBlock *block) {
-    return any_of(*block, IsaPred<NoAliasScopeDeclInst>);
-  });
+  const LastingTags tags(body.blocks);
   const auto locationOf = [&](const Instruction *access) {
-    AAMDNodes tags = access->getAAMetadata();
-    if (scopesLastOneIteration)
-      tags.Scope = tags.NoAlias = nullptr;
-    return MemoryLocation::getBeforeOrAfter(getLoadStorePointerOperand(access), tags);
+    return MemoryLocation::getBeforeOrAfter(getLoadStorePointerOperand(access), tags.of(*access));
   };
   BatchAAResults batch(aliases);
   batch.enableCrossIterationMode();

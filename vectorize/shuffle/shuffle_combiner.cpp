@@ -1,8 +1,8 @@
 // Vector code that is generated or inlined piles moves on moves. The combiner traces each lane of a
 // result back to where it is computed, and builds the result again from there:
 //
-//     shuffle(insert(reverse(a), extract(b, 1), 0), [3, 2, 1, 0])   =>   shuffle(a, b, [0, 1, 2,
-//     5])
+//     shuffle(insert(reverse(a), extract(b, 1), 0), [3, 2, 1, 0])
+//         =>   shuffle(a, b, [0, 1, 2, 5])
 //
 // It does so for each move, also through the operations before it, and then chooses the order of
 // lanes for whole graphs. Every lane keeps its value, or loses poison. A rewrite is drafted and

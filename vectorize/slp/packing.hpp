@@ -1,4 +1,4 @@
-// Grows the pack graph from its sinks, and orders its lanes.
+// Grows the pack graph from its sinks.
 #pragma once
 
 #include "vectorize/slp/memory.hpp"
@@ -38,9 +38,6 @@ Pack &addSink(PackGraph &graph, llvm::ArrayRef<llvm::Value *> scalars, bool isPi
 
 /// Packs what the sinks want, then the operands of those packs, and so on.
 Choices grow(PackGraph &graph, const Strategy &strategy, Workspace &work);
-
-/// Permutes the slots of the packs that are not pinned, to spare shuffles.
-void orderLanes(PackGraph &graph, Workspace &work);
 
 /// The factors of a 32-bit product, if both fit in 16 signed bits.
 std::optional<std::pair<llvm::Value *, llvm::Value *>> shortFactors(llvm::Value *product,

@@ -8,6 +8,7 @@
 // just what its scalar did, and no access moves past one that may touch the same bytes.
 #include "vectorize/slp/slp_vectorizer.hpp"
 
+#include "vectorize/slp/ordering.hpp"
 #include "vectorize/slp/seed.hpp"
 
 using namespace llvm;

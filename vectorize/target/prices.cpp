@@ -95,7 +95,7 @@ private:
       return {{.instructions = 1, .divide = divideCycles()}, 13};
     if (recipe_.is(Op::FRem))
       return priceCall();
-    if (recipe_.is(Op::FMul) || isMultiplyAdd())
+    if (recipe_.is(Op::FMul) || recipe_.isMultiplyAdd())
       return {{.instructions = 1, .multiply = 1}, 4};
     if (isFloat || (!recipe_.operands().empty() && recipe_.operand(0)->type()->isFloatingPointTy()))
       return {{.instructions = 1, .vector = 2},
@@ -112,9 +112,6 @@ private:
     return {{.instructions = count, .scalar = count}, count};
   }
 
-  bool isMultiplyAdd() const {
-    return recipe_.is(Intrinsic::fmuladd) || recipe_.is(Intrinsic::fma);
-  }
   double divideCycles() const {
     const double division = recipe_.bits() == 64 ? 5 : 3;
     return recipe_.is(Op::FDiv) ? division : 1.7 * division;

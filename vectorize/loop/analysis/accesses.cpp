@@ -94,7 +94,7 @@ void findRing(LoopPlan &plan, Recipe *recipe, Access &access) {
   Builder &build = plan.builder;
   Recipe *counter = index->operand(0);
   Recipe *period = index->operand(1);
-  if (!counter->is(Op::Induction) || !counter->operand(1)->isOne() || !plan.isInvariant(period) ||
+  if (!counter->countsUp() || !plan.isInvariant(period) ||
       (period->integer() &&
        (period->integer()->ule(smallPeriod) || !period->integer()->isIntN(30))) ||
       (index->is(Op::And) && period->integer() && !period->integer()->isMask()))

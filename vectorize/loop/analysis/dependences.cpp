@@ -7,6 +7,7 @@
 //     rows      a[i * n + k]    each lane's bytes fit within its stride
 //     columns   a[k * n + i]    inner steps are multiples of a pitch that a step's lanes fit within
 #include "vectorize/loop/analysis/dependences.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -26,10 +27,9 @@ namespace {
 class DependenceTest {
 public:
   explicit DependenceTest(LoopPlan &plan)
-      : plan_(plan), evolution_(plan.analyses.evolution), aliases_(plan.analyses.aliases) {
+      : plan_(plan), evolution_(plan.analyses.evolution), aliases_(plan.analyses.aliases),
+        tags_(plan.loop.getBlocks()) {
     aliases_.enableCrossIterationMode();
-    for (const BasicBlock *block : plan.loop.blocks())
-      scopesLastOneIteration_ |= any_of(*block, IsaPred<NoAliasScopeDeclInst>);
   }
 
   void test(Recipe *first, Recipe *second) {
@@ -68,11 +68,8 @@ private:
       const Instruction *origin = recipe->details.origin;
       const auto *base =
           dyn_cast<SCEVUnknown>(evolution_.getPointerBase(plan_.accesses[recipe].pointer));
-      AAMDNodes tags = origin->getAAMetadata();
-      if (scopesLastOneIteration_)
-        tags.Scope = tags.NoAlias = nullptr;
       return MemoryLocation::getBeforeOrAfter(
-          base ? base->getValue() : getLoadStorePointerOperand(origin), tags);
+          base ? base->getValue() : getLoadStorePointerOperand(origin), tags_.of(*origin));
     };
     const MemoryLocation first = locationOf(pair_.first);
     const MemoryLocation second = locationOf(pair_.second);
@@ -183,7 +180,7 @@ private:
   LoopPlan &plan_;
   ScalarEvolution &evolution_;
   BatchAAResults aliases_;
-  bool scopesLastOneIteration_ = false;
+  LastingTags tags_;
   GuardedPair pair_{};
 };
 

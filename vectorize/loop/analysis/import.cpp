@@ -10,6 +10,7 @@
 // ones, so the masks after it need not leave those lanes out.
 #include "vectorize/loop/analysis/control_flow.hpp"
 #include "vectorize/loop/analysis/importer.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -22,14 +23,10 @@ namespace {
 
 Error checkSize(const Loop &loop) {
   constexpr size_t maxInstructions = 2000;
-  size_t instructions = 0;
-  for (const BasicBlock *block : loop.blocks()) {
-    instructions += block->size();
-    if (instructions > maxInstructions)
-      return refuse(Refusal::Budget,
-                    "its body is over the budget of " + Twine(maxInstructions) + " instructions",
-                    "split it into smaller loops");
-  }
+  if (instructionsIn(loop) > maxInstructions)
+    return refuse(Refusal::Budget,
+                  "its body is over the budget of " + Twine(maxInstructions) + " instructions",
+                  "split it into smaller loops");
   return Error::success();
 }
 

@@ -22,7 +22,7 @@ Recipe *unresized(Recipe *value) {
 }
 
 std::optional<BitIndex> BitIndex::of(Step &step, const Recipe *access) {
-  const Recipe *data = access->is(Op::Load) ? access : access->operand(1);
+  const Recipe *data = access->data();
   const Address address = Address::of(access->operand(0));
   const Address::Term *term = address.varyingTerm();
   if (!term || step.isMasked || step.width < 8 || access->parent() != step.source.body ||
@@ -35,11 +35,11 @@ std::optional<BitIndex> BitIndex::of(Step &step, const Recipe *access) {
       word->operand(0)->is(Op::LShr) && step.source.iterations) {
     const Recipe *counter = word->operand(0)->operand(0);
     const APInt most = step.source.analyses.evolution.getUnsignedRangeMax(step.source.iterations);
-    if (countsUp(counter) && counter->operand(0)->isZero() &&
+    if (counter->countsUp() && counter->operand(0)->isZero() &&
         most.lshr(shift).ule(word->operand(1)->integer()->getZExtValue()))
       word = word->operand(0);
   }
-  if (!hasConstant(word, Op::LShr, shift) || !countsUp(word->operand(0)))
+  if (!hasConstant(word, Op::LShr, shift) || !word->operand(0)->countsUp())
     return std::nullopt;
   // A narrower counter must not wrap within a step.
   const APInt *start = word->operand(0)->operand(0)->integer();

@@ -48,8 +48,4 @@ private:
 /// `value` without extensions, and without truncations that keep a byte or more.
 Recipe *unresized(Recipe *value);
 
-inline bool countsUp(const Recipe *value) {
-  return value->is(Op::Induction) && value->operand(1)->isOne();
-}
-
 } // namespace lanewise::vectorize

@@ -149,8 +149,7 @@ bool lowerBitUpdate(Step &step, ArrayRef<Recipe *> cycle) {
     return false;
   const auto isWord = [&](const Recipe *recipe) {
     return recipe->kind() != OpKind::Memory ||
-           step.source.accesses.find(const_cast<Recipe *>(recipe))->second.bytes * 8 ==
-               index->wordBits();
+           step.source.accessOf(recipe).bytes * 8 == index->wordBits();
   };
   Builder &build = step.build;
   // Only words that scalar code writes may be touched, so under a mask each goes on its own.

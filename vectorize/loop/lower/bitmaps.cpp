@@ -116,7 +116,7 @@ bool lowerBitPacking(Step &step, Recipe *scan) {
   }
   Recipe *shift = term->is(Op::Trunc) || term->is(Op::ZExt) ? term->operand(0) : term;
   if (!shift->is(Op::Shl) || shift->bits() > 64 || !isPowerOf2_32(shift->bits()) ||
-      !countsUp(unresized(shift->operand(1))))
+      !unresized(shift->operand(1))->countsUp())
     return false;
   Recipe *bit = shift->operand(0);
   if (!bit->isOne() && (flag || !bit->is(Op::ZExt) || bit->operand(0)->bits() != 1))

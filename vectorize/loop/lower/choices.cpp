@@ -160,7 +160,7 @@ private:
   bool isComputable(const Recipe *pick) const {
     Recipe *value = unextended(pick->operand(1));
     return value->is(Op::Induction) || step_.source.isInvariant(value) ||
-           (value->is(Op::Load) && step_.source.accesses.find(value)->second.isDeferred);
+           (value->is(Op::Load) && step_.source.accessOf(value).isDeferred);
   }
 
   Recipe *compute(Recipe *value) {

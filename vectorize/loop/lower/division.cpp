@@ -1,4 +1,4 @@
-// x86 has no vector integer division, and neither form here can trap in an inactive lane.
+// Neither x86 nor NEON divides vectors of integers. No form here can trap in an inactive lane.
 //
 // A uniform divisor becomes a multiplication by a scaled reciprocal (Granlund and Montgomery,
 // 1994). A varying one of up to 32 bits becomes a floating-point division: the operands are exact

@@ -16,8 +16,8 @@ class Interleaver {
 public:
   Interleaver(Step &step, Recipe *leader, ArrayRef<Recipe *> members, std::int64_t stride)
       : step_(step), build_(step.build), leader_(leader), members_(members), stride_(stride),
-        lane_((leader->is(Op::Load) ? leader : leader->operand(1))->type()),
-        bytes_(laneBits(lane_) / 8), factor_(std::abs(stride) / bytes_), width_(step.width) {
+        lane_(leader->data()->type()), bytes_(laneBits(lane_) / 8),
+        factor_(std::abs(stride) / bytes_), width_(step.width) {
     details_.readsAhead = leader->details.readsAhead;
   }
 
@@ -227,12 +227,8 @@ private:
   Details details_;
 };
 
-} // namespace
-
-namespace {
-
 Group groupOf(const Step &step, Recipe *access) {
-  const auto group = step.source.accesses.find(access)->second.group;
+  const auto group = step.source.accessOf(access).group;
   return group ? step.source.groups[*group] : Group{access, {access}};
 }
 
@@ -253,7 +249,7 @@ Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, ArrayRef<Element
 }
 
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
-  const Access &info = step.source.accesses.find(access)->second;
+  const Access &info = step.source.accessOf(access);
   const std::int64_t factor = std::abs(stride) / info.bytes;
   if (stride % info.bytes != 0 || factor < 2 || factor > maxGroupFactor)
     return false;

@@ -104,7 +104,7 @@ Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
 }
 
 void lowerLoad(Step &step, Recipe *load) {
-  if (step.source.accesses.find(load)->second.isDeferred)
+  if (step.source.accessOf(load).isDeferred)
     return;
   if (!load->varying) {
     lowerOnce(step, load);

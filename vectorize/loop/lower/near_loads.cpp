@@ -14,15 +14,11 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-bool countsByOne(const Recipe *value) {
-  return value->is(Op::Induction) && value->operand(1)->isOne();
-}
-
 /// Whether the index is a counter that has been shifted, and perhaps clamped, mirrored or wrapped.
 bool isBentCounter(const Recipe *index, unsigned depth = 0) {
   constexpr unsigned maxDepth = 8;
-  if (countsByOne(index) || !index->varying || depth == maxDepth)
-    return countsByOne(index);
+  if (index->countsUp() || !index->varying || depth == maxDepth)
+    return index->countsUp();
   const auto follows = [&](unsigned operand) {
     return isBentCounter(index->operand(operand), depth + 1);
   };
@@ -68,7 +64,7 @@ std::optional<Pattern> repeatedPattern(Step &step, Recipe *index) {
     index = index->operand(0);
   const APInt *shift = constantOf(index->is(Op::AShr) ? Op::AShr : Op::LShr);
   constexpr unsigned maxShift = 20;
-  if (!shift || shift->ugt(maxShift) || !countsByOne(index->operand(0)) || index->bits() < 32 ||
+  if (!shift || shift->ugt(maxShift) || !index->operand(0)->countsUp() || index->bits() < 32 ||
       (mask && mask->countr_one() + shift->getZExtValue() < 31))
     return std::nullopt;
   Builder &build = step.build;

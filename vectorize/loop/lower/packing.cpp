@@ -16,10 +16,6 @@ namespace {
 
 constexpr unsigned bufferBytes = 4096;
 
-const Access &accessOf(const LoopPlan &source, const Recipe *recipe) {
-  return source.accesses.find(const_cast<Recipe *>(recipe))->second;
-}
-
 /// The address that the first lane in the mask has, when the count ahead of it is `count`.
 Recipe *addressAt(Step &step, const Recipe *access, Recipe *count) {
   Builder &build = step.build;
@@ -35,7 +31,7 @@ Recipe *addressAt(Step &step, const Recipe *access, Recipe *count) {
 /// The lowest address of one part, of which the lanes in `mask` have an element.
 Recipe *lowestAddress(Step &step, const Recipe *access, unsigned part, Recipe *mask) {
   Builder &build = step.build;
-  const Access &info = accessOf(step.source, access);
+  const Access &info = step.source.accessOf(access);
   Recipe *first = addressAt(step, access, step.countBefore(info.packing->counter, part));
   return info.packing->descends
              ? build.offset(first, build.sub(build.index(1), build.count(mask)), info.bytes)
@@ -170,7 +166,7 @@ bool fillsRegister(const Step &step, unsigned bits) {
 
 std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store) {
   const TargetDescription &target = source.analyses.target;
-  const Access &access = accessOf(source, store);
+  const Access &access = source.accessOf(store);
   if (!access.packing || access.packing->descends || access.hasDependence || target.maskRegisters ||
       !target.byteShuffle)
     return std::nullopt;
@@ -178,7 +174,7 @@ std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store
 }
 
 bool lowerCompress(Step &step, Recipe *store) {
-  const Access &access = accessOf(step.source, store);
+  const Access &access = step.source.accessOf(store);
   if (access.packing && step.target.maskRegisters && fillsRegister(step, 8 * access.bytes))
     compressDirectly(step, store, *access.packing);
   else if (packingLimit(step.source, store) && step.width > 1 && !step.isMasked)
@@ -190,7 +186,7 @@ bool lowerCompress(Step &step, Recipe *store) {
 
 bool lowerExpand(Step &step, Recipe *load) {
   Builder &build = step.build;
-  const auto &packing = accessOf(step.source, load).packing;
+  const auto &packing = step.source.accessOf(load).packing;
   const unsigned bits = load->bits();
   const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
   if (!packing || !packing->mask() ||

@@ -14,8 +14,7 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
     return std::nullopt;
   const Recipe *counter = recipe->operand(0);
   const APInt *constant = recipe->operand(1)->integer();
-  if (!constant || constant->uge(maxPeriod) || !counter->is(Op::Induction) ||
-      !counter->operand(1)->isOne())
+  if (!constant || constant->uge(maxPeriod) || !counter->countsUp())
     return std::nullopt;
   if (recipe->is(Op::And))
     return constant->isMask() ? std::optional(constant->getZExtValue() + 1) : std::nullopt;

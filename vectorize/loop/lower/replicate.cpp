@@ -133,8 +133,7 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
 
   for (auto [phi, value] : zip_equal(phis, carried)) {
     step.atEnd([&step, &build, value = value, after = Recipes(ArrayRef(lanes[phi]).drop_front())] {
-      // An exit may have switched lanes off since.
-      const bool mayShrink = step.isMasked && !step.source.breaks().empty();
+      const bool mayShrink = step.mayShrink();
       Recipe *last = mayShrink ? after.front() : after.back();
       for (unsigned lane = 1; mayShrink && lane < after.size(); ++lane)
         last = build.select(build.compare(CmpInst::ICMP_UGT, step.activeEnd(), lane), after[lane],

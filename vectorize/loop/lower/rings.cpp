@@ -117,7 +117,7 @@ private:
 } // namespace
 
 bool lowerRingLoad(Step &step, Recipe *load) {
-  const Access &access = step.source.accesses.find(load)->second;
+  const Access &access = step.source.accessOf(load);
   if (!access.ring || access.hasDependence || step.isMasked || step.width == 1)
     return false;
   RingAccess(step, load, access).load();
@@ -125,7 +125,7 @@ bool lowerRingLoad(Step &step, Recipe *load) {
 }
 
 bool lowerRingStore(Step &step, Recipe *store) {
-  const Access &access = step.source.accesses.find(store)->second;
+  const Access &access = step.source.accessOf(store);
   if (!access.ring || step.isMasked || step.width == 1)
     return false;
   RingAccess(step, store, access).store();

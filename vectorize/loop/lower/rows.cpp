@@ -35,9 +35,8 @@ Bundle mapped(Bundle bundle, function_ref<Recipe *(Recipe *)> change) {
 Recipe *withoutNegation(Recipe *value) { return value->is(Op::FNeg) ? value->operand(0) : value; }
 
 bool commutes(const Recipe *recipe) {
-  return recipe->is(Intrinsic::fmuladd) || recipe->is(Intrinsic::fma) ||
-         (recipe->kind() == OpKind::Binary &&
-          Instruction::isCommutative(infoOf(recipe->op()).instruction));
+  return recipe->isMultiplyAdd() || (recipe->kind() == OpKind::Binary &&
+                                     Instruction::isCommutative(infoOf(recipe->op()).instruction));
 }
 
 bool takesScalar(const Recipe *recipe, unsigned operand) {

@@ -90,8 +90,7 @@ private:
     for (unsigned lane = 0; lane < step_.width; ++lane)
       if (const auto source = sourceOf(lane))
         sources |= std::uint64_t{1} << *source;
-    Recipe *restarts = build_.resize(
-        build_.maskBits(build_.make(Op::Freeze, keeps->type(), {build_.invert(keeps)})), 64);
+    Recipe *restarts = build_.resize(build_.maskBits(build_.freeze(build_.invert(keeps))), 64);
     const std::uint64_t copies = shifts ? std::uint64_t{1} << distance : maxUIntN(distance) << 1;
     Recipe *moved = build_.mul(build_.binary(Op::And, restarts, sources), copies);
     return build_.invert(build_.bitCast(build_.resize(moved, step_.width), keeps->type()));
@@ -144,8 +143,7 @@ private:
   /// Each lane finds the last one at or before it that is in the mask, by counting leading zeros.
   std::pair<Recipe *, Recipe *> replaceByPermute(Recipe *before, unsigned part) {
     const unsigned bits = scan_->bits();
-    Recipe *mask = build_.make(Op::Freeze, build_.vectorType(1, step_.width),
-                               {step_.active(part, scan_->mask())});
+    Recipe *mask = build_.freeze(step_.active(part, scan_->mask()));
     Recipe *upTo = build_.binary(
         Op::And, build_.splat(build_.resize(build_.maskBits(mask), bits), step_.width),
         build_.integers(bits, step_.width, [](int lane) { return (2 << lane) - 1; }));
@@ -169,8 +167,7 @@ private:
     for (unsigned mask = 0; mask < 1U << width; ++mask)
       for (unsigned lane = 0; lane < width; ++lane)
         table.push_back(bit_width(mask & maxUIntN(lane + 1)) - 1);
-    Recipe *mask =
-        build_.make(Op::Freeze, build_.vectorType(1, width), {step_.active(part, scan_->mask())});
+    Recipe *mask = build_.freeze(step_.active(part, scan_->mask()));
     Recipe *row =
         build_.offset(build_.constants(table), build_.resize(build_.maskBits(mask), 64), width);
     const auto take = [&](Recipe *lanes) {
@@ -281,9 +278,7 @@ void lowerScan(Step &step, Recipe *scan) {
                [&](unsigned part) { return shiftIn(build, carried[part], values[part]); });
   step.note(scan->combiner() == Combiner::Affine ? "affine scan" : "scan", phi);
   step.atEnd([&step, &build, phi, values, last = carried.back()] {
-    // An exit may have switched lanes off since.
-    const bool mayShrink = step.isMasked && !step.source.breaks().empty();
-    phi->addOperand(mayShrink ? build.splat(step.lastActive(values), step.width) : last);
+    phi->addOperand(step.mayShrink() ? build.splat(step.lastActive(values), step.width) : last);
   });
   step.finishWith(scan, [&step, &build, phi] { return build.extract(step.after(phi), 0U); });
 }

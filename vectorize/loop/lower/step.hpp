@@ -76,6 +76,8 @@ public:
   /// are null in other stages.
   Recipe *activeBegin() const { return activeBegin_; }
   Recipe *activeEnd() const { return activeEnd_; }
+  /// Whether an exit may switch lanes off in the course of a step.
+  bool mayShrink() const { return isMasked && !source.breaks().empty(); }
   /// The mask of the first `count` lanes of a vector; `count` is at most its width.
   Recipe *firstLanes(Recipe *count, unsigned lanes);
   /// Runs `lower` behind a branch if the recipe's mask is uniform, and otherwise hands it the mask.

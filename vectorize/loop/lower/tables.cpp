@@ -128,7 +128,7 @@ bool lowerTableLookup(Step &step, Recipe *load) {
   constexpr std::int64_t maxBytes = 1024;
   const unsigned bytes = load->bits() / 8;
   if (!table || (table->mayExceed && table->entries == 1) || step.width == 1 ||
-      load->type()->isPointerTy() || step.source.accesses.find(load)->second.hasDependence)
+      load->type()->isPointerTy() || step.source.accessOf(load).hasDependence)
     return false;
   const auto [index, scale] = Address::of(load->operand(0)).terms.front();
   if (scale <= 0 || scale % bytes != 0 || table->entries > maxBytes / scale)

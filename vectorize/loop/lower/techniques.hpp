@@ -86,8 +86,10 @@ std::optional<unsigned> runLimitOf(const LoopPlan &source);
 
 // sums.cpp
 bool lowerNarrowSum(Step &step, Recipe *scan);
-bool lowerSumOfSums(Step &step, Recipe *scan);
 std::optional<unsigned> narrowSumLimit(const Recipe *scan);
+
+// running_sums.cpp
+bool lowerSumOfSums(Step &step, Recipe *scan);
 
 // choices.cpp
 bool lowerChoice(Step &step, Recipe *scan);

@@ -15,8 +15,8 @@ namespace {
 class Transposer {
 public:
   Transposer(Step &step, const Group &group)
-      : step_(step), build_(step.build), group_(group),
-        access_(step.source.accesses.find(group.leader)->second), columns_(group.members.size()) {}
+      : step_(step), build_(step.build), group_(group), access_(step.source.accessOf(group.leader)),
+        columns_(group.members.size()) {}
 
   bool isPossible() const {
     for (const Recipe *inner = group_.leader; inner != step_.source.body; inner = inner->parent())
@@ -107,7 +107,7 @@ private:
 } // namespace
 
 bool lowerTransposed(Step &step, Recipe *access) {
-  const Access &info = step.source.accesses.find(access)->second;
+  const Access &info = step.source.accessOf(access);
   if (!info.group || !isInFarRows(info))
     return false;
   const Group &group = step.source.groups[*info.group];

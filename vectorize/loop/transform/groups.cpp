@@ -62,11 +62,9 @@ private:
 
   /// How many elements past `first` the other access is, if they can be in one group.
   std::optional<std::int64_t> elementOf(Recipe *other, Recipe *first) {
-    const auto typeOf = [](const Recipe *access) {
-      return (access->is(Op::Load) ? access : access->operand(1))->type();
-    };
     if (other->op() != first->op() || !mayJoin(other) || other->mask() != first->mask() ||
-        typeOf(other) != typeOf(first) || other->details.readsAhead != first->details.readsAhead)
+        other->data()->type() != first->data()->type() ||
+        other->details.readsAhead != first->details.readsAhead)
       return std::nullopt;
     const Access &a = plan_.accesses[first];
     const Access &b = plan_.accesses[other];

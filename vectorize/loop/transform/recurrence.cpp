@@ -11,10 +11,6 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-bool isMultiplyAdd(const Recipe *recipe) {
-  return recipe->is(Intrinsic::fmuladd) || recipe->is(Intrinsic::fma);
-}
-
 /// Evaluates each recipe of a cycle once, as some function of the phi.
 template <typename Effect> class Evaluation {
 public:
@@ -113,7 +109,7 @@ protected:
     }
     if (!reassociates(recipe))
       return std::nullopt;
-    if (isMultiplyAdd(recipe) && carried == operands[2])
+    if (recipe->isMultiplyAdd() && carried == operands[2])
       return apply(carried, Combiner::FAdd, build.binary(Op::FMul, operands[0], operands[1], math));
     if ((recipe->is(Op::Sub) || recipe->is(Op::FSub)) && isFirst)
       return apply(carried, recipe->is(Op::Sub) ? Combiner::Add : Combiner::FAdd,
@@ -174,17 +170,15 @@ private:
     Recipe *carried = select->operand(termIsFirst ? 2 : 1);
     if (select->bits() == 1 && !isOnCycle(select->operand(1)) && !isOnCycle(select->operand(2))) {
       if (select->operand(1)->isAllOnes())
-        return apply(condition, Combiner::Or, frozen(select->operand(2)));
+        return apply(condition, Combiner::Or, build.freeze(select->operand(2)));
       if (select->operand(2)->isZero())
-        return apply(condition, Combiner::And, frozen(select->operand(1)));
+        return apply(condition, Combiner::And, build.freeze(select->operand(1)));
     }
     if (isOnCycle(term) || !isOnCycle(carried))
       return std::nullopt;
     keepsZeroSigns_ |= !select->details.math.noSignedZeros();
     return evaluateExtreme({condition, !termIsFirst}, carried, term);
   }
-
-  Recipe *frozen(Recipe *value) { return build.freeze(value); }
 
   /// Takes `term` where `takes` holds: a comparison with `carried`, and any number of guards.
   std::optional<Update> evaluateExtreme(Literal takes, Recipe *carried, Recipe *term) {
@@ -288,7 +282,7 @@ protected:
     const auto in = recipe->operands();
     if (!reassociates(recipe))
       return std::nullopt;
-    if (isMultiplyAdd(recipe))
+    if (recipe->isMultiplyAdd())
       return sum(product(in[0], in[1]), effectOf(in[2]));
     switch (recipe->op()) {
     case Op::Add:
