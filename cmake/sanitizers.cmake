@@ -15,3 +15,13 @@ function(trace_coverage)
     add_compile_options(-fsanitize=fuzzer-no-link)
   endif()
 endfunction()
+
+# For a test in which another project's program loads one of our libraries. Its leaks are not ours.
+function(preload_sanitizer test)
+  if(LANEWISE_SANITIZERS MATCHES address)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-x86_64.so
+      OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set_tests_properties(${test} PROPERTIES ENVIRONMENT_MODIFICATION
+      "LD_PRELOAD=set:${runtime};ASAN_OPTIONS=path_list_append:detect_leaks=0")
+  endif()
+endfunction()

@@ -18,4 +18,5 @@ foreach(case IN LISTS cases)
   add_test(NAME passes.${pass}.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND bash -o pipefail -c [["${@:2}" "$1" 2>&1 | "$0" "$1"]]
       ${LANEWISE_FileCheck} ${case} ${command})
+  preload_sanitizer(passes.${pass}.${name})
 endforeach()
