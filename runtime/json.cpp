@@ -112,7 +112,8 @@ bool isWellFormed(const jit::Extent &extent, std::size_t parameterCount) {
   for (const auto [op, operand] : extent.steps) {
     const bool isLeaf = op == Op::Constant || op == Op::Parameter;
     const std::size_t taken = isLeaf ? 0 : 2 + (op == Op::Select);
-    if (depth < taken || (op == Op::Parameter && std::cmp_greater_equal(operand, parameterCount)))
+    const bool isParameter = operand >= 0 && std::cmp_less(operand, parameterCount);
+    if (depth < taken || (op == Op::Parameter && !isParameter))
       return false;
     depth = depth - taken + 1;
   }
