@@ -26,8 +26,11 @@ target_include_directories(lanewise_client
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_options(lanewise_client PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/runtime/exports.map,--undefined-version
-  LINKER:--exclude-libs,ALL
-  $<$<NOT:$<BOOL:${LANEWISE_SANITIZERS}>>:LINKER:--no-undefined>)
+  LINKER:--exclude-libs,ALL)
+# A sanitizer's runtime is in the program.
+if(NOT LANEWISE_SANITIZERS)
+  target_link_options(lanewise_client PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(lanewise_client PROPERTIES
   OUTPUT_NAME lanewise-client LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
