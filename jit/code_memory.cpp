@@ -43,11 +43,12 @@ class FreePages {
 public:
   /// Null if there is no room.
   char *take(Need need) {
-    for (const auto &[start, size] : runs_) {
+    for (auto run = runs_.begin(); run != runs_.end(); ++run) {
+      const auto [start, size] = *run;
       char *first = start + llvm::offsetToAlignedAddr(start, need.alignment);
       if (first + need.bytes > start + size)
         continue;
-      runs_.erase(start);
+      runs_.erase(run);
       give({start, first});
       give({first + need.bytes, start + size});
       return first;
