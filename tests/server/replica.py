@@ -124,7 +124,8 @@ class Replica:
     def __exit__(self, *_: object) -> None:
         self.process.kill()
         self.process.wait()
-        self.log_file.close()
+        with self.log_file:
+            assert "Sanitizer: " not in self.log(), self.log()
 
     def log(self) -> str:
         return Path(self.log_file.name).read_text()
