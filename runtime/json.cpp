@@ -106,18 +106,39 @@ template <typename T> void read(const Json &json, const char *key, T &value) {
 }
 
 /// Whether the extent is safe to evaluate.
-bool isWellFormed(const jit::Extent &extent, std::size_t parameterCount) {
+bool isWellFormed(const jit::Extent &extent, std::span<const Parameter> parameters) {
   using Op = jit::Extent::Op;
   std::size_t depth = 0;
   for (const auto [op, operand] : extent.steps) {
     const bool isLeaf = op == Op::Constant || op == Op::Parameter;
     const std::size_t taken = isLeaf ? 0 : 2 + (op == Op::Select);
-    const bool isParameter = operand >= 0 && std::cmp_less(operand, parameterCount);
-    if (depth < taken || (op == Op::Parameter && !isParameter))
+    const bool isNumber = operand >= 0 && std::cmp_less(operand, parameters.size()) &&
+                          !parameters[operand].type.indirection;
+    if (depth < taken || (op == Op::Parameter && !isNumber))
       return false;
     depth = depth - taken + 1;
   }
   return depth <= 1;
+}
+
+/// Refuses what no compiler describes, and what binding arguments therefore takes for granted.
+void checkKernel(const jit::Kernel &kernel) {
+  const std::vector<Parameter> &parameters = kernel.signature.parameters;
+  if (kernel.extents.size() != parameters.size())
+    malformed("the lists of parameters differ");
+  for (std::size_t position = 0; position < parameters.size(); ++position) {
+    const Type &type = parameters[position].type;
+    const jit::Extent &extent = kernel.extents[position];
+    const unsigned pointersToVoid = type.kind == Kind::Void ? 1 : 0;
+    if (type.indirection < pointersToVoid)
+      malformed("a parameter is void");
+    if (extent.known() && (type.indirection == pointersToVoid || !isWellFormed(extent, parameters)))
+      malformed("an extent is invalid");
+  }
+  for (const auto &[position, elements, bytes] : kernel.constants)
+    if (position >= parameters.size() || bytes.empty() || elements > bytes.size() ||
+        bytes.size() != elements * sizeOf(parameters[position].type.kind))
+      malformed("a constant is invalid");
 }
 
 /// The text may come from a compiler that a source has subverted, so its depth is bounded.
@@ -175,16 +196,8 @@ Artifact artifactFromJson(std::string_view text, std::string *id) {
   if (artifact.kernels.size() != artifact.report.kernels.size())
     malformed("the lists of kernels differ");
   for (std::size_t index = 0; index < artifact.kernels.size(); ++index) {
-    jit::Kernel &kernel = artifact.kernels[index];
-    kernel.signature = artifact.report.kernels[index];
-    const std::size_t count = kernel.signature.parameters.size();
-    if (kernel.extents.size() != count ||
-        !std::ranges::all_of(kernel.extents, [&](auto &each) { return isWellFormed(each, count); }))
-      malformed("an extent is invalid");
-    for (const auto &[position, elements, bytes] : kernel.constants)
-      if (position >= count || bytes.empty() || elements > bytes.size() ||
-          bytes.size() != elements * sizeOf(kernel.signature.parameters[position].type.kind))
-        malformed("a constant is invalid");
+    artifact.kernels[index].signature = artifact.report.kernels[index];
+    checkKernel(artifact.kernels[index]);
   }
   return artifact;
 }

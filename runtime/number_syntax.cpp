@@ -6,12 +6,20 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <charconv>
 #include <cmath>
 
 namespace lanewise {
 namespace {
 
 using llvm::StringRef;
+
+/// Not for `long double`, for which libstdc++ 12 reads past the end of the text.
+template <typename T> std::optional<T> parseReal(StringRef text) {
+  T number = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 struct Unit {
   StringRef suffix;
@@ -51,6 +59,11 @@ std::optional<Value> parseNumber(StringRef text, Kind kind) {
   if (real && std::abs(*real) < 0x1p53)
     return *real;
   return std::nullopt;
+}
+
+bool isDecimal(StringRef text) {
+  double number = 0;
+  return !text.empty() && std::from_chars(text.begin(), text.end(), number).ptr == text.end();
 }
 
 std::size_t parseBytes(std::string_view option, StringRef text) {

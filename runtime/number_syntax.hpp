@@ -5,20 +5,16 @@
 
 #include <llvm/ADT/StringRef.h>
 
-#include <charconv>
 #include <chrono>
 #include <optional>
 
 namespace lanewise {
 
-template <typename T> std::optional<T> parseReal(llvm::StringRef text) {
-  T number = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 /// Reads a number without rounding it twice, or at all if `kind` is an integer.
 std::optional<Value> parseNumber(llvm::StringRef text, Kind kind);
+
+/// Whether the text is a decimal number, however large or small.
+bool isDecimal(llvm::StringRef text);
 
 /// These two throw an error that names `option`.
 std::size_t parseBytes(std::string_view option, llvm::StringRef text);

@@ -71,7 +71,7 @@ private:
     const std::optional<Value> parsed = parseNumber(text, kind);
     if (std::uint64_t bits = 0; parsed && storeNumber(*parsed, kind, signless_, &bits))
       return loadNumber(kind, &bits);
-    if (!parsed && !parseReal<long double>(text))
+    if (!parsed && !isDecimal(text))
       reject("'{}' is not a number; write one such as {}", excerpt(text),
              isFloat(kind) ? "2, -0.5 or 1e6" : "1 or 0xff");
     reject("{} does not fit {}; give {}", excerpt(text), nameOf(kind),
