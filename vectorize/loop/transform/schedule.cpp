@@ -20,6 +20,8 @@ struct Order {
   std::vector<Recipes> components;
   /// A dependence between iterations that lies on a cycle, if there is one.
   const Dependence *cyclic = nullptr;
+  /// One that starts in an inner loop, which cannot run lane by lane.
+  const Dependence *nested = nullptr;
 };
 
 /// Dependences of `lanes` iterations or more are between steps, and hold by themselves.
@@ -37,11 +39,16 @@ Order orderFor(const LoopPlan &plan, const Dependences &dependences, unsigned la
   for (const auto &[number, members] : enumerate(order.components))
     for (const Recipe *member : members)
       componentOf[member] = number;
-  for (const Dependence &edge : dependences.edges)
-    if (edge.distance > 0 && std::cmp_less(edge.distance, lanes) &&
-        (!order.cyclic || edge.isCertain) &&
-        componentOf[plan.outermost(edge.from)] == componentOf[plan.outermost(edge.to)])
+  for (const Dependence &edge : dependences.edges) {
+    const Recipe *source = plan.outermost(edge.from);
+    if (edge.distance <= 0 || std::cmp_greater_equal(edge.distance, lanes) ||
+        componentOf[source] != componentOf[plan.outermost(edge.to)])
+      continue;
+    if (!order.cyclic || edge.isCertain)
       order.cyclic = &edge;
+    if (source && source->is(Op::Loop) && (!order.nested || edge.isCertain))
+      order.nested = &edge;
+  }
   return order;
 }
 
@@ -97,8 +104,8 @@ Error schedule(LoopPlan &plan, const Dependences &dependences) {
       plan.maxLanes = lanes;
     }
   }
-  if (order.cyclic && plan.outermost(order.cyclic->from)->is(Op::Loop))
-    return make_error<Refused>(*plan.obstacle);
+  if (order.nested)
+    return make_error<Refused>(describe(*order.nested));
   for (const Dependence &edge : dependences.edges)
     if (edge.isCertain && edge.distance > 0 && edge.from->is(Op::Store) && edge.to->is(Op::Load))
       plan.reloadDistances.push_back(std::min<std::int64_t>(edge.distance, UINT16_MAX));
