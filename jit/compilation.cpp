@@ -7,6 +7,7 @@
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 #include "vectorize/target/mask_extensions.hpp"
+#include "vectorize/target/one_lane_stores.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
@@ -84,6 +85,7 @@ Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   fenceShuffles(*module_, *machine_);
   vectorize::protectMaskExtensions();
+  vectorize::protectOneLaneStores();
   llvm::SmallVector<char, 0> code;
   {
     llvm::raw_svector_ostream stream(code);

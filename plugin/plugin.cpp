@@ -11,6 +11,7 @@
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
 #include "vectorize/target/mask_extensions.hpp"
+#include "vectorize/target/one_lane_stores.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -142,6 +143,7 @@ bool wantsSpeed(OptimizationLevel level) {
 
 void registerPasses(PassBuilder &builder) {
   protectMaskExtensions();
+  protectOneLaneStores();
   builder.registerPipelineParsingCallback(addPass);
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
