@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <tuple>
 
 namespace lanewise::rig {
 namespace {
@@ -66,6 +67,8 @@ TEST(Frame, OverlapsArraysInEitherDirection) {
 
 TEST(FrameDeathTest, FaultsOnGuardPagesAndConstArrays) {
   const testing::KilledBySignal fault(SIGSEGV);
+  // A sanitizer would catch the signal.
+  std::ignore = std::signal(SIGSEGV, SIG_DFL);
   EXPECT_EXIT(compare("", "return x[n]", Placement::AtEnd), fault, "");
   EXPECT_EXIT(compare("", "return x[-1]", Placement::AtStart), fault, "");
   EXPECT_EXIT(compare("", "*(float *)x = 0"), fault, "");

@@ -130,7 +130,8 @@ TEST(Host, RunsLlvm14Too) {
   void *module = nullptr;
   void *jit = nullptr;
   char *problem = nullptr;
-  call("LLVMParseIRInContext", call("LLVMContextCreate"),
+  void *context = call("LLVMContextCreate");
+  call("LLVMParseIRInContext", context,
        call("LLVMCreateMemoryBufferWithMemoryRangeCopy", ir.begin(), ir.size(), "old"), &module,
        &problem);
   call("LLVMCreateExecutionEngineForModule", &jit, module, &problem);
@@ -138,6 +139,8 @@ TEST(Host, RunsLlvm14Too) {
   EXPECT_EQ(reinterpret_cast<int (*)()>(call("LLVMGetFunctionAddress", jit, "f"))(), 14);
   EXPECT_EQ(before() + Engine().compile("int f(void) { return 20; }").function<int()>()(), 42);
   EXPECT_THAT(mappings(), testing::Each(testing::Not(testing::HasSubstr("libLLVM.so.22"))));
+  call("LLVMDisposeExecutionEngine", jit);
+  call("LLVMContextDispose", context);
 }
 
 } // namespace

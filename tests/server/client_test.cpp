@@ -135,7 +135,8 @@ int sum(int n, const int x[n]) { int s = base + extra; while (n--) s += x[n]; re
 
 TEST(Client, RefusesAnObjectThatCannotRunHere) {
   const auto load = [](std::string_view object, const std::string &linkage) {
-    std::ignore = Engine().load(object, R"({"functions": [{"name": "f", "parameters": [{}]}],
+    std::ignore = Engine().load(object, R"({"functions": [{"name": "f",
+                                                            "parameters": [{"kind": "int32"}]}],
                                             "linkage": )" +
                                             linkage + "}");
   };

@@ -19,6 +19,7 @@ BUILD = Path(os.environ.get("LANEWISE_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "lanewise"
 # No proxy, token, store or cache of the user's.
 ENVIRONMENT = {"PATH": os.environ["PATH"] + ":/usr/sbin", "XDG_CACHE_HOME": "/dev/null"}
+ENVIRONMENT |= {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
 
 SAXPY = """void saxpy(int n, float a, const float x[n], float y[n]) {
   for (int i = 0; i < n; i++) y[i] += a * x[i];
