@@ -62,7 +62,8 @@ Editor::Editor(const Session &session) : session_(session), historyFile_(history
   el_set(line, EL_EDITOR, "emacs");
   el_set(line, EL_SIGNAL, 1);
   el_set(line, EL_HIST, history, history_.get());
-  el_set(line, EL_ADDFN, "complete", "Completes a word", onTab);
+  // el_set would leak copies of these strings.
+  el_wset(line, EL_ADDFN, L"complete", L"Completes a word", onTab);
   el_set(line, EL_BIND, "^I", "complete", nullptr);
   el_set(line, EL_BIND, "^R", "em-inc-search-prev", nullptr);
   el_set(line, EL_BIND, "^W", "ed-delete-prev-word", nullptr);
