@@ -129,6 +129,8 @@ private:
       return isLoad ? Price{{.instructions = 1, .load = 0.4}, 5}
                     : Price{{.instructions = 1, .store = 0.6}};
     if (recipe_.operand(0)->type()->isVectorTy()) {
+      if (isLoad && target_.slowGather)
+        return {{.instructions = 2, .stall = 30.0 * registers(value)}, 40};
       const double microcode = isLoad ? 1.8 : 3.5;
       const double perLane = (isLoad ? 0.6 : 1.2) * (target_.microcodedMemory ? microcode : 1);
       return {{.instructions = 2, .stall = 2 + perLane * lanes}, 25};

@@ -32,6 +32,10 @@ TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
   // Code for a generic level may run on either maker's CPUs, so it assumes the worse.
   target.microcodedMemory = cpu.checkFeatures("+sse4a") || cpu.getCPU().starts_with("x86-64");
   target.slowCrossing = target.microcodedMemory && target.vectorBits == 256;
+  target.slowGather =
+      llvm::is_contained({"skylake", "skylake-avx512", "cascadelake", "cooperlake",
+                          "icelake-client", "icelake-server", "tigerlake", "rocketlake"},
+                         cpu.getCPU());
   return target;
 }
 

@@ -44,6 +44,7 @@ struct TargetDescription {
 
   /// The smallest unit in which memory is mapped.
   static constexpr unsigned pageBytes = 4096;
+  static constexpr unsigned lineBytes = 64;
   /// Byte shuffles and packs work within blocks of this size.
   static constexpr unsigned blockBits = 128;
   /// A power of two, also for lanes of an odd size, which LLVM widens.
@@ -71,6 +72,9 @@ struct TargetDescription {
   bool microcodedMemory = false;
   /// On those of them that lack AVX-512, moving lanes between blocks takes two operations.
   bool slowCrossing = false;
+  /// From Skylake to Rocket Lake, Intel's microcode against Gather Data Sampling makes every gather
+  /// take as long as one of 16 lanes.
+  bool slowGather = false;
 };
 
 } // namespace lanewise::vectorize

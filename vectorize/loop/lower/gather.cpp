@@ -19,6 +19,14 @@ bool hasCheapLanes(const Address &address) {
          all_of(address.terms, [&](const auto &term) { return isCheap(term.index); });
 }
 
+bool isQuickerByLane(const Step &step, const Recipe &load) {
+  const TargetDescription &target = step.target;
+  if (target.slowGather && std::min(step.width, target.vectorBits / load.bits()) < 16)
+    return true;
+  return (target.microcodedMemory || target.slowGather) &&
+         hasCheapLanes(Address::of(load.operand(0)));
+}
+
 /// The hardware takes one scalar base and, best, 32-bit indices.
 Recipe *vectorOfAddresses(Step &step, Recipe *pointer, unsigned part) {
   Builder &build = step.build;
@@ -82,8 +90,7 @@ void storeLanes(Step &step, ArrayRef<Recipe *> addresses, Recipe *value, Recipe 
 Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *sourceMask) {
   Recipe *pointer = load->operand(0);
   Recipe *mask = step.active(part, sourceMask);
-  const bool lanesWin =
-      !mask && step.target.microcodedMemory && hasCheapLanes(Address::of(pointer));
+  const bool lanesWin = !mask && isQuickerByLane(step, *load);
   const bool hasGather =
       step.target.avx2 && load->bits() >= 32 && step.width >= 4 && !load->details.readsAhead;
   Recipe *value =
