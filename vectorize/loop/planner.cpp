@@ -5,6 +5,7 @@
 #include "vectorize/loop/analysis/trip_count.hpp"
 #include "vectorize/loop/analyze.hpp"
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/cost.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/verifier.hpp"
@@ -99,7 +100,7 @@ public:
         best = std::move(trial);
       }
     }
-    return withMinimum(std::move(best));
+    return withHead(withMinimum(std::move(best)));
   }
 
   double cyclesFor(const Trial &trial, unsigned length) const {
@@ -263,6 +264,21 @@ private:
     while (minimum < most && cyclesFor(trial, minimum) > minimum * scalarCycles)
       minimum += std::max(1U, minimum / 4);
     return minimum > 1 ? lower(candidate) : std::move(trial);
+  }
+
+  /// Alignment matters where a loop does little but move data.
+  Trial withHead(Trial trial) const {
+    Candidate candidate = trial.lowered->candidate;
+    const Stage &main = candidate.stages.front();
+    candidate.alignedStore = storeToAlign(plan_, main.width);
+    // A known length may have needed no tail so far.
+    if (!candidate.alignedStore || hints_.tail == TailPolicy::Scalar ||
+        (exactLength_ && !candidate.stages.back().masked))
+      return trial;
+    constexpr double lightLine = 8;
+    const bool pays = steadyCycles(main) * TargetDescription::lineBytes <=
+                      lightLine * candidate.alignedStore->bytes;
+    return pays ? lower(candidate) : std::move(trial);
   }
 
   const LoopPlan &plan_;

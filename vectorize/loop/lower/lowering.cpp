@@ -1,6 +1,7 @@
 // The skeleton around the stages.
 //
 //     if (assumptions hold) {
+//       a partial step            only to align the stores of a long loop
 //       repeat {                  only if runs must be cut short
 //         end = the next page boundary of a stream, or where a narrow accumulator could overflow
 //         each stage in turn, up to end
@@ -54,7 +55,9 @@ public:
       enters = build_.both(build_.compare(CmpInst::ICMP_UGE, iterations_, minimum), enters);
     lowered_.canRun = !enters || !enters->isZero();
     const Progress end = unflatten(build_.when(enters, flatten(start), [&] {
-      const Progress last = needsRuns() ? lowerRuns(start) : lowerStages(start, iterations_);
+      const Progress first =
+          lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
+      const Progress last = needsRuns() ? lowerRuns(first) : lowerStages(first, iterations_);
       storeFinalValues(last);
       return flatten(last);
     }));

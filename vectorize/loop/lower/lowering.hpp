@@ -15,6 +15,8 @@ struct Stage {
   bool masked = false;
   /// Whether the fields of a store group are computed as they lie in memory, side by side.
   bool keepsRows = false;
+  /// Whether this is a partial step that whole ones follow.
+  bool isHead = false;
 
   unsigned lanes() const { return width * parts; }
   /// Whether it leaves nothing over.
@@ -27,6 +29,8 @@ struct Candidate {
   llvm::SmallVector<Stage, 3> stages;
   /// Shorter loops go straight to the scalar loop.
   unsigned minimumIterations = 1;
+  /// If not null, a long loop starts with a partial step that aligns this store.
+  const Access *alignedStore = nullptr;
 };
 
 /// The plan yields whether the loop is finished, and then the value of each carried phi.

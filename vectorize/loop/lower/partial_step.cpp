@@ -86,7 +86,7 @@ void Step::startPartialStep(Recipe *end, bool reachesEnd) {
   Recipe *spare = build.sub(build.index(lanes()), count);
   if (!source.loop.isInnermost() || !mayStartEarly(source))
     activeBegin_ = build.intrinsic(Intrinsic::umin, {done_, spare});
-  else if (Recipe *crosses = crossesPage(*this, done_))
+  else if (Recipe *crosses = isHead_ ? nullptr : crossesPage(*this, done_))
     activeBegin_ = build.select(crosses, spare, build.index(0));
   else
     activeBegin_ = build.index(0);

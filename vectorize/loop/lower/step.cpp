@@ -31,7 +31,7 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
       width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
-      start_(std::move(start)), active_(parts) {}
+      isHead_(stage.isHead), start_(std::move(start)), active_(parts) {}
 
 Recipes Step::eachPart(function_ref<Recipe *(unsigned)> build) const {
   Recipes values;

@@ -132,6 +132,7 @@ private:
   void addExit(Recipe *exit);
   void testExits();
 
+  bool isHead_;
   Progress start_;
   Recipe *loop_ = nullptr;
   /// The iterations done before this step.

@@ -17,6 +17,12 @@ Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
 /// The address of lane zero. Reading ahead, it is one whose object LLVM does not know.
 Recipe *firstAddress(Step &step, const Recipe *access);
 
+// head.cpp
+/// The store that a partial first step could align for vectors of this width, or null.
+const Access *storeToAlign(const LoopPlan &source, unsigned width);
+/// That step, from iteration zero, if `end` is far enough away.
+Progress lowerHead(Lowered &lowered, const Progress &start, Recipe *end);
+
 // gather.cpp
 Recipe *gather(Step &step, Recipe *load, unsigned part, Recipe *mask);
 void scatter(Step &step, Recipe *store, unsigned part, Recipe *mask);
