@@ -58,6 +58,7 @@ std::string functionOf(const Shape &shape, const Mask &mask, std::size_t number)
 }
 
 class ByteShuffle : public testing::TestWithParam<Shape> {
+protected:
   void SetUp() override { alarm(120); }
   void TearDown() override { alarm(0); }
 };
