@@ -162,8 +162,8 @@ TEST_F(Cli, ExplainGivesEachLoopALine) {
 }
 
 TEST_F(Cli, ExplainPrintsPlansOnlyWhenAsked) {
-  EXPECT_THAT(output("explain examples/saxpy.c"), testing::Not(HasSubstr("store")));
-  EXPECT_THAT(output("explain --plan examples/saxpy.c"), HasSubstr("store"));
+  EXPECT_THAT(output("explain examples/saxpy.c"), testing::Not(HasSubstr("load")));
+  EXPECT_THAT(output("explain --plan examples/saxpy.c"), HasSubstr("load"));
   EXPECT_THAT(output("explain examples/saxpy.c --plan=dot"), StartsWith("digraph"));
 }
 
