@@ -76,12 +76,14 @@ std::set<std::string> check(const Engine &engine, const std::filesystem::path &p
 int checkSamples(const Request &request) {
   const std::string failures = runIsolated([&](Journal &journal) {
     const Engine engine;
-    for (const std::filesystem::path &path : request.paths) {
-      const std::set<std::string> techniques = check(engine, path, request, journal);
-      if (!journal.failures().empty())
-        return;
-      std::cout << fmt::format("{}\n", fmt::join(techniques, ",")) << std::flush;
-    }
+    // The lines keep the order of the paths.
+    for (const std::filesystem::path &path : request.paths)
+      for (const std::filesystem::path &file : rig::findKernelFiles({&path, 1})) {
+        const std::set<std::string> techniques = check(engine, file, request, journal);
+        if (!journal.failures().empty())
+          return;
+        std::cout << fmt::format("{}\n", fmt::join(techniques, ",")) << std::flush;
+      }
   });
   std::cerr << failures;
   return failures.empty() ? 0 : 1;

@@ -25,7 +25,7 @@ class Subproject(PackageTest):
         library = build / "_deps/lanewise-build"
         program = BUILD / "tests/differential/lanewise_differential"
         self.assertIn(str(library), self.output("ldd", program, LD_LIBRARY_PATH=str(library)))
-        self.output(program, "samples=1", "--gtest_brief=1", LD_LIBRARY_PATH=str(library))
+        self.output(program, "samples=1", LD_LIBRARY_PATH=str(library))
 
 
 if __name__ == "__main__":
