@@ -6,8 +6,7 @@
 #include "jit/specialization.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
-#include "vectorize/target/mask_extensions.hpp"
-#include "vectorize/target/one_lane_stores.hpp"
+#include "vectorize/target/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
@@ -84,8 +83,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   fenceShuffles(*module_, *machine_);
-  vectorize::protectMaskExtensions();
-  vectorize::protectOneLaneStores();
+  vectorize::protectBackEnd();
   llvm::SmallVector<char, 0> code;
   {
     llvm::raw_svector_ostream stream(code);

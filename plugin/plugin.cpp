@@ -10,8 +10,7 @@
 #include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
-#include "vectorize/target/mask_extensions.hpp"
-#include "vectorize/target/one_lane_stores.hpp"
+#include "vectorize/target/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -142,8 +141,7 @@ bool wantsSpeed(OptimizationLevel level) {
 }
 
 void registerPasses(PassBuilder &builder) {
-  protectMaskExtensions();
-  protectOneLaneStores();
+  protectBackEnd();
   builder.registerPipelineParsingCallback(addPass);
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {

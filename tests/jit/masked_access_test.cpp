@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <numeric>
 
 namespace lanewise {
 namespace {
@@ -23,6 +24,50 @@ define void @take(ptr %from, ptr %to, i32 %bits) {
   std::array<int, 4> to{};
   module.function<void(int *, int *, int)>("take")(from.data(), to.data(), 0b0101);
   EXPECT_THAT(to, testing::ElementsAre(1, -1, 3, -1));
+}
+
+TEST(MaskedLoad, OfSeveralRegistersSkipsOneWhoseMaskIsFalse) {
+  const char *source = R"(
+define void @take(ptr %a, ptr %b, ptr %keys) {
+  %key = load <6 x i64>, ptr %keys, align 8
+  %wanted = icmp eq <6 x i64> %key, zeroinitializer
+  %mask = and <6 x i1> %wanted, <i1 1, i1 1, i1 0, i1 0, i1 0, i1 0>
+  %x = call <6 x i64> @llvm.masked.load.v6i64.p0(ptr align 8 %a, <6 x i1> %mask,
+                                                 <6 x i64> splat (i64 -1))
+  %y = call <6 x i64> @llvm.masked.load.v6i64.p0(ptr align 8 %b, <6 x i1> %mask,
+                                                 <6 x i64> zeroinitializer)
+  store <6 x i64> %x, ptr %b, align 8
+  store <6 x i64> %y, ptr %a, align 8
+  ret void
+})";
+  const Module module = Engine().compile(source, {{"cpu", "x86-64-v3"}, {"vectorizer", "none"}});
+  std::array<long, 6> a{1, 2, 3, 4, 5, 6};
+  std::array<long, 6> b{10, 20, 30, 40, 50, 60};
+  std::array<long, 6> keys{1};
+  module.function<void(long *, long *, long *)>("take")(a.data(), b.data(), keys.data());
+  EXPECT_THAT(a, testing::ElementsAre(0, 20, 0, 0, 0, 0));
+  EXPECT_THAT(b, testing::ElementsAre(-1, 2, -1, -1, -1, -1));
+}
+
+TEST(MaskedStore, KeepsAMaskThatWasAlsoCounted) {
+  const char *source = R"(
+void keep(unsigned long n, const int *restrict a, const int *restrict c, int *restrict x) {
+  unsigned long k = 0;
+  for (unsigned long i = 0; i < n; i++) {
+    x[k] = c[i];
+    k += ((int)i & 3) || a[i] == (int)i;
+  }
+})";
+  const char *cpu = __builtin_cpu_supports("x86-64-v4") ? "x86-64-v4" : "native";
+  const Module module = Engine().compile(
+      source, {{"cpu", cpu}, {"width", "8"}, {"interleave", "2"}, {"tail", "scalar"}});
+  std::array<int, 16> a{};
+  std::array<int, 16> c{};
+  std::iota(c.begin(), c.end(), 0);
+  std::array<int, 16> x{};
+  module.function<void(std::size_t, int *, int *, int *)>("keep")(c.size(), a.data(), c.data(),
+                                                                  x.data());
+  EXPECT_THAT(x, testing::ElementsAre(0, 1, 2, 3, 5, 6, 7, 9, 10, 11, 13, 14, 15, 0, 0, 0));
 }
 
 TEST(MaskedStore, OfOneTruncatedLaneWritesThatLaneAlone) {
