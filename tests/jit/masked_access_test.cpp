@@ -29,24 +29,25 @@ define void @take(ptr %from, ptr %to, i32 %bits) {
 TEST(MaskedLoad, OfSeveralRegistersSkipsOneWhoseMaskIsFalse) {
   const char *source = R"(
 define void @take(ptr %a, ptr %b, ptr %keys) {
-  %key = load <6 x i64>, ptr %keys, align 8
-  %wanted = icmp eq <6 x i64> %key, zeroinitializer
-  %mask = and <6 x i1> %wanted, <i1 1, i1 1, i1 0, i1 0, i1 0, i1 0>
-  %x = call <6 x i64> @llvm.masked.load.v6i64.p0(ptr align 8 %a, <6 x i1> %mask,
-                                                 <6 x i64> splat (i64 -1))
-  %y = call <6 x i64> @llvm.masked.load.v6i64.p0(ptr align 8 %b, <6 x i1> %mask,
-                                                 <6 x i64> zeroinitializer)
-  store <6 x i64> %x, ptr %b, align 8
-  store <6 x i64> %y, ptr %a, align 8
+  %key = load <12 x i32>, ptr %keys, align 4
+  %wanted = icmp eq <12 x i32> %key, zeroinitializer
+  %mask = and <12 x i1> %wanted,
+      <i1 1, i1 1, i1 0, i1 0, i1 0, i1 0, i1 1, i1 1, i1 0, i1 0, i1 0, i1 0>
+  %x = call <12 x i32> @llvm.masked.load.v12i32.p0(ptr align 4 %a, <12 x i1> %mask,
+                                                   <12 x i32> splat (i32 -1))
+  %y = call <12 x i32> @llvm.masked.load.v12i32.p0(ptr align 4 %b, <12 x i1> %mask,
+                                                   <12 x i32> zeroinitializer)
+  store <12 x i32> %x, ptr %a, align 4
+  store <12 x i32> %y, ptr %b, align 4
   ret void
 })";
   const Module module = Engine().compile(source, {{"cpu", "x86-64-v3"}, {"vectorizer", "none"}});
-  std::array<long, 6> a{1, 2, 3, 4, 5, 6};
-  std::array<long, 6> b{10, 20, 30, 40, 50, 60};
-  std::array<long, 6> keys{1};
-  module.function<void(long *, long *, long *)>("take")(a.data(), b.data(), keys.data());
-  EXPECT_THAT(a, testing::ElementsAre(0, 20, 0, 0, 0, 0));
-  EXPECT_THAT(b, testing::ElementsAre(-1, 2, -1, -1, -1, -1));
+  std::array a{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  std::array b = a;
+  std::array<int, 12> keys{1};
+  module.function<void(int *, int *, int *)>("take")(a.data(), b.data(), keys.data());
+  EXPECT_THAT(a, testing::ElementsAre(-1, 2, -1, -1, -1, -1, 7, 8, -1, -1, -1, -1));
+  EXPECT_THAT(b, testing::ElementsAre(0, 2, 0, 0, 0, 0, 7, 8, 0, 0, 0, 0));
 }
 
 TEST(MaskedStore, KeepsAMaskThatWasAlsoCounted) {
