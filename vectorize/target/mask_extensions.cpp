@@ -7,12 +7,8 @@
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
-#include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
-#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
-#include <llvm/Target/RegisterTargetPassConfigCallback.h>
-#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
@@ -65,12 +61,6 @@ private:
 
 } // namespace
 
-void protectMaskExtensions() {
-  static const RegisterTargetPassConfigCallback registration(
-      [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
-        if (machine.getTargetTriple().isX86())
-          passes->insertPass(&FinalizeISelID, new MaskExtensions());
-      });
-}
+Pass *createMaskExtensionsPass() { return new MaskExtensions(); }
 
 } // namespace lanewise::vectorize

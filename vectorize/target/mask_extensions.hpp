@@ -1,8 +1,12 @@
 #pragma once
 
+namespace llvm {
+class Pass;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
-/// From now on, this process's x86 back end keeps the zeros above a mask that it has widened.
-void protectMaskExtensions();
+/// A machine pass that keeps the zeros above a mask that the x86 back end has widened.
+llvm::Pass *createMaskExtensionsPass();
 
 } // namespace lanewise::vectorize

@@ -9,8 +9,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Pass.h>
-#include <llvm/Target/RegisterTargetPassConfigCallback.h>
-#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
@@ -70,12 +68,6 @@ private:
 
 } // namespace
 
-void protectOneLaneStores() {
-  static const RegisterTargetPassConfigCallback registration(
-      [](TargetMachine &machine, PassManagerBase &passes, TargetPassConfig *) {
-        if (machine.getTargetTriple().isX86())
-          passes.add(new OneLaneStores());
-      });
-}
+Pass *createOneLaneStoresPass() { return new OneLaneStores(); }
 
 } // namespace lanewise::vectorize

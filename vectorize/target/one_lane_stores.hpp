@@ -1,8 +1,12 @@
 #pragma once
 
+namespace llvm {
+class Pass;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
-/// From now on, this process's x86 back end gets scalar stores for masked stores of one known lane.
-void protectOneLaneStores();
+/// An IR pass that gives the x86 back end scalar stores for masked stores of one known lane.
+llvm::Pass *createOneLaneStoresPass();
 
 } // namespace lanewise::vectorize

@@ -10,12 +10,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/MachineInstrBuilder.h>
-#include <llvm/CodeGen/Passes.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
-#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
-#include <llvm/Target/RegisterTargetPassConfigCallback.h>
-#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
@@ -61,12 +57,6 @@ private:
 
 } // namespace
 
-void protectSignMasks() {
-  static const RegisterTargetPassConfigCallback registration(
-      [](TargetMachine &machine, PassManagerBase &, TargetPassConfig *passes) {
-        if (machine.getTargetTriple().isX86())
-          passes->insertPass(&PatchableFunctionID, new SignMasks());
-      });
-}
+Pass *createSignMasksPass() { return new SignMasks(); }
 
 } // namespace lanewise::vectorize

@@ -1,8 +1,12 @@
 #pragma once
 
+namespace llvm {
+class Pass;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
-/// From now on, this process's x86 back end keeps each mask that it has made from sign bits.
-void protectSignMasks();
+/// A machine pass that keeps each mask that the x86 back end has made from sign bits.
+llvm::Pass *createSignMasksPass();
 
 } // namespace lanewise::vectorize

@@ -14,7 +14,6 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Pass.h>
-#include <llvm/Target/RegisterTargetPassConfigCallback.h>
 #include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
@@ -93,12 +92,8 @@ private:
 
 } // namespace
 
-void protectWideMaskedLoads() {
-  static const RegisterTargetPassConfigCallback registration(
-      [](TargetMachine &machine, PassManagerBase &passes, TargetPassConfig *) {
-        if (machine.getTargetTriple().isX86())
-          passes.add(new WideMaskedLoads(machine));
-      });
+Pass *createWideMaskedLoadsPass(const TargetMachine &machine) {
+  return new WideMaskedLoads(machine);
 }
 
 } // namespace lanewise::vectorize

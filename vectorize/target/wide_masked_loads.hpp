@@ -1,8 +1,13 @@
 #pragma once
 
+namespace llvm {
+class Pass;
+class TargetMachine;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
-/// From now on, this process's x86 back end reads no inactive lane of a load that it must split.
-void protectWideMaskedLoads();
+/// An IR pass that keeps the x86 back end from reading inactive lanes of a load that it must split.
+llvm::Pass *createWideMaskedLoadsPass(const llvm::TargetMachine &machine);
 
 } // namespace lanewise::vectorize
