@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Verifier.h>
@@ -60,6 +61,22 @@ private:
   std::vector<Diagnostic> &diagnostics_;
 };
 
+/// Sees each macro as it is expanded, whether its name was written, defined or pasted together.
+class ClockWatcher final : public clang::PPCallbacks {
+public:
+  explicit ClockWatcher(bool &readsClock) : readsClock_(readsClock) {}
+
+  void MacroExpands(const clang::Token &name, const clang::MacroDefinition &macro,
+                    clang::SourceRange /*range*/, const clang::MacroArgs * /*arguments*/) override {
+    readsClock_ |= macro.getMacroInfo()->isBuiltinMacro() &&
+                   llvm::is_contained({"__DATE__", "__TIME__", "__TIMESTAMP__"},
+                                      name.getIdentifierInfo()->getName());
+  }
+
+private:
+  bool &readsClock_;
+};
+
 /// Generates IR without Clang's back end, and reflects on the syntax tree while it still exists.
 class TranslateAction final : public clang::ASTFrontendAction {
 public:
@@ -69,6 +86,8 @@ public:
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<ClockWatcher>(translation_.readsClock));
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     return generator;

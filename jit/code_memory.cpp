@@ -8,6 +8,8 @@
 // is small enough that code reaches its variables by 32-bit offsets.
 #include "jit/code_memory.hpp"
 
+#include "jit/thread_locals.hpp"
+
 #include <llvm/ExecutionEngine/JITLink/JITLink.h>
 
 #include <list>
@@ -224,6 +226,7 @@ private:
 
   /// The pages keep their rights, so that their neighbours stay one mapping.
   void evict(const Tenant &tenant) {
+    freeThreadLocals(tenant.variables);
     for (const Pages pages : {tenant.code, tenant.variables})
       // A host may have locked its pages in memory.
       if (madvise(pages.data(), pages.size(), MADV_DONTNEED) != 0 &&

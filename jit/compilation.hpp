@@ -33,6 +33,7 @@ public:
   std::vector<Kernel> &kernels() { return translation_.kernels; }
   /// Whether inline assembly may read a file, which no file system of the settings would see.
   [[nodiscard]] bool assemblyReadsFiles() const;
+  [[nodiscard]] bool readsClock() const { return translation_.readsClock; }
   Report &report() { return report_; }
 
 private:

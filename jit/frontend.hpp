@@ -25,6 +25,8 @@ struct Translation {
   bool fromIr = false;
   /// False when locations only number the instructions, as for bitcode without debug information.
   bool hasLines = true;
+  /// Whether the preprocessor gave out the date or the time, so that no two compiles need agree.
+  bool readsClock = false;
 };
 
 /// Picks the front end, and admits what it makes.

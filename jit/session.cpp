@@ -9,9 +9,11 @@
 #include "jit/code_memory.hpp"
 #include "jit/compilation.hpp"
 #include "jit/failure.hpp"
+#include "jit/fork_delay.hpp"
 #include "jit/library_symbols.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
+#include "jit/thread_locals.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
@@ -252,8 +254,13 @@ llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, const Jo
     if (!(flags & llvm::object::SymbolRef::SF_Undefined) || name == "_GLOBAL_OFFSET_TABLE_")
       continue;
     orc::ExecutorAddr address(job.imports(name));
-    if (!address)
-      address = orc::ExecutorAddr::fromPtr(findLibrarySymbol(name.str()));
+    if (!address) {
+      llvm::Expected<void *> provided =
+          name == threadLocalFinderName ? threadLocalFinder() : findLibrarySymbol(name.str());
+      if (!provided)
+        return provided.takeError();
+      address = orc::ExecutorAddr::fromPtr(*provided);
+    }
     if (address)
       imports[intern(name)] = {address, llvm::JITSymbolFlags::Exported};
     else if (!(flags & llvm::object::SymbolRef::SF_Weak))
@@ -314,7 +321,7 @@ Session::Core::materialize(Job &job, llvm::ArrayRef<std::string> names) {
 }
 
 llvm::Expected<Session> Session::create(DebugTool tool) {
-  auto core = std::make_shared<Core>();
+  std::shared_ptr<Core> core(new Core, deleteBetweenForks<Core>);
   if (llvm::Error error = core->start(tool))
     return error;
   return Session(std::move(core));
@@ -343,8 +350,9 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilati
   std::vector<std::string> names;
   for (const llvm::GlobalValue &value : compilation.module().global_values())
     if (value.hasName() && !value.isDeclaration() && !value.isDiscardableIfUnused() &&
-        !value.isThreadLocal() && !value.hasAppendingLinkage())
-      names.emplace_back(value.getName());
+        !value.hasAppendingLinkage() &&
+        (!value.isThreadLocal() || llvm::isa<llvm::GlobalVariable>(value)))
+      names.push_back(((value.isThreadLocal() ? threadLocalPrefix : "") + value.getName()).str());
 
   Job job{&compilation, code->dylib_, &compilation.module(), {}, {}, imports, {}};
   if (llvm::Error error = core_->addModule(job))
@@ -355,7 +363,7 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilati
   object = std::move(job.object);
   Timings &timings = compilation.report().timings;
   timings.link = watch.elapsed() - timings.optimize - timings.vectorize - timings.codegen;
-  code->construct(std::move(job.initializers));
+  code->initializers_ = std::move(job.initializers);
   return code;
 }
 
@@ -371,12 +379,12 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(llvm::MemoryBufferRef 
     return error;
   if (llvm::Error error = core_->materialize(job, *names).moveInto(code->addresses_))
     return error;
-  code->construct(std::move(job.initializers));
+  code->initializers_ = std::move(job.initializers);
   return code;
 }
 
-void LoadedCode::construct(Initializers initializers) {
-  initializers_ = std::move(initializers);
+void LoadedCode::construct() {
+  isConstructed_ = true;
   for (const auto constructor : initializers_.constructors)
     constructor();
 }
@@ -385,9 +393,11 @@ LoadedCode::LoadedCode(std::shared_ptr<Session::Core> core)
     : core_(std::move(core)), dylib_(core_->createDylib()) {}
 
 LoadedCode::~LoadedCode() {
-  for (const auto destroy : initializers_.destructors)
-    destroy();
-  core_->removeDylib(dylib_);
+  if (isConstructed_)
+    for (const auto destroy : initializers_.destructors)
+      destroy();
+  if (const auto delay = llvm::expectedToOptional(ForkDelay::begin()))
+    core_->removeDylib(dylib_);
 }
 
 } // namespace lanewise::jit

@@ -20,7 +20,8 @@ namespace lanewise::jit {
 class Compilation;
 class LoadedCode;
 
-/// A handle that threads may share. The session lives until its last `LoadedCode` is gone.
+/// A handle that threads may share. The session lives until its last `LoadedCode` is gone. To make
+/// one, or to load, the caller needs a `ForkDelay`.
 class Session {
 public:
   static llvm::Expected<Session> create(DebugTool tool = DebugTool::None);
@@ -31,12 +32,12 @@ public:
   /// The address that a module gets for a name, ahead of the C library's; zero for none.
   using Imports = llvm::function_ref<std::uint64_t(llvm::StringRef)>;
 
-  /// Optimizes, generates and links, with no thread of its own, and then runs the constructors.
-  /// `object` gets a copy of what was linked.
+  /// Optimizes, generates and links, with no thread of its own. `object` gets a copy of what was
+  /// linked.
   llvm::Expected<std::unique_ptr<LoadedCode>> load(Compilation &compilation, Imports imports,
                                                    std::string &object) const;
-  /// Links an object that `Compilation::generate` made, here or elsewhere, and runs its
-  /// constructors. The caller has checked that this CPU runs it.
+  /// Links an object that `Compilation::generate` made, here or elsewhere. The caller has checked
+  /// that this CPU runs it.
   llvm::Expected<std::unique_ptr<LoadedCode>> load(llvm::MemoryBufferRef object,
                                                    Imports imports) const;
 
@@ -56,6 +57,9 @@ public:
   LoadedCode &operator=(const LoadedCode &) = delete;
   ~LoadedCode();
 
+  /// Runs the module's constructors, which must come before any other use.
+  void construct();
+
   /// The address of an external function or variable by its name in the IR, or null.
   [[nodiscard]] void *find(llvm::StringRef name) const { return addresses_.lookup(name); }
 
@@ -64,12 +68,11 @@ private:
 
   explicit LoadedCode(std::shared_ptr<Session::Core> core);
 
-  void construct(Initializers initializers);
-
   std::shared_ptr<Session::Core> core_;
   llvm::orc::JITDylib &dylib_;
   llvm::StringMap<void *> addresses_;
   Initializers initializers_;
+  bool isConstructed_ = false;
 };
 
 } // namespace lanewise::jit

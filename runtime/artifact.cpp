@@ -1,9 +1,9 @@
 #include "runtime/artifact.hpp"
 
 #include "jit/compilation.hpp"
+#include "jit/fork_delay.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
-#include "runtime/cache/dependencies.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/json.hpp"
 #include "runtime/unwrap.hpp"
@@ -12,11 +12,12 @@ namespace lanewise {
 
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
                        const std::function<std::string(jit::Compilation &)> &finish) {
+  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
   const jit::Stopwatch watch;
   const auto compilation = unwrap(jit::Compilation::start(source, settings));
   bindConstants(compilation->kernels(), settings.constants);
   Artifact artifact;
-  artifact.isRepeatable = !cache::readsClock(source) && !compilation->assemblyReadsFiles();
+  artifact.isRepeatable = !compilation->readsClock() && !compilation->assemblyReadsFiles();
   artifact.code = finish(*compilation);
   artifact.kernels = std::move(compilation->kernels());
   artifact.features = jit::requiredFeatures(compilation->machine());
@@ -41,6 +42,7 @@ Artifact buildArtifact(std::string_view source, const jit::Settings &settings, F
 }
 
 void checkHostRuns(const Artifact &artifact) {
+  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
   unwrap(jit::checkHostHas(artifact.report.cpu, artifact.features));
 }
 

@@ -1,3 +1,4 @@
+#include "jit/fork_delay.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 #include "runtime/engine_state.hpp"
@@ -11,6 +12,11 @@
 
 namespace lanewise {
 namespace {
+
+auto betweenForks(const auto &work) {
+  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
+  return work();
+}
 
 /// Times and logs `work`, which returns the report of its compile.
 void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) {
@@ -28,7 +34,8 @@ void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) 
 } // namespace
 
 Engine::State::State(Options options)
-    : options(std::move(options)), session(unwrap(jit::Session::create())) {}
+    : options(std::move(options)),
+      session(unwrap(betweenForks([] { return jit::Session::create(); }))) {}
 
 Order Engine::State::orderFor(const Options &overrides) const {
   Order order{overlay(options, overrides), {}};
@@ -39,8 +46,9 @@ Order Engine::State::orderFor(const Options &overrides) const {
 Artifact Engine::State::obtain(std::string_view source, Format format, const Order &order,
                                llvm::function_ref<Artifact(const jit::Settings &)> make) {
   if (order.settings.cache.place != jit::CachePlace::Nowhere)
-    if (auto found =
-            cache.find(cache::keyOf(source, order.options, format), order.settings.cache)) {
+    if (auto found = betweenForks([&] {
+          return cache.find(cache::keyOf(source, order.options, format), order.settings.cache);
+        })) {
       found->report.timings = {};
       found->report.timings.cached = true;
       return std::move(*found);
@@ -52,12 +60,14 @@ Artifact Engine::State::renew(std::string_view source, Format format, const Orde
                               llvm::function_ref<Artifact(const jit::Settings &)> make) {
   if (order.settings.cache.place == jit::CachePlace::Nowhere)
     return make(order.settings);
-  const auto disk = llvm::makeIntrusiveRefCnt<cache::RecordingDisk>();
+  const auto disk = betweenForks([] { return llvm::makeIntrusiveRefCnt<cache::RecordingDisk>(); });
   jit::Settings settings = order.settings;
   settings.files = disk.get();
   Artifact artifact = make(settings);
   if (artifact.isRepeatable)
-    cache.keep(cache::keyOf(source, order.options, format), artifact, *disk, settings.cache);
+    betweenForks([&] {
+      cache.keep(cache::keyOf(source, order.options, format), artifact, *disk, settings.cache);
+    });
   return artifact;
 }
 
@@ -65,6 +75,7 @@ std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit:
                                                    std::span<const Module> imports,
                                                    std::unique_ptr<jit::LoadedCode> code) {
   if (!code) {
+    const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
     checkHostRuns(artifact);
     const jit::Stopwatch watch;
     code = unwrap(
@@ -77,6 +88,7 @@ std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit:
   module->code = std::move(code);
   module->kernels = std::move(artifact.kernels);
   module->report = std::move(artifact.report);
+  module->code->construct();
   return module;
 }
 
@@ -96,9 +108,10 @@ jit::Session Engine::State::sessionFor(const jit::Settings &settings) const {
 
 std::string_view version() { return LANEWISE_VERSION; }
 
-std::string hostCpu() { return jit::portableHostCpu(); }
+std::string hostCpu() { return betweenForks(jit::portableHostCpu); }
 
-Engine::Engine(const Options &options) : state_(std::make_shared<State>(options)) {}
+Engine::Engine(const Options &options)
+    : state_(new State(options), jit::deleteBetweenForks<State>) {}
 
 Module Engine::compile(std::string_view source, const Options &options) const {
   return compile(source, options, {});
@@ -164,6 +177,7 @@ void Engine::registerAddress(std::string_view name, std::uintptr_t address) {
   if (name.empty() || address == 0)
     throw Error(ErrorCode::BadArguments,
                 "cannot register a symbol without a name or an address; give both");
+  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
   const std::scoped_lock lock(state_->symbolsMutex);
   state_->symbols[name] = address;
 }

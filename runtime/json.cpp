@@ -179,6 +179,7 @@ std::string artifactToJson(const Artifact &artifact, std::string_view id) {
   json.update(write(artifact.report));
   json["linkage"] = {{"kernels", write(artifact.kernels)},
                      {"features", artifact.features},
+                     {"repeatable", artifact.isRepeatable},
                      {"passes", artifact.report.passes}};
   return dump(json);
 }
@@ -189,6 +190,7 @@ Artifact artifactFromJson(std::string_view text, std::string *id) {
     read(json, artifact.report);
     read(json.at("linkage"), "kernels", artifact.kernels);
     read(json.at("linkage"), "features", artifact.features);
+    read(json.at("linkage"), "repeatable", artifact.isRepeatable);
     read(json.at("linkage"), "passes", artifact.report.passes);
     if (id)
       read(json, "id", *id);

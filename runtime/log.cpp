@@ -1,4 +1,6 @@
 #include "runtime/log.hpp"
+
+#include "jit/fork_delay.hpp"
 #include "runtime/quantity.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -15,8 +17,9 @@ constexpr const char *loggerName = "lanewise";
 std::shared_ptr<spdlog::logger> loggerFor(const jit::Settings &settings) {
   if (auto registered = spdlog::get(loggerName); registered || !settings.log)
     return registered;
+  // A line is one `fwrite`, so the sink needs no lock that a fork could leave held.
   return std::make_shared<spdlog::logger>(loggerName,
-                                          std::make_shared<spdlog::sinks::stderr_sink_mt>());
+                                          std::make_shared<spdlog::sinks::stderr_sink_st>());
 }
 
 /// Keeps a name from breaking or forging a line of the log.
@@ -30,7 +33,8 @@ std::string escaped(llvm::StringRef text) {
 } // namespace
 
 void logCompiled(const jit::Settings &settings, const Report &report) {
-  const auto logger = loggerFor(settings);
+  const auto delay = llvm::expectedToOptional(jit::ForkDelay::begin());
+  const auto logger = delay ? loggerFor(settings) : nullptr;
   if (!logger)
     return;
   const Timings &timings = report.timings;
@@ -44,7 +48,8 @@ void logCompiled(const jit::Settings &settings, const Report &report) {
 }
 
 void logFailed(const jit::Settings &settings, const Error &error) {
-  if (const auto logger = loggerFor(settings))
+  const auto delay = llvm::expectedToOptional(jit::ForkDelay::begin());
+  if (const auto logger = delay ? loggerFor(settings) : nullptr)
     logger->warn("cannot compile \"{}\": {}", escaped(settings.sourceName), nameOf(error.code()));
 }
 

@@ -36,22 +36,18 @@ Sighting look(const std::string &path) {
   return sighting;
 }
 
-/// Empty if the file is unreadable or its meaning changes by itself.
+/// Empty if the file is unreadable.
 std::string digestOf(const std::string &path) {
   const auto file =
       llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                   /*RequiresNullTerminator=*/false, /*IsVolatile=*/true);
-  if (!file || readsClock((*file)->getBuffer()))
+  if (!file)
     return {};
   const auto [low, high] = llvm::xxh3_128bits(llvm::arrayRefFromStringRef((*file)->getBuffer()));
   return fmt::format("{:016x}{:016x}", high, low);
 }
 
 } // namespace
-
-bool readsClock(llvm::StringRef text) {
-  return text.contains("__DATE__") || text.contains("__TIME__") || text.contains("__TIMESTAMP__");
-}
 
 void RecordingDisk::note(const std::string &path, bool readsContents) {
   Fact &fact = facts_[path];

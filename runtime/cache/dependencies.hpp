@@ -10,9 +10,6 @@
 
 namespace lanewise::cache {
 
-/// Whether the text uses the date or the time, so that no two compiles need agree.
-bool readsClock(llvm::StringRef text);
-
 /// The disk, as one compile sees it. Paths at which it finds nothing count too, since a header that
 /// appears there later would hide another.
 class RecordingDisk final : public llvm::vfs::ProxyFileSystem {

@@ -71,12 +71,14 @@ std::string bytesOf(auto &job) {
 
 } // namespace
 
-Supervisor::Supervisor(SandboxSettings settings)
-    : settings_(completed(std::move(settings))),
-      compilers_(settings_.workerFolder / compilerProgram, settings_.compileTimeout,
-                 settings_.compileMemory, /*spares=*/1),
-      runners_(settings_.workerFolder / runnerProgram, settings_.runTimeout, settings_.runMemory,
-               /*spares=*/2) {
+Supervisor::Workers::Workers(const SandboxSettings &settings)
+    : compilers(settings.workerFolder / compilerProgram, settings.compileTimeout,
+                settings.compileMemory, /*spares=*/1),
+      runners(settings.workerFolder / runnerProgram, settings.runTimeout, settings.runMemory,
+              /*spares=*/2) {}
+
+Supervisor::Supervisor(SandboxSettings settings) : settings_(completed(std::move(settings))) {
+  workers(); // Now, with the timeouts that were asked for.
   // The trial tests the system, and must not fail because it is busy and the timeouts are short.
   const SandboxSettings wanted = settings_;
   settings_.compileTimeout = settings_.runTimeout = std::chrono::seconds(30);
@@ -92,14 +94,15 @@ Message Supervisor::exchange(WorkerPool &pool, std::string_view job, int file,
                              std::chrono::milliseconds timeout, std::size_t limit,
                              std::string &printed) {
   const Worker worker = pool.take();
+  Workers &own = workers();
   const auto release = [&] {
-    const std::scoped_lock lock(mutex_);
-    return busy_.erase(&worker);
+    const std::scoped_lock lock(own.mutex);
+    return own.busy.erase(&worker);
   };
   const llvm::scope_exit releaseAtExit(release);
   {
-    const std::scoped_lock lock(mutex_);
-    busy_.insert(&worker);
+    const std::scoped_lock lock(own.mutex);
+    own.busy.insert(&worker);
   }
   const Deadline deadline = Deadline::clock::now() + timeout;
   // If this fails, the next message says why.
@@ -114,8 +117,8 @@ Message Supervisor::exchange(WorkerPool &pool, std::string_view job, int file,
 }
 
 void Supervisor::interrupt() {
-  const std::scoped_lock lock(mutex_);
-  for (const Worker *worker : std::exchange(busy_, {}))
+  const std::scoped_lock lock(workers().mutex);
+  for (const Worker *worker : std::exchange(workers().busy, {}))
     shutdown(worker->socket(), SHUT_RDWR);
 }
 
@@ -133,8 +136,8 @@ Artifact Supervisor::compile(std::string_view source, Format format, const Optio
     job.options.insert(job.options.end(), {name, value});
   }
   std::string printed;
-  const Message answer =
-      exchange(compilers_, bytesOf(job), -1, settings_.compileTimeout, maxArtifactBytes, printed);
+  const Message answer = exchange(workers().compilers, bytesOf(job), -1, settings_.compileTimeout,
+                                  maxArtifactBytes, printed);
   if (answer.tag != Tag::Answer)
     throw explainCompile(answer, settings_);
   return unpackArtifact(answer.bytes);
@@ -155,8 +158,8 @@ std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answ
       job.mappings.push_back(pages);
       arrays.push_back({signature.parameters[position].name, pages});
     }
-  Message answer = exchange(runners_, bytesOf(job), call.arrays.file(), settings_.runTimeout,
-                            maxPrintedBytes, printed);
+  Message answer = exchange(workers().runners, bytesOf(job), call.arrays.file(),
+                            settings_.runTimeout, maxPrintedBytes, printed);
   if (answer.tag != Tag::Answer || answer.bytes.size() != answerSize)
     throw explainRun(answer, settings_, arrays);
   return std::move(answer.bytes);

@@ -3,6 +3,7 @@
 
 #include "runtime/artifact.hpp"
 #include "runtime/batch_timing.hpp"
+#include "runtime/per_process.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
 #include "runtime/sandbox/worker_pool.hpp"
@@ -51,13 +52,21 @@ private:
   Message exchange(WorkerPool &pool, std::string_view job, int file,
                    std::chrono::milliseconds timeout, std::size_t limit, std::string &printed);
 
+  struct Workers {
+    explicit Workers(const SandboxSettings &settings);
+
+    WorkerPool compilers;
+    WorkerPool runners;
+    std::mutex mutex;
+    /// Those that have a job, until they are interrupted.
+    std::set<const Worker *> busy;
+  };
+
+  Workers &workers() { return workers_.get(settings_); }
+
   SandboxSettings settings_;
-  WorkerPool compilers_;
-  WorkerPool runners_;
+  PerProcess<Workers> workers_;
   std::string identity_;
-  std::mutex mutex_;
-  /// The workers that have a job, until they are interrupted.
-  std::set<const Worker *> busy_;
 };
 
 } // namespace lanewise::sandbox

@@ -119,8 +119,25 @@ TEST_F(Cache, SeesOtherWaysToReadTheWorld) {
       scratch.write("byte", std::string(1, byte));
       EXPECT_EQ(outcome(compile(source)), miss(byte)) << source;
     }
-  for (int round = 0; round < 2; ++round)
-    EXPECT_EQ(outcome(compile("int f(void) { return sizeof __TIME__; }")), miss(9));
+}
+
+TEST_F(Cache, KeepsNoSourceThatExpandsTheTime) {
+  scratch.write("clock.h", "#define FROM_HEADER __DATE__");
+  const auto twice = [&](const std::string &text) {
+    const std::string source = "#include <clock.h>\n#define PASTE(a, b) a##b\n"
+                               "int f(void) { return sizeof " +
+                               text + "; }";
+    const Options options{{"include", scratch.path().native()}, {"define", "FROM_FLAG=__TIME__"}};
+    std::ignore = compile(source, options);
+    return outcome(compile(source, options));
+  };
+  EXPECT_EQ(twice("__TIME__"), miss(9));
+  EXPECT_EQ(twice("__TIMESTAMP__"), miss(25));
+  EXPECT_EQ(twice("FROM_FLAG"), miss(9));
+  EXPECT_EQ(twice("FROM_HEADER"), miss(12));
+  EXPECT_EQ(twice("PASTE(__TI, ME__)"), miss(9));
+  EXPECT_EQ(twice("__TI\\\nME__"), miss(9));
+  EXPECT_EQ(twice("\"__TIME__!\" /* __DATE__ */"), hit(10));
 }
 
 TEST_F(Cache, ADamagedEntryIsAMiss) {

@@ -18,6 +18,7 @@ public:
   ~CompilePool();
 
   /// `Engine::compile`, first come first served. The future's `get` throws what that would.
+  /// In the child of a `fork`, a future that was not ready throws `Interrupted`.
   [[nodiscard]] std::future<Module> compile(std::string source, Options options = {});
 
 private:
