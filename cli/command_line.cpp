@@ -242,8 +242,9 @@ Examples:
     command.add_option("--token-file", request_.tokenFile, "The server's token [$LANEWISE_TOKEN]")
         ->option_text("PATH")
         ->needs(remote);
-    command.add_option("--ca-file", request_.caFile, "For https, the certificates to trust")
+    command.add_option("--ca-file", request_.caFile, "For https, the only certificates to trust")
         ->option_text("PATH")
+        ->check([](const std::string &path) { return path.empty() ? "the path is empty" : ""; })
         ->needs(remote);
     if (CLI::Option *tune = command.get_option_no_throw("--tune"))
       remote->excludes(tune);

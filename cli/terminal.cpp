@@ -1,5 +1,7 @@
 #include "cli/terminal.hpp"
 
+#include "server/url.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -70,7 +72,7 @@ void printDiagnostics(std::span<const Diagnostic> diagnostics) {
 
 void printError(std::string_view message) {
   printTo(stderr, fmt::format("lanewise: {} {}\n", styled(Style::Bad, "error:", stderr),
-                              printable(message)));
+                              printable(server::withoutPasswords(message))));
 }
 
 void printError(const Error &error) {

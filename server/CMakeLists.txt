@@ -9,7 +9,7 @@ trace_coverage()
 
 # The client, with the parts of the protocol that the server shares. Its objects go into the shared
 # library and into the archive below. Of LLVM it uses only a header.
-set(client_sources client/client.cpp client/transport.cpp json_tree.cpp tensor.cpp)
+set(client_sources client/client.cpp client/transport.cpp json_tree.cpp tensor.cpp url.cpp)
 add_library(lanewise_client_api OBJECT ${client_sources})
 set_target_properties(lanewise_client_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(lanewise_client_api PUBLIC include)

@@ -1,5 +1,7 @@
 #include "server/access.hpp"
 
+#include "server/url.hpp"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA256.h>
@@ -36,7 +38,7 @@ void checkHostAndOrigin(const Request &request, const Config &config, bool liste
     throw HttpError(403, "forbidden",
                     fmt::format("the Host '{}' is not a name of this server; use localhost, or "
                                 "start the server with --allow-host",
-                                host.str()));
+                                host.substr(host.rfind('@') + 1).str()));
   const auto header = request.header("Origin");
   if (StringRef origin = header.value_or("");
       header && !((origin.consume_front("http://") || origin.consume_front("https://")) &&
@@ -44,7 +46,14 @@ void checkHostAndOrigin(const Request &request, const Config &config, bool liste
     throw HttpError(403, "forbidden",
                     fmt::format("the Origin '{}' is another site, and its pages may not use this "
                                 "server; call it from a program",
-                                *header));
+                                withoutPasswords(*header)));
+}
+
+void checkNotPublished(const Request &request, const Config &config) {
+  if (config.token.empty() && (request.header("X-Forwarded-For") || request.header("Forwarded")))
+    throw HttpError(403, "forbidden",
+                    "the request came through a proxy, and the server has no token; start it with "
+                    "--token-file or LANEWISE_TOKEN");
 }
 
 void checkToken(const Request &request, const Config &config) {

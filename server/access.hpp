@@ -10,6 +10,10 @@ namespace lanewise::server {
 /// stranger's name that has been pointed at this computer.
 void checkHostAndOrigin(const Request &request, const Config &config, bool listensOnLoopback);
 
+/// Throws if a proxy has passed the request on, and the server has no token. Loopback is all that
+/// guards such a server, and a proxy opens that to others.
+void checkNotPublished(const Request &request, const Config &config);
+
 /// Throws unless the request has the server's token, if there is one.
 void checkToken(const Request &request, const Config &config);
 

@@ -28,35 +28,48 @@ Catalog::Catalog(const Config &config, sandbox::Supervisor &supervisor, spdlog::
       target_(sha256(supervisor.identity()).substr(0, 16)),
       gate_("compiles", config.workers, config.maxQueue) {
   if (!config.store.empty())
-    store_ = std::make_unique<RedisStore>(config.store, config.storeTtl, log,
-                                          [this](RedisStore &store) { publishAll(store); });
+    store_ = std::make_unique<RedisStore>(
+        config.store, config.storeTtl, log,
+        [this](RedisStore &store, bool hasRecovered) { keepUp(store, hasRecovered); });
 }
 
-Catalog::Entry Catalog::recall(const std::string &key) {
+Catalog::Entry Catalog::recall(const std::string &key, bool onlyIfRepeatable) {
   const auto found = index_.find(key);
-  if (found == index_.end())
+  if (found == index_.end() || (onlyIfRepeatable && !(*found->second)->artifact.isRepeatable))
     return nullptr;
   ++statistics_.hits;
   entries_.splice(entries_.begin(), entries_, found->second);
+  noteUse(entries_.front());
   return entries_.front();
 }
 
 void Catalog::remember(const std::string &key, const Entry &entry) {
+  noteUse(entry);
+  forget(key);
   if (entry->bytes > config_.cacheSize)
     return;
   index_[key] = entries_.insert(entries_.begin(), entry);
-  for (statistics_.bytes += entry->bytes; statistics_.bytes > config_.cacheSize;
-       entries_.pop_back()) {
-    const Compiled &oldest = *entries_.back();
-    statistics_.bytes -= oldest.bytes;
-    index_.erase(cacheKey(oldest.recipe.id(), oldest.format));
+  statistics_.bytes += entry->bytes;
+  while (statistics_.bytes > config_.cacheSize)
+    forget(cacheKey(entries_.back()->recipe.id(), entries_.back()->format));
+}
+
+void Catalog::forget(const std::string &key) {
+  if (const auto place = index_.extract(key)) {
+    statistics_.bytes -= (*place.mapped())->bytes;
+    entries_.erase(place.mapped());
   }
+}
+
+void Catalog::noteUse(const Entry &entry) {
+  if (!config_.store.empty() && entry->format == Format::Object)
+    used_.insert(entry);
 }
 
 Catalog::Entry Catalog::compile(Recipe recipe, Format format) {
   const std::string key = cacheKey(recipe.id(), format);
   std::unique_lock lock(mutex_);
-  if (Entry entry = recall(key))
+  if (Entry entry = recall(key, /*onlyIfRepeatable=*/true))
     return entry;
   if (const auto flight = inFlight_.find(key); flight != inFlight_.end()) {
     const std::shared_future<Entry> shared = flight->second;
@@ -119,7 +132,7 @@ Catalog::Entry Catalog::add(Recipe recipe) {
 Catalog::Entry Catalog::find(std::string_view id) {
   {
     const std::scoped_lock lock(mutex_);
-    if (Entry entry = recall(cacheKey(id, Format::Object)))
+    if (Entry entry = recall(cacheKey(id, Format::Object), /*onlyIfRepeatable=*/false))
       return entry;
   }
   if (auto bytes = store_ && id.size() == digestLength ? store_->get(sourceKey(id)) : std::nullopt)
@@ -136,18 +149,27 @@ std::string Catalog::objectKey(std::string_view id) const {
 }
 
 void Catalog::publish(RedisStore &store, const Compiled &compiled) const {
-  const std::string packed = packArtifact(compiled.artifact);
-  store.set(objectKey(compiled.recipe.id()), sha256(packed) + packed);
+  if (compiled.artifact.isRepeatable) {
+    const std::string packed = packArtifact(compiled.artifact);
+    store.set(objectKey(compiled.recipe.id()), sha256(packed) + packed);
+  }
   store.set(sourceKey(compiled.recipe.id()), compiled.recipe.bytes());
 }
 
-void Catalog::publishAll(RedisStore &store) const {
+void Catalog::keepUp(RedisStore &store, bool hasRecovered) {
   std::unique_lock lock(mutex_);
-  const std::vector<Entry> entries(entries_.begin(), entries_.end());
+  if (hasRecovered)
+    for (const Entry &entry : entries_)
+      noteUse(entry);
+  const std::unordered_set<Entry> used = std::exchange(used_, {});
   lock.unlock();
-  for (const Entry &entry : entries)
-    if (entry->format == Format::Object && store.isUp())
+  for (const Entry &entry : used) {
+    const bool isThere =
+        store.renew(sourceKey(entry->recipe.id())) &&
+        (!entry->artifact.isRepeatable || store.renew(objectKey(entry->recipe.id())));
+    if (!isThere && store.isUp())
       publish(store, *entry);
+  }
 }
 
 Catalog::Statistics Catalog::statistics() const {

@@ -10,6 +10,7 @@
 #include <future>
 #include <list>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace lanewise::server {
 
@@ -27,7 +28,8 @@ public:
 
   Catalog(const Config &config, sandbox::Supervisor &supervisor, spdlog::logger &log);
 
-  /// Threads that want the same thing at once share one compile.
+  /// Threads that want the same thing at once share one compile. A source that reads the clock is
+  /// compiled anew, and its id then stands for the new module.
   Entry compile(Recipe recipe, Format format = Format::Object);
   /// As `compile`, and makes sure that the id can be used afterwards, on any replica.
   Entry add(Recipe recipe);
@@ -46,14 +48,17 @@ public:
   [[nodiscard]] const RedisStore *store() const { return store_.get(); }
 
 private:
-  /// These two need the lock.
-  Entry recall(const std::string &key);
+  /// These four need the lock.
+  Entry recall(const std::string &key, bool onlyIfRepeatable);
   void remember(const std::string &key, const Entry &entry);
+  void forget(const std::string &key);
+  void noteUse(const Entry &entry);
 
   Entry produce(Recipe recipe, Format format);
   [[nodiscard]] std::string objectKey(std::string_view id) const;
   void publish(RedisStore &store, const Compiled &compiled) const;
-  void publishAll(RedisStore &store) const;
+  /// Renews in the store what has been used since the last time, and publishes what it has lost.
+  void keepUp(RedisStore &store, bool hasRecovered);
 
   const Config &config_;
   sandbox::Supervisor &supervisor_;
@@ -65,6 +70,8 @@ private:
   std::list<Entry> entries_;
   std::unordered_map<std::string, std::list<Entry>::iterator> index_;
   std::unordered_map<std::string, std::shared_future<Entry>> inFlight_;
+  /// For `keepUp`, so that a request that hits the cache does not wait for the store.
+  std::unordered_set<Entry> used_;
   Statistics statistics_;
   /// Last, since its thread uses the rest.
   std::unique_ptr<RedisStore> store_;

@@ -9,6 +9,7 @@
 #include <boost/beast/http/buffer_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <fmt/chrono.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <poll.h>
 
@@ -37,13 +38,13 @@ public:
       parse();
     const auto &head = parser_.get();
     method = std::string(head.method_string());
-    path = std::string(head.target().substr(0, head.target().find('?')));
     // A proxy in front must not be able to see one request where this sees two.
     if (head.count(http::field::transfer_encoding) != (parser_.chunked() ? 1 : 0) ||
         (parser_.chunked() && !beast::iequals(head[http::field::transfer_encoding], "chunked")))
       badRequest("the Transfer-Encoding is not supported; use chunked, or a Content-Length");
     if (head.count(http::field::host) > 1 || (head.version() >= 11 && !header("Host")))
       badRequest("a request needs exactly one Host header; send one");
+    readTarget();
     if (!parser_.chunked())
       length = parser_.content_length().value_or(0);
     owesContinue_ =
@@ -96,6 +97,23 @@ public:
 
 private:
   [[nodiscard]] bool isRead() const { return length ? taken_ == *length : parser_.is_done(); }
+
+  /// A target is a path, or a whole URL, whose host then takes the place of the Host header.
+  void readTarget() {
+    const std::string whole(parser_.get().target());
+    llvm::StringRef target = llvm::StringRef(whole).split('?').first;
+    if (target.consume_front_insensitive("http://") ||
+        target.consume_front_insensitive("https://")) {
+      const llvm::StringRef host = target.split('/').first;
+      if (host.empty() || host.contains('@'))
+        badRequest("the request's URL has a user or lacks a host; send only its path");
+      parser_.get().set(http::field::host, host.str());
+      target = target.size() == host.size() ? "/" : target.drop_front(host.size());
+    }
+    if (!target.starts_with('/'))
+      badRequest("the request's target is not a path or an http URL; send one such as /v1/run");
+    path = target;
+  }
 
   [[noreturn]] static void cutShort() {
     badRequest("the connection ended in the middle of the request; send all of it");

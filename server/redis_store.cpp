@@ -1,25 +1,60 @@
 #include "server/redis_store.hpp"
 
+#include "server/url.hpp"
+
 #include <lanewise/error.hpp>
 
-#include <curl/curl.h>
 #include <hiredis/hiredis.h>
 #include <spdlog/logger.h>
 
+#include <algorithm>
+
 namespace lanewise::server {
-namespace {
 
-/// A Redis that hangs holds up requests for this long, once.
-constexpr timeval timeout{0, 500'000};
-constexpr std::chrono::milliseconds checkInterval(500);
-
-struct Reply {
+struct RedisReply {
   std::optional<std::string> text;
   /// Why Redis refused the command, or why the connection is of no more use.
   std::string problem;
+  long long number = 0;
 };
 
-Reply ask(redisContext &connection, std::initializer_list<std::string_view> words) {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A Redis that hangs holds up requests for this long, once.
+constexpr timeval timeout{0, 500'000};
+
+/// Changes nothing, since the key does not exist, but is refused as any other write would be: by a
+/// read-only replica, for lack of memory or disk, or by an access list.
+constexpr std::initializer_list<std::string_view> trialWrite{"SET", "lanewise:source:trial", "",
+                                                             "XX"};
+
+/// The URL may hold a password, so no message repeats any of it.
+[[noreturn]] void rejectUrl(std::string_view problem) {
+  throw Error(ErrorCode::BadOption,
+              fmt::format("the store's URL is not valid ({}); write "
+                          "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], with any password "
+                          "percent-encoded",
+                          problem));
+}
+
+std::string databaseIn(const Url &url) {
+  std::string database = url.part(CURLUPART_PATH).substr(1);
+  if (const std::string query = url.part(CURLUPART_QUERY); !query.empty()) {
+    constexpr std::string_view key = "db=";
+    if (!query.starts_with(key) || query == key || query.find('&') != std::string::npos)
+      rejectUrl("its query is not db=DATABASE");
+    if (!database.empty() && database != query.substr(key.size()))
+      rejectUrl("it names two databases");
+    database = query.substr(key.size());
+  }
+  if (database.find_first_not_of("0123456789") != std::string::npos)
+    rejectUrl("its database is not a number");
+  return database;
+}
+
+RedisReply ask(redisContext &connection, std::initializer_list<std::string_view> words) {
   std::vector<const char *> starts;
   std::vector<std::size_t> sizes;
   for (const std::string_view word : words) {
@@ -32,43 +67,44 @@ Reply ask(redisContext &connection, std::initializer_list<std::string_view> word
       freeReplyObject);
   if (!reply)
     return {{}, connection.errstr};
-  if (reply->type == REDIS_REPLY_ERROR)
-    return {{}, {reply->str, reply->len}};
+  if (reply->type == REDIS_REPLY_ERROR) {
+    const std::string text(reply->str, reply->len);
+    // After its first word, an error may quote the command's arguments.
+    return {{},
+            *words.begin() == "AUTH"
+                ? "it refused the user or the password with " + text.substr(0, text.find(' '))
+                : text};
+  }
   if (reply->type == REDIS_REPLY_STRING)
     return {std::string(reply->str, reply->len), {}};
-  return {};
+  return {{}, {}, reply->integer};
 }
 
 } // namespace
 
 RedisStore::RedisStore(const std::string &url, std::chrono::milliseconds ttl, spdlog::logger &log,
-                       std::function<void(RedisStore &)> reconnected)
-    : ttl_(std::to_string(ttl.count())), log_(log), reconnected_(std::move(reconnected)),
-      connection_(nullptr, redisFree) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parts(curl_url(), curl_url_cleanup);
-  const auto part = [&](CURLUPart which) {
-    char *text = nullptr;
-    curl_url_get(parts.get(), which, &text, CURLU_URLDECODE);
-    std::string copy = text ? text : "";
-    curl_free(text);
-    return copy;
-  };
-  // The URL may hold a password, so no message repeats it.
-  if (!url.starts_with("redis://") ||
-      curl_url_set(parts.get(), CURLUPART_URL, url.c_str(), CURLU_NON_SUPPORT_SCHEME) !=
-          CURLUE_OK ||
-      part(CURLUPART_PATH).find_first_not_of("0123456789", 1) != std::string::npos)
-    throw Error(ErrorCode::BadOption, "the store's URL is not valid; write "
-                                      "redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]");
-  host_ = part(CURLUPART_HOST);
-  if (host_.starts_with('['))
-    host_ = host_.substr(1, host_.size() - 2);
-  port_ = part(CURLUPART_PORT).empty() ? 6379 : std::stoi(part(CURLUPART_PORT));
-  user_ = part(CURLUPART_USER);
-  password_ = part(CURLUPART_PASSWORD);
-  database_ = part(CURLUPART_PATH).substr(1);
+                       Upkeep upkeep)
+    : ttl_(std::to_string(ttl.count())), checkInterval_(std::clamp(ttl / 4, 10ms, 500ms)),
+      log_(log), upkeep_(std::move(upkeep)), connection_(nullptr, redisFree) {
+  readUrl(url);
   connect();
   watcher_ = std::jthread([this](const std::stop_token &stop) { watch(stop); });
+}
+
+void RedisStore::readUrl(const std::string &text) {
+  if (!text.starts_with("redis://"))
+    rejectUrl(text.starts_with("rediss://") ? "TLS is not supported"
+                                            : "it does not start with redis://");
+  const Url url(text);
+  if (!url.problem().empty())
+    rejectUrl(url.problem());
+  if (text.find('#') != std::string::npos)
+    rejectUrl("it has a '#'");
+  host_ = url.part(CURLUPART_HOST);
+  port_ = url.part(CURLUPART_PORT).empty() ? 6379 : std::stoi(url.part(CURLUPART_PORT));
+  user_ = url.part(CURLUPART_USER);
+  password_ = url.part(CURLUPART_PASSWORD);
+  database_ = databaseIn(url);
 }
 
 void RedisStore::connect() {
@@ -80,56 +116,67 @@ void RedisStore::connect() {
     if (wanted && problem.empty())
       problem = ask(*fresh, words).problem;
   };
-  step(!password_.empty(), {"AUTH", user_.empty() ? "default" : user_, password_});
+  step(!user_.empty() || !password_.empty(),
+       {"AUTH", user_.empty() ? "default" : user_, password_});
   step(!database_.empty(), {"SELECT", database_});
   step(true, {"PING"});
+  const bool answers = problem.empty();
+  step(true, trialWrite);
+  if (!answers || fresh->err)
+    fresh.reset();
 
   const std::scoped_lock lock(mutex_);
-  if (problem.empty()) {
+  connection_ = std::move(fresh);
+  up_ = problem.empty();
+  if (up_)
     log_.info("connected to the store at {}:{}", host_, port_);
-    connection_ = std::move(fresh);
-    up_ = true;
-  } else if (problem != lastProblem_) {
-    log_.warn("cannot use the store at {}:{}: {}; going on without it", host_, port_, problem);
-  }
+  else if (problem != lastProblem_)
+    log_.warn("cannot {} the store at {}:{}: {}; {}", connection_ ? "write to" : "use", host_,
+              port_, problem, connection_ ? "only reading from it" : "going on without it");
   lastProblem_ = problem;
 }
 
-std::optional<std::string> RedisStore::command(std::initializer_list<std::string_view> words) {
+RedisReply RedisStore::command(std::initializer_list<std::string_view> words) {
   const std::scoped_lock lock(mutex_);
   if (!connection_)
-    return std::nullopt;
-  Reply reply = ask(*connection_, words);
+    return {{}, "not connected"};
+  RedisReply reply = ask(*connection_, words);
   if (connection_->err) {
     log_.warn("lost the store: {}; going on without it", reply.problem);
     connection_.reset();
     up_ = false;
-  } else if (!reply.problem.empty() &&
+  } else if (up_ && !reply.problem.empty() &&
              std::exchange(lastProblem_, reply.problem) != reply.problem) {
     log_.warn("the store refused {}: {}", *words.begin(), reply.problem);
   }
-  return std::move(reply.text);
+  return reply;
 }
 
 std::optional<std::string> RedisStore::get(std::string_view key) {
-  return command({"GETEX", key, "PX", ttl_});
+  return command({"GET", key}).text;
 }
 
 void RedisStore::set(std::string_view key, std::string_view value) {
-  command({"SET", key, value, "PX", ttl_});
+  if (up_)
+    command({"SET", key, value, "PX", ttl_});
+}
+
+bool RedisStore::renew(std::string_view key) {
+  return up_ && command({"PEXPIRE", key, ttl_}).number == 1;
 }
 
 void RedisStore::watch(const std::stop_token &stop) {
   std::mutex unshared;
   std::unique_lock lock(unshared);
   std::condition_variable_any pause;
-  while (!pause.wait_for(lock, stop, checkInterval, [&] { return stop.stop_requested(); })) {
-    command({"PING"});
-    if (up_)
-      continue;
-    connect();
-    if (up_)
-      reconnected_(*this);
+  while (!pause.wait_for(lock, stop, checkInterval_, [&] { return stop.stop_requested(); })) {
+    const bool wasUp = up_ && command(trialWrite).problem.empty();
+    // Even if the old connection answers: by now the address may lead to another Redis.
+    if (!wasUp) {
+      up_ = false;
+      connect();
+    }
+    upkeep_(*this, /*hasRecovered=*/up_ && !wasUp);
   }
 }
 

@@ -1,5 +1,6 @@
 // The Redis that replicas share. It is only ever a cache: when it is down, every look-up misses and
-// every write is dropped, at once, while a thread of its own tries to connect again.
+// every write is dropped, at once, while a thread of its own tries to connect again. One that
+// takes no writes, as after a failover, is down too, but is still read.
 #pragma once
 
 #include <atomic>
@@ -21,24 +22,31 @@ class logger; // NOLINT(readability-identifier-naming): the name is spdlog's.
 
 namespace lanewise::server {
 
+struct RedisReply;
+
 class RedisStore {
 public:
-  /// Throws for a bad URL, and not for a Redis that is down. `reconnected` runs on the store's
-  /// thread after an outage, in which Redis may have lost anything.
-  RedisStore(const std::string &url, std::chrono::milliseconds ttl, spdlog::logger &log,
-             std::function<void(RedisStore &)> reconnected);
+  /// Runs on the store's thread, a few times a second. The flag is set after an outage, in which
+  /// Redis may have lost anything.
+  using Upkeep = std::function<void(RedisStore &, bool hasRecovered)>;
 
-  /// Both give the key a new time to live.
+  /// Throws for a bad URL, and not for a Redis that is down.
+  RedisStore(const std::string &url, std::chrono::milliseconds ttl, spdlog::logger &log,
+             Upkeep upkeep);
+
   std::optional<std::string> get(std::string_view key);
   void set(std::string_view key, std::string_view value);
+  /// Gives the key its whole time to live again. Returns false if it is not there.
+  bool renew(std::string_view key);
 
   [[nodiscard]] bool isUp() const { return up_; }
 
 private:
   using Connection = std::unique_ptr<redisContext, void (*)(redisContext *)>;
 
+  void readUrl(const std::string &text);
   void connect();
-  std::optional<std::string> command(std::initializer_list<std::string_view> words);
+  RedisReply command(std::initializer_list<std::string_view> words);
   void watch(const std::stop_token &stop);
 
   std::string host_;
@@ -47,8 +55,9 @@ private:
   std::string password_;
   std::string database_;
   std::string ttl_;
+  std::chrono::milliseconds checkInterval_;
   spdlog::logger &log_;
-  std::function<void(RedisStore &)> reconnected_;
+  Upkeep upkeep_;
 
   std::mutex mutex_;
   Connection connection_;

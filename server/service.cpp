@@ -6,6 +6,7 @@
 #include "server/connection.hpp"
 #include "server/inference_routes.hpp"
 #include "server/kernel_routes.hpp"
+#include "server/url.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <spdlog/logger.h>
@@ -136,13 +137,14 @@ Service::Service(const Config &config, const Listener &listener, spdlog::logger 
 
 Response Service::dispatch(Request &request, const Route *route, std::string subject) {
   const Config &config = backend_.config;
+  checkNotPublished(request, config);
   checkHostAndOrigin(request, config, listensOnLoopback_);
   if (!route || !route->isPublic)
     checkToken(request, config);
   if (!route)
-    throw HttpError(
-        404, "not_found",
-        fmt::format("there is no route '{:.200}'; see GET /openapi.json", request.path));
+    throw HttpError(404, "not_found",
+                    fmt::format("there is no route '{:.200}'; see GET /openapi.json",
+                                withoutPasswords(request.path)));
   if ((request.method == "HEAD" ? "GET" : request.method) != route->method)
     throw HttpError(
         405, "method_not_allowed",
@@ -190,8 +192,8 @@ Response Service::handle(Request &request) {
   // Only the server's own faults are logged in words: other messages quote the client's source.
   const bool isOwnFault = response.status == 500;
   log_.log(isOwnFault ? spdlog::level::err : spdlog::level::info, "{} {:.16} {} {} {} {:.2f} ms{}",
-           request.peer, request.method, textToJson(request.path.substr(0, 200)), response.status,
-           code.empty() ? "ok" : code, 1000 * time.count(),
+           request.peer, request.method, textToJson(withoutPasswords(request.path).substr(0, 200)),
+           response.status, code.empty() ? "ok" : code, 1000 * time.count(),
            isOwnFault ? " " + response.body.substr(0, 500) : "");
   return response;
 }
@@ -220,7 +222,7 @@ std::string Service::metricsText() const {
   add("runs_queued", backend_.runs.queued(), "Runs that wait for a worker.");
   if (const RedisStore *store = catalog.store()) {
     add("store_hits_total", cache.storeHits, "Objects found in the store.");
-    add("store_up", store->isUp(), "Whether the store is connected.");
+    add("store_up", store->isUp(), "Whether the store is connected and takes writes.");
   }
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include "runtime/json.hpp"
 #include "server/tensor.hpp"
+#include "server/url.hpp"
 
 #include <curl/curl.h>
 #include <fmt/core.h>
@@ -20,6 +21,21 @@ std::size_t append(const char *bytes, std::size_t /*one*/, std::size_t size, voi
   }
 }
 
+/// Why a request failed, and what to do. `details` are libcurl's, and may quote any part of a URL.
+std::string explain(CURLcode outcome, std::string_view details, std::string_view shownUrl) {
+  if (details.starts_with("Unsupported proxy"))
+    return "the proxy's URL is malformed or not supported; check http_proxy, https_proxy and "
+           "all_proxy";
+  // Then the host and the port may be a user and the start of a password.
+  if (details.empty() || shownUrl.find('@') != std::string_view::npos)
+    details = curl_easy_strerror(outcome);
+  const bool isUntrusted =
+      outcome == CURLE_PEER_FAILED_VERIFICATION || outcome == CURLE_SSL_CACERT_BADFILE;
+  return fmt::format("{}; {}", details,
+                     isUntrusted ? "check the server's certificate, and those to trust (--ca-file)"
+                                 : "check the URL, and that 'lanewise serve' runs there");
+}
+
 } // namespace
 
 std::string percentEncoded(std::string_view text) {
@@ -30,20 +46,31 @@ std::string percentEncoded(std::string_view text) {
 
 Transport::Transport(std::string_view url, ClientSettings settings)
     : url_(url.substr(0, url.find_last_not_of('/') + 1)), settings_(std::move(settings)) {
+  const Url parsed(url_);
+  std::string problem = parsed.problem();
   if (!url_.starts_with("http://") && !url_.starts_with("https://"))
-    throw Error(
-        ErrorCode::BadOption,
-        fmt::format("'{}' is not a server's URL; write one such as http://127.0.0.1:8750", url));
+    problem = "it does not start with http:// or https://";
+  else if (url_.find_first_of("?#") != std::string::npos)
+    problem = "it has a '?' or a '#'";
+  // There is no telling which part of a malformed URL is its password, so none is repeated.
+  if (!problem.empty())
+    throw Error(ErrorCode::BadOption,
+                fmt::format("the server's URL is not valid ({}); write one such as "
+                            "http://127.0.0.1:8750, with any password percent-encoded",
+                            problem));
+  shownUrl_ = parsed.shown();
+  isLoopback_ = parsed.isLoopback();
   if (settings_.token.find_first_of("\r\n") != std::string::npos)
     throw Error(ErrorCode::BadOption, "the token has a line break; remove it");
 }
 
 Transport::Handle Transport::takeHandle() {
-  const std::scoped_lock lock(mutex_);
-  if (idle_.empty())
+  auto &[mutex, idle] = connections_.get();
+  const std::scoped_lock lock(mutex);
+  if (idle.empty())
     return {curl_easy_init(), curl_easy_cleanup};
-  Handle handle = std::move(idle_.back());
-  idle_.pop_back();
+  Handle handle = std::move(idle.back());
+  idle.pop_back();
   return handle;
 }
 
@@ -65,8 +92,14 @@ Body Transport::exchange(const std::string &path, const Body *body) {
     set(CURLOPT_POSTFIELDS, body->bytes.data());
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body->bytes.size()));
   }
-  if (!settings_.caFile.empty())
+  if (!settings_.caFile.empty()) {
     set(CURLOPT_CAINFO, settings_.caFile.c_str());
+    // Or libcurl would trust the system's folder of certificates as well.
+    set(CURLOPT_CAPATH, static_cast<const char *>(nullptr));
+  }
+  // A proxy would get the token and the source, and take loopback for its own.
+  if (isLoopback_)
+    set(CURLOPT_PROXY, "");
   Body answer;
   std::array<char, CURL_ERROR_SIZE> cause{};
   set(CURLOPT_URL, (url_ + path).c_str());
@@ -86,13 +119,12 @@ Body Transport::exchange(const std::string &path, const Body *body) {
     answer.jsonLength = std::strtoull(length->value, nullptr, 10);
   curl_easy_reset(handle.get());
   if (outcome != CURLE_OK)
-    throw Error(
-        ErrorCode::RemoteError,
-        fmt::format("cannot reach {}: {}; check the URL, and that 'lanewise serve' runs there",
-                    url_, cause.front() ? cause.data() : curl_easy_strerror(outcome)));
+    throw Error(ErrorCode::RemoteError, fmt::format("cannot reach {}: {}", shownUrl_,
+                                                    explain(outcome, cause.data(), shownUrl_)));
   {
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(handle));
+    auto &[mutex, idle] = connections_.get();
+    const std::scoped_lock lock(mutex);
+    idle.push_back(std::move(handle));
   }
   if (status == 200)
     return answer;
@@ -101,7 +133,7 @@ Body Transport::exchange(const std::string &path, const Body *body) {
   throw Error(ErrorCode::RemoteError,
               fmt::format("{} answered with the status {}, and not as Lanewise does; check the URL "
                           "and any proxy",
-                          url_, status));
+                          shownUrl_, status));
 }
 
 } // namespace lanewise::server

@@ -1,6 +1,8 @@
 // Requests to one server, through libcurl.
 #pragma once
 
+#include "runtime/per_process.hpp"
+
 #include <lanewise/client.hpp>
 
 #include <mutex>
@@ -26,14 +28,21 @@ public:
 private:
   using Handle = std::unique_ptr<void, void (*)(void *)>;
 
+  struct Connections {
+    std::mutex mutex;
+    /// Each keeps its connection open.
+    std::vector<Handle> idle;
+  };
+
   Body exchange(const std::string &path, const Body *body);
   Handle takeHandle();
 
+  /// It may hold a password, so messages have `shownUrl_`.
   std::string url_;
+  std::string shownUrl_;
+  bool isLoopback_ = false;
   ClientSettings settings_;
-  std::mutex mutex_;
-  /// Each keeps its connection open.
-  std::vector<Handle> idle_;
+  PerProcess<Connections> connections_;
 };
 
 /// `text` as one segment of a path.

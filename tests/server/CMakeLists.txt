@@ -1,7 +1,9 @@
-add_executable(lanewise_client_test client_test.cpp)
+find_package(CURL REQUIRED)
+# The library does not export its URLs.
+add_executable(lanewise_client_test client_test.cpp url_test.cpp ${PROJECT_SOURCE_DIR}/server/url.cpp)
 add_dependencies(lanewise_client_test lanewise_cli)
 target_include_directories(lanewise_client_test PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(lanewise_client_test PRIVATE Lanewise::client GTest::gtest_main)
+target_link_libraries(lanewise_client_test PRIVATE Lanewise::client CURL::libcurl GTest::gtest_main)
 target_compile_definitions(lanewise_client_test PRIVATE
   LANEWISE_PROGRAM="$<TARGET_FILE:lanewise_cli>")
 gtest_discover_tests(lanewise_client_test TEST_PREFIX server.)

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <csignal>
+#include <sys/wait.h>
 #include <thread>
 
 namespace lanewise {
@@ -22,7 +23,6 @@ public:
     output_ = popen(command.c_str(), "r"); // NOLINT(bugprone-command-processor)
     process_ = std::stoi(readLine());
     url = readLine().substr(std::string_view("Listening on ").size());
-    setenv("no_proxy", "*", 1);
   }
   Server(const Server &) = delete;
   Server &operator=(const Server &) = delete;
@@ -117,6 +117,26 @@ TEST(Client, SendsAForgottenSourceAgain) {
   std::ignore = client.compile("int f(void) { return 2; }" + padding);
   EXPECT_TRUE(failsWith(UnknownKernel, {}, [&] { std::ignore = client.find(first.id()); }));
   EXPECT_EQ(std::get<std::int64_t>(first.call({}, {}).result), 1);
+}
+
+TEST(Client, SharesNoConnectionWithAForkedChild) {
+  const Server server;
+  const RemoteModule module = server.client().compile(source);
+  const auto answersAreOwn = [&](int a) {
+    for (int b = 1; b < 50; ++b)
+      if (std::get<std::int64_t>(module.call("ratio", {{"a", a}, {"b", b}}).result) != a / b)
+        return false;
+    return true;
+  };
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    _exit(answersAreOwn(-1000) ? 0 : 1);
+  }
+  EXPECT_TRUE(answersAreOwn(1000));
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 TEST(Client, LoadsAnObjectForThisCpu) {

@@ -7,6 +7,7 @@ import socket
 import ssl
 import subprocess
 import threading
+import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,6 +23,7 @@ from replica import (
     Replica,
     ServerTest,
     exchange,
+    make_certificate,
     skip,
     wait_until,
 )
@@ -52,7 +54,7 @@ class Cluster(ServerTest):
         self.assertIsNone(process.poll(), words)
         return process
 
-    def start_redis(self) -> "subprocess.Popen[bytes]":
+    def start_redis(self, *flags: str) -> "subprocess.Popen[bytes]":
         return self.launch(
             self.redis_port,
             "redis-server",
@@ -64,6 +66,7 @@ class Cluster(ServerTest):
             "",
             "--requirepass",
             "p@ss",
+            *flags,
         )
 
     def redis(self, *words: str) -> list[str]:
@@ -73,18 +76,12 @@ class Cluster(ServerTest):
             text=True,
         ).split()
 
-    def start_replica(self) -> Replica:
-        return self.start(f"--store=redis://:p%40ss@127.0.0.1:{self.redis_port}/3", token=TOKEN)
+    def start_replica(self, *flags: str, user: str = ":p%40ss", ending: str = "/3") -> Replica:
+        store = f"--store=redis://{user}@127.0.0.1:{self.redis_port}{ending}"
+        return self.start(store, *flags, token=TOKEN)
 
     def start_nginx(self, replicas: list[Replica]) -> int:
-        subprocess.run(
-            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
-            "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem "
-            "-out certificate.pem".split(),
-            cwd=self.folder,
-            capture_output=True,
-            check=True,
-        )
+        make_certificate(self.folder)
         port = self.reserve_port()
         site = (ROOT / "deploy/nginx.conf").read_text()
         for old, new in [
@@ -146,6 +143,89 @@ class Cluster(ServerTest):
             self.addCleanup(redis.kill)
             self.assertEqual(first.run(MOODY + padding * 9, a=4).json["result"], 8)
             wait_until(lambda: first.metric("store_up") + second.metric("store_up") == 0)
+
+    def test_a_redis_that_takes_no_writes_is_down_but_is_read(self) -> None:
+        self.start_redis()
+        writer, reader = self.start_replica(), self.start_replica()
+        nobody = str(self.reserve_port())
+        for start, end in [
+            (f"REPLICAOF 127.0.0.1 {nobody}", "REPLICAOF NO ONE"),
+            ("CONFIG SET maxmemory 1", "CONFIG SET maxmemory 0"),
+            ("ACL SETUSER default -set", "ACL SETUSER default +set"),
+        ]:
+            before = writer.add(f"{MOODY} // {start}")
+            self.assertEqual(self.redis(*start.split()), ["OK"])
+            wait_until(lambda: writer.metric("store_up") + reader.metric("store_up") == 0)
+            self.assert_runs(reader, before)
+            during = writer.add(f"{MOODY} // {end}")
+            self.assertEqual(self.redis(*end.split()), ["OK"])
+            wait_until(lambda: reader.ask(f"/v1/kernels/{during}").status == 200)
+            wait_until(lambda: writer.metric("store_up") + reader.metric("store_up") == 2)
+
+    def test_use_keeps_a_module_in_the_store(self) -> None:
+        self.start_redis()
+        replica = self.start_replica("--store-ttl=4")
+        by_id, by_source, unused = (replica.add(MOODY + " " * count) for count in range(3))
+
+        def stored(module: str) -> int:
+            return len(self.redis("KEYS", f"lanewise:*:{module}"))
+
+        def use() -> None:
+            self.assert_runs(replica, by_id)
+            self.assertEqual(replica.run(MOODY + " ", a=4).status, 200)
+
+        def expired() -> int:
+            fields = dict(word.partition(":")[::2] for word in self.redis("INFO", "stats"))
+            return int(fields["expired_keys"])
+
+        def has_outlasted_the_unused() -> bool:
+            use()
+            time.sleep(0.1)
+            return not stored(unused) and expired() >= 2
+
+        wait_until(has_outlasted_the_unused)
+        # The others were renewed, and not lost and published again.
+        self.assertEqual((stored(by_id), stored(by_source), expired()), (2, 2, 2))
+        self.redis("FLUSHALL")
+        use()
+        wait_until(lambda: stored(by_id) == stored(by_source) == 2)
+
+    def test_every_part_of_the_url_is_heeded_or_refused(self) -> None:
+        self.start_redis()
+        self.redis(*"ACL SETUSER guest on nopass ~lanewise:* +@all".split())
+        for user, ending in (":p%40ss", "?db=3"), (":p%40ss", "/3?db=3"), ("guest", "/3"):
+            self.redis("FLUSHALL")
+            self.start_replica(user=user, ending=ending).add(MOODY)
+            self.assertEqual(self.redis("DBSIZE"), ["2"], (user, ending))
+        for ending, cause in [
+            ("/2?db=3", "two databases"),
+            ("?db=three", "not a number"),
+            ("?db=", "query"),
+            ("?db=3&ssl=true", "query"),
+            ("/3#4", "'#'"),
+        ]:
+            with self.assertRaisesRegex(RuntimeError, f"exit status 2: .*{cause}"):
+                self.start_replica(ending=ending)
+
+    def test_the_log_has_no_password_that_redis_repeats(self) -> None:
+        self.start_redis("--rename-command", "AUTH", "")
+        log = self.start_replica().log()
+        self.assertIn("refused the user or the password", log)
+        self.assertNotIn("p@ss", log)
+
+    def test_nginx_publishes_no_replica_that_lacks_a_token(self) -> None:
+        replica = self.start("--allow-host=lanewise.example.com")
+        port = self.start_nginx([replica, replica])
+        context = ssl.create_default_context(cafile=self.folder / "certificate.pem")
+        for headers in [
+            {"Host": "lanewise.example.com"},
+            {"Host": "localhost", "Authorization": f"Bearer {TOKEN}"},
+            {"Host": "localhost", "X-Forwarded-For": "", "Connection": "X-Forwarded-For"},
+        ]:
+            connection = http.client.HTTPSConnection("127.0.0.1", port, context=context, timeout=60)
+            answer = exchange(connection, "/v1/run", {"source": MOODY, "args": {"a": 4}}, headers)
+            self.assert_fails(answer, 403, "forbidden", "has no token")
+        self.assertEqual(replica.run(MOODY, a=4).status, 200)
 
     def test_no_request_fails_when_a_replica_is_killed(self) -> None:
         self.start_redis()

@@ -133,6 +133,26 @@ class Http(ServerTest):
         self.assertEqual((rest.count(b"HTTP/1.1 404"), rest.count(b"HTTP/1.1 200")), (1, 2))
         self.assertEqual(rest.count(b'{"live":true}'), 1)
 
+    def test_a_target_may_be_a_whole_url(self) -> None:
+        server = self.start()
+        for target, status in [
+            (server.url + "/v2/health/live?x=/", 200),
+            ("HTTPS://localhost/v2", 200),
+            ("http://localhost?x=/y", 200),
+            ("http://other.test/v2", 403),
+            ("http:///v2", 400),
+            ("http://user:hunter2@localhost/v2", 400),
+            ("ftp://user:hunter2@localhost/v2", 400),
+            ("/http://user:hunter2@localhost/v2", 404),
+        ]:
+            # The URL's host counts, and not the header's.
+            host = "other.test" if status == 200 else "localhost"
+            answer = server.ask(target, None, {"Host": host})
+            self.assertEqual(answer.status, status, target)
+            self.assertNotIn(b"hunter2", answer.body)
+        self.assertEqual(server.ask(server.url + "/v1/run", BODY).json["result"], 42)
+        self.assertNotIn("hunter2", server.log())
+
     def test_malformed_requests(self) -> None:
         server = self.start()
         for start in [
@@ -169,6 +189,12 @@ class Access(ServerTest):
             {"Host": "mine.test:8443", "Origin": "https://mine.test:8443"},
         ]:
             self.assertEqual(server.ask("/v1/run", BODY, headers).status, 200, headers)
+
+    def test_a_proxy_cannot_publish_a_server_without_a_token(self) -> None:
+        unguarded, guarded = self.start(), self.start(token="sesame")
+        for headers in {"X-Forwarded-For": "127.0.0.1"}, {"forwarded": "for=127.0.0.1"}:
+            self.assert_fails(unguarded.ask("/v1/run", BODY, headers), 403, "forbidden", "token")
+            self.assertEqual(guarded.ask("/v1/run", BODY, headers).status, 200)
 
     def test_a_token_from_a_file_or_the_environment(self) -> None:
         file = self.scratch() / "token"

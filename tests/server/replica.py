@@ -45,6 +45,19 @@ def wait_until(condition: Callable[[], object]) -> None:
         time.sleep(0.01)
 
 
+def make_certificate(folder: Path) -> tuple[Path, Path]:
+    """A self-signed certificate for 127.0.0.1, and its key."""
+    subprocess.run(
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes "
+        f"-subj /CN={folder.name} -addext subjectAltName=IP:127.0.0.1 -keyout key.pem "
+        "-out certificate.pem".split(),
+        cwd=folder,
+        capture_output=True,
+        check=True,
+    )
+    return folder / "certificate.pem", folder / "key.pem"
+
+
 def descendants(process: int) -> list[int]:
     children: dict[int, list[int]] = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from typing import Any
 
-from replica import MOODY, SAXPY, Answer, Replica, ServerTest
+from replica import MOODY, SAXPY, Answer, Replica, ServerTest, wait_until
 
 COPY = "void f(int n, const {0} x[n], {0} y[n]) {{ while (n--) y[n] = x[n]; }}"
 
@@ -138,6 +138,19 @@ class Routes(ServerTest):
             "options": {"define": "A=2"},
         }
         self.assertEqual(self.server.ask("/v1/run", changed).json["result"], 2)
+
+    def test_a_source_that_reads_the_clock_is_compiled_anew(self) -> None:
+        source = "int f(void) { return NOW[4] << 16 | NOW[6] << 8 | NOW[7]; }"
+
+        def run(**module: Any) -> int:
+            return int(self.server.ask("/v1/run", module).json["result"])
+
+        module = self.server.add(source, define="NOW=__TIME__")
+        first = run(id=module)
+        wait_until(lambda: run(source=source, options={"define": "NOW=__TIME__"}) != first)
+        compiles = self.server.metric("compiles_total")
+        self.assertNotEqual(run(id=module), first)
+        self.assertEqual(self.server.metric("compiles_total"), compiles)
 
     def test_what_was_compiled(self) -> None:
         path = "/v1/kernels/" + self.server.add(SAXPY, cpu="x86-64-v4", width=16)
