@@ -2,11 +2,9 @@
 
 #include "jit/failure.hpp"
 #include "jit/loop_census.hpp"
-#include "jit/shuffle_fences.hpp"
 #include "jit/specialization.hpp"
 #include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
-#include "vectorize/target/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
@@ -20,6 +18,10 @@ namespace lanewise::jit {
 
 Compilation::Compilation(Settings settings)
     : settings_(std::move(settings)), context_(std::make_unique<llvm::LLVMContext>()) {
+  if (PipelineOptions &pipeline = settings_.pipeline; !pipeline.optimizes) {
+    pipeline.vectorizer = Vectorizer::None;
+    pipeline.relaxed = false;
+  }
   captureMessages(*context_, settings_.sourceName, messages_);
 }
 
@@ -79,10 +81,22 @@ llvm::Error Compilation::optimize() {
   return collectDiagnostics();
 }
 
+void Compilation::avoidFaults(vectorize::Destination destination) {
+  for (llvm::Function &function : module_->getFunctionDefs())
+    vectorize::avoidFaults(function, *machine_->getMCSubtargetInfo(), destination);
+}
+
+std::string Compilation::exportIr() {
+  avoidFaults(vectorize::Destination::Elsewhere);
+  std::string text;
+  llvm::raw_string_ostream(text) << *module_;
+  return text;
+}
+
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
-  fenceShuffles(*module_, *machine_);
+  avoidFaults(vectorize::Destination::OwnBackEnd);
   vectorize::protectBackEnd();
   llvm::SmallVector<char, 0> code;
   {

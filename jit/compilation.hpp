@@ -3,6 +3,7 @@
 
 #include "jit/frontend.hpp"
 #include "jit/llvm_diagnostics.hpp"
+#include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Support/CodeGen.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -23,6 +24,8 @@ public:
 
   llvm::Error optimize();
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> generate(llvm::CodeGenFileType type);
+  /// In place of `generate`: the IR as text, for another program to generate code from.
+  std::string exportIr();
 
   /// Hands the IR to a new owner, which must keep it alive until `generate` has returned.
   std::pair<std::unique_ptr<llvm::Module>, std::unique_ptr<llvm::LLVMContext>> releaseIr();
@@ -39,6 +42,7 @@ public:
 private:
   explicit Compilation(Settings settings);
 
+  void avoidFaults(vectorize::Destination destination);
   /// Moves LLVM's diagnostics to the report, and fails if one is an error.
   llvm::Error collectDiagnostics();
 

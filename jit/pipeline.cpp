@@ -1,14 +1,15 @@
 #include "jit/pipeline.hpp"
 
-#include "jit/contraction.hpp"
 #include "jit/pass_limit.hpp"
 #include "jit/simplification.hpp"
 #include "jit/stages.hpp"
+#include "jit/unoptimized.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
 #include "vectorize/negate/negator.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
+#include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -18,6 +19,8 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/IPO/AlwaysInliner.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 
 using namespace llvm;
 
@@ -44,7 +47,8 @@ bool usesVectorMath(const TargetMachine &machine, const PipelineOptions &options
 
 ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
                               const PipelineOptions &options, PipelineReport &report) {
-  const auto target = vectorize::TargetDescription::of(*machine.getMCSubtargetInfo());
+  const MCSubtargetInfo &cpu = *machine.getMCSubtargetInfo();
+  const auto target = vectorize::TargetDescription::of(cpu);
   for (Function &function : module)
     if (!function.isDeclaration()) {
       target.allowFullWidth(function);
@@ -65,7 +69,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
     late.addPass(vectorize::NestOptimizerPass(target, loopOptions));
     late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
   }
-  late.addPass(finishing());
+  late.addPass(finishing(cpu));
   // InstCombine must not follow these: it moves shuffles and negations to places of its own.
   if (packs)
     late.addPass(vectorize::SlpVectorizerPass(target, loopOptions.vectorMath, report.rewrites));
@@ -74,7 +78,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   if (isOwn && options.combineShuffles)
     late.addPass(vectorize::ShuffleCombinerPass(target, report.rewrites));
   ModulePassManager passes = simplification(
-      module, {.reshapesLoops = widens, .unrollsNests = packs && !options.loop.width});
+      module, cpu, {.reshapesLoops = widens, .unrollsNests = packs && !options.loop.width});
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
   return passes;
 }
@@ -121,13 +125,25 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
-  settleContraction(module, machine);
+  for (Function &function : module.getFunctionDefs()) {
+    for (const std::string &name : options.skippedWorkarounds)
+      vectorize::skipWorkaround(function, name);
+    avoidFaults(function, *machine.getMCSubtargetInfo(), vectorize::Destination::Optimizer);
+  }
   if (options.relaxed)
     createModuleToFunctionPassAdaptor(RelaxFloatsPass()).run(module, modules);
-  ModulePassManager passes = options.vectorizer == Vectorizer::Llvm
-                                 ? builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
-                                 : ownPipeline(module, machine, options, report);
+  ModulePassManager passes;
+  if (!options.optimizes) {
+    passes.addPass(AlwaysInlinerPass());
+    passes.addPass(GlobalDCEPass());
+  } else if (options.vectorizer == Vectorizer::Llvm) {
+    passes = builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
+  } else {
+    passes = ownPipeline(module, machine, options, report);
+  }
   passes.run(module, modules);
+  if (!options.optimizes)
+    isolateInstructions(module);
 
   std::string faults;
   raw_string_ostream out(faults);

@@ -24,6 +24,8 @@ namespace lanewise::jit {
 enum class Vectorizer : std::uint8_t { Own, Llvm, None };
 
 struct PipelineOptions {
+  /// If false, nothing is optimized, in the back end either.
+  bool optimizes = true;
   Vectorizer vectorizer = Vectorizer::Own;
   /// Each is false if the option `disable` names its pass.
   bool vectorizeLoops = true;
@@ -35,6 +37,7 @@ struct PipelineOptions {
   bool recordsStages = false;
   /// How many times our passes may run, in all.
   std::optional<unsigned> stopAfter;
+  std::vector<std::string> skippedWorkarounds;
   vectorize::LoopOptions loop;
 };
 

@@ -1,6 +1,5 @@
 #include "jit/simplification.hpp"
 
-#include "vectorize/loop/masked_loads.hpp"
 #include "vectorize/prepare/alternation.hpp"
 #include "vectorize/prepare/bounds_checks.hpp"
 #include "vectorize/prepare/carry_chosen_load.hpp"
@@ -11,6 +10,7 @@
 #include "vectorize/prepare/short_loops.hpp"
 #include "vectorize/prepare/small_structs.hpp"
 #include "vectorize/slp/small_nests.hpp"
+#include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
@@ -58,15 +58,20 @@ FunctionPassManager intoRegisters() {
   passes.addPass(SimplifyCFGPass());
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
   passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
-  passes.addPass(vectorize::PinMaskedLoadsPass());
   return passes;
+}
+
+void addCombining(FunctionPassManager &passes, const MCSubtargetInfo &cpu) {
+  passes.addPass(vectorize::AvoidFaultsPass(cpu));
+  passes.addPass(InstCombinePass());
 }
 
 void addHoisting(FunctionPassManager &passes) {
   passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
 }
 
-void addLoopPasses(FunctionPassManager &passes, Preparation preparation) {
+void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu,
+                   Preparation preparation) {
   LoopPassManager shaping;
   // Hoisting ahead of rotation spares it from copying invariants; speculating would drop metadata.
   LICMOptions cautious;
@@ -77,7 +82,7 @@ void addLoopPasses(FunctionPassManager &passes, Preparation preparation) {
   shaping.addPass(SimpleLoopUnswitchPass(/*NonTrivial=*/true));
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(shaping), /*UseMemorySSA=*/true));
   passes.addPass(SimplifyCFGPass(branchOptions()));
-  passes.addPass(InstCombinePass());
+  addCombining(passes, cpu);
 
   LoopPassManager counting;
   counting.addPass(LoopIdiomRecognizePass());
@@ -90,7 +95,7 @@ void addLoopPasses(FunctionPassManager &passes, Preparation preparation) {
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
 }
 
-FunctionPassManager functionSimplification(Preparation preparation) {
+FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu, Preparation preparation) {
   FunctionPassManager passes;
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
@@ -98,9 +103,9 @@ FunctionPassManager functionSimplification(Preparation preparation) {
   passes.addPass(SimplifyCFGPass(branchOptions()));
   // Arms that became a select often share work, which hides idioms such as a CRC's step.
   passes.addPass(EarlyCSEPass());
-  passes.addPass(InstCombinePass());
+  addCombining(passes, cpu);
   passes.addPass(TailCallElimPass());
-  addLoopPasses(passes, preparation);
+  addLoopPasses(passes, cpu, preparation);
   if (preparation.reshapesLoops) {
     passes.addPass(vectorize::SimplifyNextValuesPass());
     passes.addPass(vectorize::HoistBoundsChecksPass());
@@ -114,9 +119,10 @@ FunctionPassManager functionSimplification(Preparation preparation) {
   }
   // This also turns a value that one iteration stores and the next one loads into a phi.
   passes.addPass(GVNPass());
-  passes.addPass(InstCombinePass());
+  addCombining(passes, cpu);
   passes.addPass(CorrelatedValuePropagationPass());
   passes.addPass(ADCEPass());
+  passes.addPass(vectorize::AvoidFaultsPass(cpu));
   passes.addPass(MemCpyOptPass());
   passes.addPass(DSEPass());
   addHoisting(passes);
@@ -126,7 +132,7 @@ FunctionPassManager functionSimplification(Preparation preparation) {
     passes.addPass(vectorize::CloseAlternationsPass());
   }
   passes.addPass(SimplifyCFGPass(branchOptions().hoistCommonInsts(true).sinkCommonInsts(true)));
-  passes.addPass(InstCombinePass());
+  addCombining(passes, cpu);
   return passes;
 }
 
@@ -138,7 +144,8 @@ bool callsOwnFunctions(const Module &module) {
 
 } // namespace
 
-ModulePassManager simplification(const Module &module, Preparation preparation) {
+ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cpu,
+                                 Preparation preparation) {
   ModulePassManager passes;
   passes.addPass(InferFunctionAttrsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
@@ -148,17 +155,17 @@ ModulePassManager simplification(const Module &module, Preparation preparation) 
     passes.addPass(IPSCCPPass());
     ModuleInlinerWrapperPass inliner(getInlineParams(optimizationLevel, /*SizeOptLevel=*/0));
     FunctionPassManager tidying = intoRegisters();
-    tidying.addPass(InstCombinePass());
+    addCombining(tidying, cpu);
     inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(std::move(tidying)));
     inliner.getPM().addPass(PostOrderFunctionAttrsPass());
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
-  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(preparation)));
+  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(cpu, preparation)));
   return passes;
 }
 
-FunctionPassManager finishing() {
+FunctionPassManager finishing(const MCSubtargetInfo &cpu) {
   FunctionPassManager passes;
   passes.addPass(SimplifyCFGPass(branchOptions()));
   // Guards of inner loops are often invariant in the outer ones.
@@ -166,7 +173,7 @@ FunctionPassManager finishing() {
   passes.addPass(LoopUnrollPass(LoopUnrollOptions(optimizationLevel)));
   passes.addPass(SROAPass(SROAOptions::PreserveCFG));
   passes.addPass(EarlyCSEPass());
-  passes.addPass(InstCombinePass());
+  addCombining(passes, cpu);
   passes.addPass(DivRemPairsPass());
   passes.addPass(
       SimplifyCFGPass(branchOptions().convertSwitchToLookupTable(true).needCanonicalLoops(false)));

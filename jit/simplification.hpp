@@ -3,6 +3,10 @@
 
 #include <llvm/IR/PassManager.h>
 
+namespace llvm {
+class MCSubtargetInfo;
+} // namespace llvm
+
 namespace lanewise::jit {
 
 /// What our own passes do ahead of the vectorizers. Without these, the code is a reference for
@@ -15,9 +19,10 @@ struct Preparation {
 
 /// Inlines, and brings loops to the form that the vectorizer reads: rotated, with widened counters,
 /// with invariants hoisted, and with short inner loops unrolled.
-llvm::ModulePassManager simplification(const llvm::Module &module, Preparation preparation);
+llvm::ModulePassManager simplification(const llvm::Module &module, const llvm::MCSubtargetInfo &cpu,
+                                       Preparation preparation);
 
 /// Tidies after the vectorizer, and unrolls the loops that stayed scalar.
-llvm::FunctionPassManager finishing();
+llvm::FunctionPassManager finishing(const llvm::MCSubtargetInfo &cpu);
 
 } // namespace lanewise::jit

@@ -10,7 +10,7 @@
 #include "vectorize/prepare/reshape_loops.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
-#include "vectorize/target/workarounds.hpp"
+#include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -30,19 +30,36 @@ namespace lanewise::plugin {
 namespace {
 
 /// Nothing unless the function is for x86-64 and may use vector registers.
-std::optional<TargetDescription> targetOf(const Function &function) {
+std::unique_ptr<MCSubtargetInfo> cpuOf(const Function &function) {
   const Triple &triple = function.getParent()->getTargetTriple();
   std::string fault;
   const Target *target = TargetRegistry::lookupTarget(triple, fault);
   if (!target || triple.getArch() != Triple::x86_64 || triple.isX32() ||
       function.hasFnAttribute(Attribute::NoImplicitFloat))
-    return std::nullopt;
+    return nullptr;
   const StringRef name = function.getFnAttribute("target-cpu").getValueAsString();
-  const std::unique_ptr<MCSubtargetInfo> cpu(
+  std::unique_ptr<MCSubtargetInfo> cpu(
       target->createMCSubtargetInfo(triple, name.empty() ? "x86-64" : name,
                                     function.getFnAttribute("target-features").getValueAsString()));
-  return cpu->checkFeatures("+sse2") ? std::optional(TargetDescription::of(*cpu)) : std::nullopt;
+  return cpu->checkFeatures("+sse2") ? std::move(cpu) : nullptr;
 }
+
+std::optional<TargetDescription> targetOf(const Function &function) {
+  const auto cpu = cpuOf(function);
+  return cpu ? std::optional(TargetDescription::of(*cpu)) : std::nullopt;
+}
+
+struct WorkaroundsPass : PassInfoMixin<WorkaroundsPass> {
+  explicit WorkaroundsPass(Destination destination) : destination(destination) {}
+
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) const {
+    const auto cpu = cpuOf(function);
+    return cpu ? AvoidFaultsPass(*cpu, destination).run(function, analyses)
+               : PreservedAnalyses::all();
+  }
+
+  Destination destination;
+};
 
 /// Whether the build has asked for glibc's vector math, with -fveclib=libmvec.
 bool usesVectorMath(Function &function, FunctionAnalysisManager &analyses) {
@@ -121,8 +138,7 @@ constexpr const char *slpName = "lanewise-slp";
 constexpr const char *shuffleName = "lanewise-shuffle";
 constexpr const char *negateName = "lanewise-negate";
 
-bool addPass(StringRef name, FunctionPassManager &passes,
-             ArrayRef<PassBuilder::PipelineElement> /*inner*/ = {}) {
+bool addPass(StringRef name, FunctionPassManager &passes) {
   if (name == "lanewise-loop")
     passes.addPass(LoopPass());
   else if (name == slpName)
@@ -136,13 +152,37 @@ bool addPass(StringRef name, FunctionPassManager &passes,
   return true;
 }
 
+/// In `opt`, any of our passes may be the first or the last.
+bool addNamedPass(StringRef name, FunctionPassManager &passes,
+                  ArrayRef<PassBuilder::PipelineElement> /*inner*/) {
+  FunctionPassManager named;
+  named.addPass(WorkaroundsPass(Destination::Optimizer));
+  if (name != "lanewise-workarounds" && !addPass(name, named))
+    return false;
+  named.addPass(WorkaroundsPass(Destination::Elsewhere));
+  passes.addPass(std::move(named));
+  return true;
+}
+
 bool wantsSpeed(OptimizationLevel level) {
   return level == OptimizationLevel::O2 || level == OptimizationLevel::O3;
 }
 
 void registerPasses(PassBuilder &builder) {
   protectBackEnd();
-  builder.registerPipelineParsingCallback(addPass);
+  builder.registerPipelineParsingCallback(addNamedPass);
+  const auto workarounds = [](Destination destination) {
+    return [=](ModulePassManager &passes, OptimizationLevel level) {
+      if (wantsSpeed(level))
+        passes.addPass(createModuleToFunctionPassAdaptor(WorkaroundsPass(destination)));
+    };
+  };
+  builder.registerPipelineStartEPCallback(workarounds(Destination::Optimizer));
+  builder.registerFullLinkTimeOptimizationLastEPCallback(workarounds(Destination::Elsewhere));
+  builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel level) {
+    if (wantsSpeed(level))
+      passes.addPass(WorkaroundsPass(Destination::Optimizer));
+  });
   builder.registerVectorizerStartEPCallback(
       [](FunctionPassManager &passes, OptimizationLevel level) {
         if (!wantsSpeed(level))
@@ -150,6 +190,7 @@ void registerPasses(PassBuilder &builder) {
         passes.addPass(LoopPass());
         addPass(slpName, passes);
         passes.addPass(SettleLoopsPass());
+        passes.addPass(WorkaroundsPass(Destination::Optimizer));
       });
   // These go after the last InstCombine, which moves shuffles and negations to places of its own.
   builder.registerOptimizerLastEPCallback(
@@ -159,6 +200,8 @@ void registerPasses(PassBuilder &builder) {
         FunctionPassManager last;
         addPass(negateName, last);
         addPass(shuffleName, last);
+        // With -flto or -emit-llvm, another program takes over from here.
+        last.addPass(WorkaroundsPass(Destination::Elsewhere));
         passes.addPass(createModuleToFunctionPassAdaptor(std::move(last)));
       });
 }

@@ -29,15 +29,11 @@ Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings, Format format) {
   return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
     unwrap(compilation.optimize());
-    std::string code;
     if (format == Format::Ir)
-      llvm::raw_string_ostream(code) << compilation.module();
-    else
-      code = unwrap(compilation.generate(format == Format::Assembly
-                                             ? llvm::CodeGenFileType::AssemblyFile
-                                             : llvm::CodeGenFileType::ObjectFile))
-                 ->getBuffer();
-    return code;
+      return compilation.exportIr();
+    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
+                                                 : llvm::CodeGenFileType::ObjectFile;
+    return unwrap(compilation.generate(type))->getBuffer().str();
   });
 }
 

@@ -6,6 +6,7 @@
 #include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/unwrap.hpp"
+#include "vectorize/workarounds/workarounds.hpp"
 
 #include <lanewise/error.hpp>
 
@@ -80,6 +81,13 @@ void setStopAfter(const Given &given, Settings &settings) {
     given.reject("give a number of runs, or all");
 }
 
+void setSkippedWorkaround(const Given &given, Settings &settings) {
+  const std::vector<llvm::StringRef> names = vectorize::workaroundNames();
+  if (!llvm::is_contained(names, given.text))
+    given.reject("use one of: " + llvm::join(names, ", "));
+  settings.pipeline.skippedWorkarounds.push_back(given.text.str());
+}
+
 struct Row {
   OptionInfo info;
   void (*apply)(const Given &, Settings &);
@@ -106,11 +114,18 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.pipeline.vectorizer = static_cast<jit::Vectorizer>(given.choice());
         }},
+    Row{{"optimize", "on|off", "on", "With off, slow code that no optimizer has touched"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.optimizes = given.choice() == 0;
+        }},
     Row{{"disable", "loop|slp|shuffle|negate", "", "Passes to leave out, separated by commas",
          true},
         setDisable},
     Row{{"stop-after", "N", "all", "Skip Lanewise's passes after N runs, to find one at fault"},
         setStopAfter},
+    Row{{"skip-workaround", "NAME", "", "Leave code open to a known fault of LLVM, for tests",
+         true},
+        setSkippedWorkaround},
     Row{{"const", "NAME=VALUE", "", "Compile for this value of a parameter", true}, setConstant},
     Row{{"width", "auto|1|2|4|8|16|32|64", "auto", "Lanes in a vector, whatever the cost"},
         [](const Given &given, Settings &settings) {

@@ -8,7 +8,6 @@
 #include "vectorize/loop/analysis/import.hpp"
 #include "vectorize/loop/analysis/trip_count.hpp"
 #include "vectorize/loop/hints.hpp"
-#include "vectorize/loop/masked_loads.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/splice.hpp"
 #include "vectorize/plan/emitter.hpp"
@@ -226,7 +225,6 @@ PreservedAnalyses LoopVectorizerPass::run(Function &function, FunctionAnalysisMa
     round.transform();
   }
   removeUnreachableBlocks(function);
-  PinMaskedLoadsPass::run(function, analyses);
   return PreservedAnalyses::none();
 }
 

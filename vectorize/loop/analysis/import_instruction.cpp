@@ -106,8 +106,8 @@ Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
     return !isVectorIntrinsicWithScalarOpAtArg(id, argument.index(), nullptr) ||
            plan_.isInvariant(argument.value());
   };
-  if (isTriviallyVectorizable(id) && mathFunctionOf(call).empty() &&
-      all_of(enumerate(arguments), widensWith)) {
+  if ((isTriviallyVectorizable(id) || id == Intrinsic::arithmetic_fence) &&
+      mathFunctionOf(call).empty() && all_of(enumerate(arguments), widensWith)) {
     details.code = id;
     return build_.make(Op::Intrinsic, call.getType(), arguments, details);
   }

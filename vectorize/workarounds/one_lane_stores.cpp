@@ -2,13 +2,10 @@
 //
 // LLVM 22's back end does this too, but after it has folded a truncation of `v` into the store. It
 // then writes the whole of the wider lane.
-#include "vectorize/target/one_lane_stores.hpp"
-
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/Pass.h>
+//
+// Another optimizer may yet find a mask to be constant. For that one, the mask gets a fence.
+#include "vectorize/workarounds/faults.hpp"
+#include "vectorize/workarounds/fence.hpp"
 
 using namespace llvm;
 
@@ -46,28 +43,17 @@ bool scalarize(IntrinsicInst &store) {
   return true;
 }
 
-/// It runs when the optimizer has made constants of all the masks that it can.
-class OneLaneStores : public FunctionPass {
-public:
-  OneLaneStores() : FunctionPass(identity) {}
-
-  StringRef getPassName() const override { return "Lanewise stores of one lane"; }
-
-  bool runOnFunction(Function &function) override {
-    bool changed = false;
-    for (Instruction &instruction : make_early_inc_range(instructions(function)))
-      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
-          call && call->getIntrinsicID() == Intrinsic::masked_store)
-        changed |= scalarize(*call);
-    return changed;
-  }
-
-private:
-  static inline char identity = 0;
-};
-
 } // namespace
 
-Pass *createOneLaneStoresPass() { return new OneLaneStores(); }
+bool avoidOneLaneStore(Instruction &instruction, Destination destination) {
+  IntrinsicInst *store = asIntrinsic(instruction, Intrinsic::masked_store);
+  if (!store)
+    return false;
+  if (isa<Constant>(store->getArgOperand(2)))
+    return scalarize(*store);
+  return destination == Destination::Elsewhere &&
+         store->getArgOperand(0)->getType()->isIntOrIntVectorTy() &&
+         fence(store->getArgOperandUse(2));
+}
 
 } // namespace lanewise::vectorize

@@ -5,7 +5,10 @@
 //
 // A late pass of LLVM 22 merges the first two into `vmovmskps`, and overlooks a later reader of the
 // mask if that also writes it. A use that is no instruction keeps the two apart.
-#include "vectorize/target/sign_masks.hpp"
+//
+// In the IR, a fence goes wherever a mask may move to a general register.
+#include "vectorize/workarounds/faults.hpp"
+#include "vectorize/workarounds/fence.hpp"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/CodeGen/MachineFunctionPass.h>
@@ -37,6 +40,8 @@ public:
 
 protected:
   bool runOnMachineFunction(MachineFunction &function) override {
+    if (skipsWorkaround(function.getFunction(), signMasksName))
+      return false;
     const TargetInstrInfo &instructions = *function.getSubtarget().getInstrInfo();
     static const DenseSet<unsigned> mergeable = findMergeable(instructions);
     bool changed = false;
@@ -55,7 +60,25 @@ private:
   static inline char identity = 0;
 };
 
+/// The back end may take these accesses apart, or count their lanes.
+bool mayNeedBits(const Instruction &instruction) {
+  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction))
+    return is_contained({Intrinsic::masked_gather, Intrinsic::masked_scatter,
+                         Intrinsic::masked_expandload, Intrinsic::masked_compressstore},
+                        call->getIntrinsicID());
+  return isa<BitCastInst, ExtractElementInst>(instruction);
+}
+
 } // namespace
+
+bool fenceSignMask(Instruction &instruction, Destination /*destination*/) {
+  if (mayNeedBits(instruction))
+    for (Use &mask : instruction.operands())
+      if (mask->getType()->isVectorTy() && mask->getType()->isIntOrIntVectorTy(1) &&
+          !isa<Constant, FCmpInst>(mask))
+        return fence(mask);
+  return false;
+}
 
 Pass *createSignMasksPass() { return new SignMasks(); }
 

@@ -2,19 +2,13 @@
 //
 // Without AVX-512, a lane is active if the sign bit of its mask is set. When LLVM 22's back end
 // splits a load and finds one part's mask false, it may write that mask as all 1, take 1 for true,
-// and load the whole part. It does not look into the masks of x86's own intrinsics.
-#include "vectorize/target/wide_masked_loads.hpp"
+// and load the whole part. It does not look into the masks of x86's own intrinsics. InstCombine
+// would turn those back, so for another optimizer the mask gets a fence.
+#include "vectorize/workarounds/faults.hpp"
+#include "vectorize/workarounds/fence.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/CodeGen/TargetSubtargetInfo.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/PatternMatch.h>
-#include <llvm/Pass.h>
-#include <llvm/Target/TargetMachine.h>
 
 using namespace llvm;
 
@@ -24,21 +18,23 @@ namespace {
 constexpr unsigned registerBits = 256;
 
 /// The lanes from `start` that fill one register, as integers. Those past the mask's end are zero.
-Value *loadPart(IRBuilder<> &build, Value *address, Value *mask, unsigned start, unsigned bits) {
-  const unsigned length = cast<FixedVectorType>(mask->getType())->getNumElements();
+Value *loadPart(IRBuilder<> &build, Value *address, Value *mask, unsigned start, unsigned bits,
+                Destination destination) {
+  const unsigned length = lengthOf(mask);
   SmallVector<int> lanes;
   for (unsigned lane = start; lane < start + registerBits / bits; ++lane)
     lanes.push_back(static_cast<int>(std::min(lane, length)));
   Type *type = FixedVectorType::get(build.getIntNTy(bits), lanes.size());
   Value *active = build.CreateShuffleVector(mask, Constant::getNullValue(mask->getType()), lanes);
+  active = build.CreateSExt(active, type);
   Value *part = build.CreateIntrinsic(
       bits == 32 ? Intrinsic::x86_avx_maskload_ps_256 : Intrinsic::x86_avx_maskload_pd_256,
       {build.CreateConstGEP1_32(type->getScalarType(), address, start),
-       build.CreateSExt(active, type)});
+       destination == Destination::Elsewhere ? fenced(build, active) : active});
   return build.CreateBitCast(part, type);
 }
 
-bool split(IntrinsicInst &load) {
+bool split(IntrinsicInst &load, Destination destination) {
   using namespace PatternMatch;
   auto *type = cast<FixedVectorType>(load.getType());
   Value *address = load.getArgOperand(0);
@@ -53,47 +49,21 @@ bool split(IntrinsicInst &load) {
   IRBuilder<> build(&load);
   SmallVector<Value *> parts;
   for (unsigned start = 0; start < length; start += registerBits / bits)
-    parts.push_back(loadPart(build, address, mask, start, bits));
+    parts.push_back(loadPart(build, address, mask, start, bits, destination));
   Value *whole =
       build.CreateBitOrPointerCast(build.CreateShuffleVector(concatenateVectors(build, parts),
                                                              createSequentialMask(0, length, 0)),
                                    type);
   if (!match(inactive, m_CombineOr(m_Undef(), m_Zero())))
     whole = build.CreateSelect(mask, whole, inactive);
-  load.replaceAllUsesWith(whole);
-  load.eraseFromParent();
-  return true;
+  return replace(load, whole);
 }
-
-class WideMaskedLoads : public FunctionPass {
-public:
-  explicit WideMaskedLoads(const TargetMachine &machine)
-      : FunctionPass(identity), machine_(machine) {}
-
-  StringRef getPassName() const override { return "Lanewise wide masked loads"; }
-
-  bool runOnFunction(Function &function) override {
-    const TargetSubtargetInfo &cpu = *machine_.getSubtargetImpl(function);
-    if (!cpu.checkFeatures("+avx") || cpu.checkFeatures("+avx512f"))
-      return false;
-    bool changed = false;
-    for (Instruction &instruction : make_early_inc_range(instructions(function)))
-      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
-          call && call->getIntrinsicID() == Intrinsic::masked_load &&
-          isa<FixedVectorType>(call->getType()))
-        changed |= split(*call);
-    return changed;
-  }
-
-private:
-  static inline char identity = 0;
-  const TargetMachine &machine_;
-};
 
 } // namespace
 
-Pass *createWideMaskedLoadsPass(const TargetMachine &machine) {
-  return new WideMaskedLoads(machine);
+bool splitWideMaskedLoad(Instruction &instruction, Destination destination) {
+  IntrinsicInst *load = asIntrinsic(instruction, Intrinsic::masked_load);
+  return load && split(*load, destination);
 }
 
 } // namespace lanewise::vectorize

@@ -5,10 +5,7 @@
 // LLVM 22's InstCombine turns such a select into a new masked load, at the place of the select,
 // whatever was stored in between. It also makes such selects from other users. It does not look
 // through a freeze.
-#include "vectorize/loop/masked_loads.hpp"
-
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include "vectorize/workarounds/faults.hpp"
 
 using namespace llvm;
 
@@ -32,18 +29,13 @@ bool isSpentBeforeWrite(const Instruction &load) {
 
 } // namespace
 
-PreservedAnalyses PinMaskedLoadsPass::run(Function &function,
-                                          FunctionAnalysisManager & /*analyses*/) {
-  SmallVector<Instruction *> exposed;
-  for (Instruction &instruction : instructions(function))
-    if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-        call && call->getIntrinsicID() == Intrinsic::masked_load && !isSpentBeforeWrite(*call))
-      exposed.push_back(&instruction);
-  for (Instruction *load : exposed) {
-    auto *pinned = new FreezeInst(load, "", std::next(load->getIterator()));
-    load->replaceUsesWithIf(pinned, [&](const Use &use) { return use.getUser() != pinned; });
-  }
-  return exposed.empty() ? PreservedAnalyses::all() : PreservedAnalyses::allInSet<CFGAnalyses>();
+bool pinMaskedLoad(Instruction &instruction, Destination /*destination*/) {
+  if (!asIntrinsic(instruction, Intrinsic::masked_load) ||
+      all_of(instruction.users(), IsaPred<FreezeInst>) || isSpentBeforeWrite(instruction))
+    return false;
+  auto *pinned = new FreezeInst(&instruction, "", std::next(instruction.getIterator()));
+  instruction.replaceUsesWithIf(pinned, [&](const Use &use) { return use.getUser() != pinned; });
+  return true;
 }
 
 } // namespace lanewise::vectorize

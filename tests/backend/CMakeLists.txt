@@ -1,0 +1,11 @@
+# The hunt links these with each batch of kernels, by GCC and so with no sanitizer.
+if(LANEWISE_SANITIZERS)
+  return()
+endif()
+add_library(driver STATIC driver.c)
+add_library(driver_jit STATIC jit.c)
+target_link_libraries(driver_jit PRIVATE lanewise)
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+add_test(NAME backend.random_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/hunt.py --build ${PROJECT_BINARY_DIR})
