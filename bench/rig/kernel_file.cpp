@@ -39,6 +39,10 @@ void readHeader(KernelFile &file, const std::string &key, const std::string &val
     file.relaxed = true;
   } else if (key == "overlap" && value == "never") {
     file.mayOverlap = false;
+  } else if (key == "reference" && value == "unoptimized") {
+    file.suitsGcc = false;
+  } else if (key == "intrinsics" && value == "avx512") {
+    file.callsAvx512 = true;
   } else if (key == "expect") {
     std::erase(file.expected.emplace_back(split(value, R"(\s*,\s*)")), "vectorized");
   } else if (key == "chosen") {

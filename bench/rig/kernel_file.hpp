@@ -29,6 +29,10 @@ struct KernelFile {
   bool relaxed = false;
   /// False where overlapping arrays would give the scalar code undefined behaviour.
   bool mayOverlap = true;
+  /// False where Debian 12's GCC cannot compile the file, or takes it to mean something else.
+  bool suitsGcc = true;
+  /// Whether it calls intrinsics of AVX-512 for which the tests have no model.
+  bool callsAvx512 = false;
   /// Values of the option `const`, for the benchmark of that option.
   std::vector<std::string> constants;
 

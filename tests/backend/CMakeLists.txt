@@ -9,3 +9,4 @@ target_link_libraries(driver_jit PRIVATE lanewise)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME backend.random_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/hunt.py --build ${PROJECT_BINARY_DIR})
+add_script_tests(backend)

@@ -89,8 +89,7 @@ class Batch:
         self.compile()
         self.run(*link, "subject.o", "-static", "-lm")
         if self.route.is_emulated:
-            return self.run("python3", "-B", HERE.parent / "emulator/run.py",
-                            self.build / "tests/emulator/rom", "a.out")
+            return self.run("python3", "-B", HERE.parent / "emulator/run.py", self.build, "a.out")
         return self.run("./a.out")
 
 

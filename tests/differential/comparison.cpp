@@ -2,13 +2,17 @@
 
 #include "bench/rig/caller.hpp"
 #include "tests/differential/emulation.hpp"
-#include "tests/differential/qemu.hpp"
+#include "tests/differential/guest.hpp"
 #include "tests/differential/trial.hpp"
 
 #include <fmt/core.h>
 
+#include <dlfcn.h>
+
 namespace lanewise::differential {
 namespace {
+
+constexpr const char *clang = LANEWISE_TOOLS "/clang";
 
 struct Build {
   std::function<void(rig::Frame &)> call;
@@ -17,13 +21,12 @@ struct Build {
   Report report;
 };
 
-/// Multiply-add contraction depends on the CPU, so each CPU has its own reference.
 struct Contest {
-  Build scalar;
+  Build reference;
   std::vector<Build> subjects;
 };
 
-/// Compiles one kernel file, for one target, and runs it on the host or under qemu.
+/// Compiles one kernel file, for one target, and runs it on the host or in an emulator.
 class Builder {
 public:
   Builder(const Engine &engine, const rig::KernelFile &file, Journal &journal)
@@ -34,17 +37,38 @@ public:
         "{} {}", std::filesystem::read_symlink("/proc/self/exe").string(), file_.path.string());
     Options options{{"fp", relaxed ? "relaxed" : "strict"}};
     for (const auto &[name, value] : configuration) {
-      options.set(name, value);
+      if (name != "emulator" && name != "route")
+        options.set(name, value);
       command += fmt::format(" {}={}", name, value);
     }
     journal_.begin("while compiling; rerun: " + command);
-    Build code =
-        isForAArch64(configuration) ? forQemu(options) : forHost(options, configuration.at("cpu"));
+    const bool isForGuest = isForAArch64(configuration) || isForBochs(configuration);
+    Build code = isForGuest || configuration.contains("route")
+                     ? fromObject(options, configuration)
+                     : forHost(options, configuration.at("cpu"));
     code.command = command;
     for (const LoopReport &loop : code.report.loops)
       if (loop.code == "internal-error")
         journal_.fail(loop.reason);
     return code;
+  }
+
+  /// GCC does not fuse the same products as Clang, so it cannot judge code that fuses any.
+  bool gccJudges(const std::string &cpu) {
+    if (!file_.suitsGcc)
+      return false;
+    journal_.begin("while looking for fused products");
+    const Emission plain =
+        engine_.emitFile(file_.path, Format::Ir, {{"cpu", cpu}, {"optimize", "off"}});
+    readSignature(plain.report);
+    return plain.code.find("@llvm.fmuladd") == std::string::npos;
+  }
+
+  /// After `gccJudges`.
+  Build byGcc() {
+    const std::string command = "gcc -O0 -c " + file_.path.string();
+    journal_.begin("while compiling; rerun: " + command);
+    return {load({"gcc", "-O0", "-w", "-fPIC", file_.path}), command, {}};
   }
 
   [[nodiscard]] const Signature &signature() const { return signature_; }
@@ -57,30 +81,57 @@ private:
     const Module module =
         wider ? compileEmulated(engine_, wider->code) : engine_.compileFile(file_.path, options);
     const Report &report = wider ? wider->report : module.report();
-    if (!caller_)
-      caller_ = std::make_unique<rig::Caller>(engine_, readSignature(report));
-    return {[this, module, kernel = module.symbol(signature_.name)](rig::Frame &frame) {
-              (*caller_)(kernel, frame);
-            },
-            {},
-            report};
+    return {calling(module, module.symbol(readSignature(report).name)), {}, report};
   }
 
-  Build forQemu(const Options &options) {
-    const Emission object = engine_.emitFile(file_.path, Format::Object, options);
-    if (!qemu_) {
-      qemu_ = std::make_unique<Qemu>();
-      guestCaller_ =
-          qemu_->link(engine_
-                          .emit(rig::callerSource(readSignature(object.report)), Format::Object,
-                                {{"target", "aarch64"}, {"vectorizer", "none"}})
-                          .code);
-    }
-    return {[this, library = qemu_->link(object.code)](rig::Frame &frame) {
-              qemu_->call(guestCaller_, library, signature_.name, frame);
-            },
-            {},
-            object.report};
+  std::function<void(rig::Frame &)> calling(auto owner, void *kernel) {
+    if (!caller_)
+      caller_ = std::make_unique<rig::Caller>(engine_, signature_);
+    return [this, owner, kernel](rig::Frame &frame) { (*caller_)(kernel, frame); };
+  }
+
+  /// Ends a compiler's command so that it makes a shared library, and loads that.
+  std::function<void(rig::Frame &)> load(std::vector<std::string> command) {
+    command.insert(command.end(), {"-shared", "-Wl,-Bsymbolic", "-lm"});
+    void *opened = dlopen(workshop_.make(command).c_str(), RTLD_NOW);
+    if (!opened)
+      throw std::runtime_error(dlerror());
+    return calling(std::shared_ptr<void>(opened, dlclose), dlsym(opened, file_.name.c_str()));
+  }
+
+  /// On the route `ir`, Clang optimizes our IR again, as it would at link time.
+  Build fromObject(const Options &options, const Configuration &configuration) {
+    const std::string route = configuration.contains("route") ? configuration.at("route") : "";
+    const Emission emission =
+        engine_.emitFile(file_.path, route.empty() ? Format::Object : Format::Ir, options);
+    readSignature(emission.report);
+    std::string object = workshop_.keep(emission.code);
+    std::vector<std::string> compile{clang, "-O2", "-w", "-fPIC", "-fno-slp-vectorize", "-c"};
+    if (route == "plugin")
+      compile.insert(compile.end(),
+                     {"-fpass-plugin=" LANEWISE_BUILD "/LanewisePlugin.so", "-fno-math-errno",
+                      "-fopenmp-simd", "-march=" + configuration.at("cpu"), file_.path});
+    else
+      compile.insert(compile.end(), {"-fno-vectorize", "-x", "ir", object});
+    if (!route.empty())
+      object = workshop_.make(compile);
+
+    if (!isForAArch64(configuration) && !isForBochs(configuration))
+      return {load({clang, "-fuse-ld=lld", "-rtlib=compiler-rt", object}), {}, emission.report};
+    if (!guest_)
+      startGuest(isForBochs(configuration) ? Emulator::Bochs : Emulator::Qemu);
+    return {
+        [this, linked = guest_->link(object)](rig::Frame &frame) { guest_->call(linked, frame); },
+        {},
+        emission.report};
+  }
+
+  void startGuest(Emulator emulator) {
+    const Options plain = emulator == Emulator::Qemu
+                              ? Options{{"target", "aarch64"}, {"vectorizer", "none"}}
+                              : Options{{"cpu", "x86-64"}, {"vectorizer", "none"}};
+    const Emission caller = engine_.emit(rig::callerSource(signature_), Format::Object, plain);
+    guest_ = std::make_unique<Guest>(emulator, workshop_, workshop_.keep(caller.code), file_.name);
   }
 
   const Signature &readSignature(const Report &report) {
@@ -95,9 +146,19 @@ private:
   Journal &journal_;
   Signature signature_;
   std::unique_ptr<rig::Caller> caller_;
-  std::unique_ptr<Qemu> qemu_;
-  std::string guestCaller_;
+  Workshop workshop_;
+  std::unique_ptr<Guest> guest_;
 };
+
+/// The options of the reference, which are none for GCC's code.
+Configuration referenceFor(const Configuration &subject, Builder &builder) {
+  const std::string &cpu = subject.at("cpu");
+  if (isForAArch64(subject))
+    return {{"target", "aarch64"}, {"cpu", cpu}, {"optimize", "off"}};
+  const std::string runnable = isEmulated(cpu) ? emulatingCpu : cpu;
+  return builder.gccJudges(runnable) ? Configuration{}
+                                     : Configuration{{"cpu", runnable}, {"optimize", "off"}};
+}
 
 void addTechniques(const Report &report, std::set<std::string> &techniques) {
   for (const LoopReport &loop : report.loops)
@@ -119,20 +180,23 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
                                         std::span<const Configuration> configurations,
                                         std::optional<std::size_t> size, Journal &journal) {
   Builder builder(engine, file, journal);
-  std::map<std::string, Contest> contests;
+  std::map<Configuration, Contest> contests;
+  std::map<std::string, Contest *> contestOfCpu;
   std::set<std::string> techniques;
   for (const Configuration &configuration : configurations) {
-    const std::string cpu =
-        isEmulated(configuration.at("cpu")) ? emulatingCpu : configuration.at("cpu");
-    if (!contests.contains(cpu)) {
-      Configuration scalar{{"cpu", cpu}, {"vectorizer", "none"}};
-      if (isForAArch64(configuration))
-        scalar["target"] = "aarch64";
-      contests.emplace(cpu, Contest{builder.build(scalar, false), {}});
+    const std::string &cpu = configuration.at("cpu");
+    if (file.callsAvx512 && isEmulated(cpu) && !isForBochs(configuration))
+      continue;
+    Contest *&contest = contestOfCpu[cpu];
+    if (!contest) {
+      const Configuration reference = referenceFor(configuration, builder);
+      contest = &contests[reference];
+      if (!contest->reference.call)
+        contest->reference = reference.empty() ? builder.byGcc() : builder.build(reference, false);
     }
     try {
-      contests.at(cpu).subjects.push_back(builder.build(configuration, file.relaxed));
-      addTechniques(contests.at(cpu).subjects.back().report, techniques);
+      contest->subjects.push_back(builder.build(configuration, file.relaxed));
+      addTechniques(contest->subjects.back().report, techniques);
     } catch (const Error &error) {
       journal.fail(error.what());
     }
@@ -140,6 +204,9 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
 
   journal.begin("while making the arguments");
   const Signature &signature = builder.signature();
+  // Each call in Bochs starts it afresh.
+  if (!size && isForBochs(configurations.front()))
+    size = rig::makeInputs(file, signature).n;
   forEachTrial(file, signature, size, [&](const Trial &trial) {
     rig::Frame frame(trial.inputs, signature.result.kind, trial.placement);
     const auto run = [&](const Build &code) {
@@ -147,8 +214,8 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
       frame.reset();
       code.call(frame);
     };
-    for (auto &[cpu, contest] : contests) {
-      run(contest.scalar);
+    for (auto &[options, contest] : contests) {
+      run(contest.reference);
       const rig::Outcome wanted = frame.outcome();
       std::erase_if(contest.subjects, [&](const Build &subject) {
         run(subject);

@@ -85,6 +85,8 @@ bool isForAArch64(const Configuration &configuration) {
   return target != configuration.end() && target->second == "aarch64";
 }
 
+bool isForBochs(const Configuration &configuration) { return configuration.contains("emulator"); }
+
 bool isEmulated(std::string_view cpu) {
   if (cpu == "x86-64-v4")
     return !__builtin_cpu_supports("x86-64-v4");
@@ -95,6 +97,8 @@ bool isEmulated(std::string_view cpu) {
 std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
   std::mt19937 random = seededBy(kernel);
   std::vector<Configuration> configurations = costModelChoices();
+  configurations.push_back({{"cpu", "native"}, {"vectorizer", "none"}});
+  configurations.push_back({{"cpu", "x86-64"}, {"optimize", "off"}});
   for (const unsigned width : widths)
     for (const char *tail : tails) {
       std::vector<Configuration> candidates;
@@ -128,6 +132,31 @@ std::vector<Configuration> sampledNeonConfigurations(std::string_view kernel) {
     configurations.push_back(forced(level, width, interleave, pick(tails, random)));
   }
   return forAArch64(configurations);
+}
+
+std::vector<Configuration> sampledBochsConfigurations(std::string_view kernel) {
+  std::mt19937 random = seededBy(kernel);
+  const Level plain{"x86-64-v4", 64};
+  const Level later{"icelake-server", 64};
+  std::vector<Configuration> configurations{{{"cpu", plain.cpu}},
+                                            {{"cpu", later.cpu}},
+                                            {{"cpu", plain.cpu}, {"route", "plugin"}},
+                                            {{"cpu", later.cpu}, {"route", "ir"}},
+                                            forced(random() % 2 ? plain : later,
+                                                   pick(std::array{4U, 8U, 16U, 32U}, random), 1,
+                                                   "masked")};
+  for (Configuration &configuration : configurations)
+    configuration["emulator"] = "bochs";
+  return configurations;
+}
+
+std::vector<Configuration> routeConfigurations() {
+  std::vector<Configuration> configurations;
+  for (const Level &level : hostLevels())
+    if (level.lanes < 64)
+      for (const char *route : {"plugin", "ir"})
+        configurations.push_back({{"cpu", level.cpu}, {"route", route}});
+  return configurations;
 }
 
 std::vector<Configuration> allConfigurations() {

@@ -8,17 +8,19 @@
 
 namespace lanewise::differential {
 
-/// Values by option name. There is always a `cpu`.
+/// Values by option name. There is always a `cpu`. Two are no options of Lanewise's:
+/// `emulator=bochs`, and a `route` of `plugin` or `ir`, on which Clang generates the code.
 using Configuration = std::map<std::string, std::string>;
 
 /// Whether code for this CPU runs through the emulation of AVX-512.
 bool isEmulated(std::string_view cpu);
 
 bool isForAArch64(const Configuration &configuration);
+bool isForBochs(const Configuration &configuration);
 
 /// The cost model's choice at each CPU level that the host has or can emulate, and each width with
 /// each tail policy. The CPU and the interleave of those vary with the kernel's name, so that the
-/// kernels together cover the cross product.
+/// kernels together cover the cross product. Scalar code is among them, optimized and not.
 std::vector<Configuration> sampledConfigurations(std::string_view kernel);
 
 /// Configurations that the kernel's name picks, evenly from SSE4, AVX2 and AVX-512. One in five
@@ -30,6 +32,12 @@ std::vector<Configuration> randomNeonConfigurations(std::string_view kernel, std
 
 /// For one such CPU, the cost model's choice, and each width with some interleave and tail policy.
 std::vector<Configuration> sampledNeonConfigurations(std::string_view kernel);
+
+/// For Bochs: the cost model's choice with and without VBMI, one forced plan, and each route.
+std::vector<Configuration> sampledBochsConfigurations(std::string_view kernel);
+
+/// Each route, at each level without AVX-512 that the host has.
+std::vector<Configuration> routeConfigurations();
 
 /// The cost model's choice and every width, interleave and tail policy, at each CPU level.
 std::vector<Configuration> allConfigurations();

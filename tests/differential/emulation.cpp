@@ -241,6 +241,9 @@ Module compileEmulated(Engine engine, const std::string &ir) {
       }
     } else if (const size_t call = line.find(intrinsic); call != std::string::npos) {
       line.replace(call, intrinsic.size(), "@emulated.");
+    } else if (static const std::regex fence(R"re(call <\d+ x i1> asm "", "=k,0"\((.*)\).*)re");
+               line.find("=k,0") != std::string::npos) {
+      line = std::regex_replace(line, fence, "freeze $1");
     } else {
       line = withNarrowAccessesEmulated(line);
     }

@@ -1,10 +1,12 @@
-// One test for each kernel file, which compares Lanewise's vector code with its scalar code.
+// One test for each kernel file, which compares Lanewise's vector code with code that no optimizer
+// has touched.
 //
 //     lanewise_differential [--gtest_filter=FOLDER.NAME] [FILE_OR_FOLDER...] [OPTION=VALUE...]
 //     [n=N] [samples=N]
 //
 // Options replace the usual configurations with that one, and `n` the usual sizes. By itself,
-// `target=aarch64` replaces them with those for that target.
+// `target=aarch64` or `emulator=bochs` replaces them with those for that guest, and `route=all`
+// with those for the plugin and for emitted IR.
 //
 // `samples` is for random kernels. Each file gets that many random configurations, and a line of
 // output with the techniques in them. The files share one child process, which spares each the
@@ -26,6 +28,7 @@ struct Request {
   std::vector<std::filesystem::path> paths;
   Configuration configuration;
   bool isNeon = false;
+  bool isBochs = false;
   std::optional<std::size_t> size;
   std::optional<std::size_t> samples;
 };
@@ -44,7 +47,8 @@ Request parseRequest(std::span<char *> words) {
       request.configuration[word.substr(0, equals)] = word.substr(equals + 1);
   }
   request.isNeon = isForAArch64(request.configuration);
-  if (request.isNeon && request.configuration.size() == 1)
+  request.isBochs = isForBochs(request.configuration);
+  if ((request.isNeon || request.isBochs) && request.configuration.size() == 1)
     request.configuration.clear();
   if (!request.configuration.empty())
     request.configuration.emplace("cpu", "native");
@@ -54,8 +58,12 @@ Request parseRequest(std::span<char *> words) {
 }
 
 std::vector<Configuration> configurationsFor(std::string_view kernel, const Request &request) {
+  if (request.configuration.contains("route") && request.configuration.at("route") == "all")
+    return routeConfigurations();
   if (!request.configuration.empty())
     return {request.configuration};
+  if (request.isBochs)
+    return sampledBochsConfigurations(kernel);
   if (request.samples)
     return (request.isNeon ? randomNeonConfigurations : randomConfigurations)(kernel,
                                                                               *request.samples);
@@ -67,7 +75,7 @@ std::vector<Configuration> configurationsFor(std::string_view kernel, const Requ
 std::set<std::string> check(const Engine &engine, const std::filesystem::path &path,
                             const Request &request, Journal &journal) {
   const rig::KernelFile file = rig::readKernelFile(path);
-  if (request.configuration.empty() && !request.samples && !request.isNeon)
+  if (request.configuration.empty() && !request.samples && !request.isNeon && !request.isBochs)
     checkExpectations(engine, file, journal);
   return compareWithScalar(engine, file, configurationsFor(file.name, request), request.size,
                            journal);

@@ -1,8 +1,9 @@
 """Runs a static x86-64 Linux program on a CPU with AVX-512, which Bochs emulates.
 
-    python3 run.py ROM PROGRAM < INPUT > OUTPUT
+    python3 run.py BUILD PROGRAM < INPUT > OUTPUT
 
-The ROM is built from this folder. The input is read to its end before the program starts.
+BUILD is Lanewise's build folder, which has the ROM. The input is read to its end before the
+program starts.
 """
 
 import struct
@@ -11,18 +12,18 @@ import sys
 import tempfile
 from pathlib import Path
 
+BOCHS = Path(__file__).resolve().parents[2] / "build-bochs/bochs"
 # The addresses and the size of memory are those of system.c. Nothing is ever shown on the screen,
-# but Bochs needs a display and a ROM for it.
+# but Bochs needs a ROM for it.
 SETTINGS = """\
 memory: guest=256, host=256
 cpu: model=tigerlake, ips=1000000000, reset_on_triple_fault=0
 romimage: file={rom}
 vgaromimage: file=blank
 optramimage1: file=image, address=0x6000000
-display_library: term
-plugin_ctrl: speaker=0, parallel=0, serial=0, gameport=0, iodebug=0
+display_library: nogui
+plugin_ctrl: speaker=0, parallel=0, serial=0
 pci: enabled=0
-sound: driver=dummy
 boot: floppy
 port_e9_hack: enabled=1
 panic: action=fatal
@@ -41,10 +42,8 @@ def emulate(rom: Path, program: Path, given: bytes) -> tuple[int, bytes]:
         code = program.read_bytes()
         (folder / "image").write_bytes(struct.pack("<2Q", len(code), len(given)) + code + given)
         (folder / "blank").write_bytes(bytes(512))
-        (folder / "commands").write_text("continue\nquit\n")
-        done = subprocess.run(["bochs", "-q", "-f", "settings", "-rc", "commands"], cwd=folder,
-                              env={"TERM": "dumb", "PATH": "/usr/bin:/bin"},
-                              stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run([BOCHS, "-q", "-f", "settings"], cwd=folder, stdin=subprocess.DEVNULL,
+                              capture_output=True)
     output, ended, status = done.stdout.partition(START)[2].rpartition(END)
     if not ended:
         raise RuntimeError(f"Bochs has failed:\n{done.stderr.decode(errors='replace')}")
@@ -52,7 +51,7 @@ def emulate(rom: Path, program: Path, given: bytes) -> tuple[int, bytes]:
 
 
 if __name__ == "__main__":
-    status, output = emulate(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(),
-                             sys.stdin.buffer.read())
+    build, program = (Path(word).resolve() for word in sys.argv[1:])
+    status, output = emulate(build / "tests/emulator/rom", program, sys.stdin.buffer.read())
     sys.stdout.buffer.write(output)
     sys.exit(status)

@@ -26,7 +26,8 @@ static const struct Image {
   uint64_t programBytes, inputBytes;
 } *const image = (struct Image *)imageStart;
 
-static uint64_t heapUsed, inputUsed;
+/// Mappings grow down towards the heap, and are never reused.
+static uint64_t heapUsed, mapped, inputUsed;
 
 void enterSystemCall(void);
 
@@ -77,8 +78,12 @@ int64_t systemCall(uint64_t first, uint64_t second, uint64_t third, uint64_t num
   case SYS_mprotect:
     protect(first, second, third);
     return 0;
+  case SYS_mmap:
+    mapped += (second + pageBytes - 1) / pageBytes * pageBytes;
+    protect(imageStart - mapped, second, third);
+    return imageStart - mapped;
   case SYS_brk:
-    if (first >= heapStart && first < imageStart)
+    if (first >= heapStart && first < imageStart - mapped)
       heapUsed = first - heapStart;
     return heapStart + heapUsed;
   case SYS_arch_prctl:

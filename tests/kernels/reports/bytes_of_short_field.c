@@ -1,6 +1,7 @@
 // Stores both bytes of a 12-bit value. The stores were merged into one of the word that it was cut
 // from (llvm-project#90936, llvm-project#91038).
 // args: n=300; x[n]=rand(0,2**16-1); out[2*n]
+// reference: unoptimized
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,6 +1,7 @@
 // A CRC narrower than a byte, highest bit first. The table that replaces the loop is indexed by
 // bits that are not moved to the top of the byte (llvm-project#213040).
 // args: n=300; bytes[n]=rand(0,2**8-1); seeds[n]=rand(0,31); out[n]
+// reference: unoptimized
 #include <stddef.h>
 #include <stdint.h>
 

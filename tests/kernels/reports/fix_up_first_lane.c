@@ -1,6 +1,7 @@
 // Replaces the first lane by 1 under a mask. The upper lanes come from the second operand, and the
 // back end took them from the first (llvm-project#179057).
 // args: n=100; a[4*n]; b[4*n]; masks[n]=rand(0,1); out[4*n]
+// intrinsics: avx512
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -4,14 +4,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if __BITINT_MAXWIDTH__ >= 256
-typedef unsigned _BitInt(256) wide_int;
-#else
-typedef unsigned __int128 wide_int;
-#endif
-
 void huge_to_float(size_t n, const uint64_t *restrict x, const uint8_t *restrict shift,
                    float *restrict out) {
   for (size_t i = 0; i < n; i++)
-    out[i] = (float)((wide_int)x[i] << shift[i] % (8 * sizeof(wide_int)));
+#ifdef __clang__
+    out[i] = (float)((unsigned _BitInt(256))x[i] << shift[i] % 191);
+#else
+    out[i] = __builtin_ldexpf((float)x[i], shift[i] % 191);
+#endif
 }

@@ -1,6 +1,7 @@
 // InstCombine takes an exclusive or with the width less one for a subtraction from it, which holds
 // only if the width is a power of two (llvm-project#200583).
 // args: n=300; x[n]=pick(0,1<<rand(0,23),rand(0,2**24-1)); out[n]
+// reference: unoptimized
 #include <stddef.h>
 #include <stdint.h>
 

@@ -3,6 +3,7 @@
 // llvm-project#209782).
 // args: n=40; a[16*n]=rand(0,2**32-1); b[16*n]=rand(0,2**32-1); c[16*n]=rand(0,2**32-1)
 // args: masks[n]=rand(0,2**16-1); out[16*n]
+// intrinsics: avx512
 #include <stddef.h>
 #include <stdint.h>
 #ifdef __AVX512F__

@@ -1,6 +1,7 @@
 // Asks whether a 35-bit value has at least 32 leading zeros. That was taken for a test of zero, as
 // it would be at a width of 32 (llvm-project#61549).
 // args: n=300; x[n]=rand(0,20); out[n]
+// reference: unoptimized
 #include <stddef.h>
 #include <stdint.h>
 

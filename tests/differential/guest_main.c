@@ -1,4 +1,4 @@
-// The AArch64 side of qemu.cpp. It answers one call after another, on standard input and output.
+// The emulated side of guest.cpp. It answers one call after another, on standard input and output.
 // Every number is 64 bits wide.
 //
 //     call:   text (the caller's library), text (the kernel's library), text (its symbol),
@@ -41,11 +41,31 @@ static const char *receiveText(void) {
   return text;
 }
 
+typedef void Loop(void *, uint64_t *, int64_t);
+
+#ifdef __aarch64__
 static void *found(void *address) {
   if (!address)
     errx(1, "%s", dlerror());
   return address;
 }
+
+static void receiveCode(Loop **caller, void **kernel) {
+  *caller = found(dlsym(found(dlopen(receiveText(), RTLD_NOW)), "loop"));
+  void *library = found(dlopen(receiveText(), RTLD_NOW));
+  *kernel = found(dlsym(library, receiveText()));
+}
+#else
+// Bochs runs static programs, so there is one for each kernel.
+Loop loop, linkedKernel;
+
+static void receiveCode(Loop **caller, void **kernel) {
+  for (int text = 0; text < 3; ++text)
+    receiveText();
+  *caller = loop;
+  *kernel = linkedKernel;
+}
+#endif
 
 static void protect(const struct Region *region, int access) {
   if (region->size > 0 && mprotect(region->pages, region->size, access))
@@ -71,10 +91,9 @@ int main(void) {
   setvbuf(stdin, buffers[0], _IOFBF, sizeof *buffers);
   setvbuf(stdout, buffers[1], _IOFBF, sizeof *buffers);
   while (ungetc(getchar(), stdin) != EOF) {
-    void (*loop)(void *, uint64_t *, int64_t) =
-        found(dlsym(found(dlopen(receiveText(), RTLD_NOW)), "loop"));
-    void *library = found(dlopen(receiveText(), RTLD_NOW));
-    void *kernel = found(dlsym(library, receiveText()));
+    Loop *caller = 0;
+    void *kernel = 0;
+    receiveCode(&caller, &kernel);
     uint64_t given[mostItems];
     uint64_t slots[mostItems];
     struct Region regions[mostItems];
@@ -92,7 +111,7 @@ int main(void) {
 
     const struct itimerval limit = {.it_value.tv_sec = secondsForCall};
     setitimer(ITIMER_PROF, &limit, 0);
-    loop(kernel, slots, 1);
+    caller(kernel, slots, 1);
 
     fwrite(slots, sizeof *slots, 1, stdout);
     for (const struct Region *region = regions; region < regions + regionCount; ++region) {
