@@ -2,6 +2,7 @@
 #include "cli/crash.hpp"
 #include "cli/terminal.hpp"
 
+#include <csignal>
 #include <exception>
 #include <new>
 
@@ -10,6 +11,8 @@ namespace {
 using namespace lanewise::cli;
 
 int execute(int count, const char *const *words) {
+  // Past `ulimit -f` a write then fails as on a full disk, and a server outlives its log.
+  std::signal(SIGXFSZ, SIG_IGN);
   blameCrashesOn(Suspect::Compiler);
   const auto parsed = parseCommandLine(count, words);
   const auto *invocation = std::get_if<Invocation>(&parsed);

@@ -1,6 +1,7 @@
 #include "runtime/log.hpp"
 
 #include "jit/fork_delay.hpp"
+#include "runtime/file_size_signal.hpp"
 #include "runtime/quantity.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -37,6 +38,7 @@ void logCompiled(const jit::Settings &settings, const Report &report) {
   const auto logger = delay ? loggerFor(settings) : nullptr;
   if (!logger)
     return;
+  const NoFileSizeSignal quiet;
   const Timings &timings = report.timings;
   logger->info("{} \"{}\" for {} in {:.2f} ms (front end {:.2f}, optimize {:.2f}, vectorize "
                "{:.2f}, codegen {:.2f}, link {:.2f}); {} of {} loops vectorized",
@@ -49,8 +51,10 @@ void logCompiled(const jit::Settings &settings, const Report &report) {
 
 void logFailed(const jit::Settings &settings, const Error &error) {
   const auto delay = llvm::expectedToOptional(jit::ForkDelay::begin());
-  if (const auto logger = delay ? loggerFor(settings) : nullptr)
+  if (const auto logger = delay ? loggerFor(settings) : nullptr) {
+    const NoFileSizeSignal quiet;
     logger->warn("cannot compile \"{}\": {}", escaped(settings.sourceName), nameOf(error.code()));
+  }
 }
 
 } // namespace lanewise

@@ -62,13 +62,17 @@ std::vector<sock_filter> compileFilter(Forbidden forbidden) {
     rule(SCMP_ACT_ERRNO(EACCES), SYS_madvise); // `free` asks, and does without.
   }
 
-  const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
-  require(static_cast<bool>(file), "make a seccomp filter");
-  check(seccomp_export_bpf(filter, file.get()));
+  // A file would count against `ulimit -f`. The program is well within a pipe's one page.
+  std::array<int, 2> ends{};
+  require(pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) == 0, "make a seccomp filter");
+  const Descriptor reader(ends[0]);
+  const Descriptor writer(ends[1]);
+  check(seccomp_export_bpf(filter, writer.get()));
   seccomp_release(filter);
-  const off_t size = lseek(file.get(), 0, SEEK_CUR);
-  std::vector<sock_filter> program(size / sizeof(sock_filter));
-  require(pread(file.get(), program.data(), size, 0) == size, "make a seccomp filter");
+  std::vector<sock_filter> program(BPF_MAXINSNS);
+  const ssize_t size = read(reader.get(), program.data(), program.size() * sizeof(sock_filter));
+  require(size > 0, "make a seccomp filter");
+  program.resize(size / sizeof(sock_filter));
   return program;
 }
 
