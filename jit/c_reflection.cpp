@@ -3,6 +3,7 @@
 #include "jit/settings.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
@@ -185,6 +186,89 @@ std::pair<std::string, Extent> reflectExtent(clang::QualType type, const clang::
   return {llvm::join(factors, " * "), known ? builder.take() : Extent{}};
 }
 
+/// The dimensions of `a[n][m]`, or of `a[][m]` and `(*a)[m]`, whose first is not known.
+void reflectDimensions(clang::QualType type, const clang::ASTContext &ast, Premises &premises) {
+  std::vector<Extent> dimensions;
+  std::string spelling;
+  llvm::raw_string_ostream text(spelling);
+  if (type->isPointerType()) {
+    type = type->getPointeeType();
+    dimensions.emplace_back();
+    text << "[]";
+  }
+  while (const clang::ArrayType *array = ast.getAsArrayType(type)) {
+    type = array->getElementType();
+    ExtentBuilder builder(ast);
+    bool known = false;
+    text << '[';
+    const auto *variable = llvm::dyn_cast<clang::VariableArrayType>(array);
+    if (const auto *fixed = llvm::dyn_cast<clang::ConstantArrayType>(array)) {
+      text << fixed->getSExtSize();
+      known = builder.push(Op::Constant, fixed->getSExtSize());
+    } else if (variable && variable->getSizeExpr()) {
+      const clang::Expr *size = variable->getSizeExpr()->IgnoreImpCasts();
+      size->printPretty(text, nullptr, ast.getPrintingPolicy());
+      known = builder.add(size);
+    }
+    text << ']';
+    dimensions.push_back(known ? builder.take() : Extent{});
+  }
+  if (dimensions.size() > 1) {
+    premises.dimensions = std::move(dimensions);
+    premises.spelling = std::move(spelling);
+  }
+}
+
+/// An attribute of the typedef that names the type, or of one behind that.
+template <typename Attribute> const Attribute *typedefAttribute(clang::QualType type) {
+  for (; const auto *alias = type->getAs<clang::TypedefType>(); type = alias->desugar())
+    if (const auto *attribute = alias->getDecl()->getAttr<Attribute>())
+      return attribute;
+  return nullptr;
+}
+
+std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast) {
+  if (!element->isArithmeticType() || typedefAttribute<clang::MayAliasAttr>(element))
+    return {};
+  if (const clang::EnumDecl *enumeration = element->getAsEnumDecl())
+    element = enumeration->getIntegerType();
+  if (element->isCharType())
+    return {};
+  const std::string name = spell(element.getCanonicalType().getUnqualifiedType(), ast, "");
+  llvm::StringRef signless = name;
+  signless.consume_front("unsigned ");
+  return signless.str();
+}
+
+Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDecl &parameter) {
+  const clang::ASTContext &ast = function.getASTContext();
+  const clang::QualType type = parameter.getType();
+  Premises premises;
+  if (!type->isPointerType())
+    return premises;
+  reflectDimensions(parameter.getOriginalType(), ast, premises);
+  const clang::QualType element = ast.getBaseElementType(type->getPointeeType());
+  premises.exclusive = type.isRestrictQualified();
+  premises.aliasClass = aliasClassOf(element, ast);
+
+  if (element->isArithmeticType())
+    premises.alignment = ast.getTypeAlignInChars(type->getPointeeType()).getQuantity();
+  for (const auto *stated :
+       {static_cast<const clang::AlignValueAttr *>(parameter.getAttr<clang::AlignValueAttr>()),
+        typedefAttribute<clang::AlignValueAttr>(parameter.getOriginalType())})
+    if (stated)
+      premises.alignment = std::max(
+          premises.alignment, stated->getAlignment()->EvaluateKnownConstInt(ast).getZExtValue());
+
+  const clang::ArrayType *array = ast.getAsArrayType(parameter.getOriginalType());
+  const bool isStatic = array && array->getSizeModifier() == clang::ArraySizeModifier::Static;
+  premises.openEnded = isStatic && llvm::isa<clang::ConstantArrayType>(array);
+  premises.nonNull = isStatic || parameter.hasAttr<clang::NonNullAttr>();
+  for (const auto *attribute : function.specific_attrs<clang::NonNullAttr>())
+    premises.nonNull |= attribute->isNonNull(parameter.getFunctionScopeIndex());
+  return premises;
+}
+
 bool isLoop(const clang::Stmt &statement, const clang::ASTContext &ast) {
   if (const auto *loop = llvm::dyn_cast<clang::DoStmt>(&statement)) {
     const auto condition = loop->getCond()->getIntegerConstantExpr(ast);
@@ -217,6 +301,7 @@ Kernel reflectKernel(const clang::FunctionDecl &function) {
                     ast);
     std::tie(parameter.extent, kernel.extents.emplace_back()) =
         reflectExtent(declaration->getOriginalType(), ast);
+    kernel.premises.push_back(premisesOf(function, *declaration));
     declarations.push_back(spell(declaration->getOriginalType(), ast, parameter.name));
   }
   if (signature.variadic)

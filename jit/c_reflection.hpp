@@ -14,7 +14,7 @@ class FunctionDecl;
 
 namespace lanewise::jit {
 
-/// The signature and the stated extents of a function definition.
+/// The signature of a function definition, and what it states about its arrays.
 Kernel reflectKernel(const clang::FunctionDecl &function);
 
 struct LoopStatement {

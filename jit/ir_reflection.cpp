@@ -103,6 +103,18 @@ Type reflectType(llvm::Type *source, llvm::AttributeSet attributes,
   return type;
 }
 
+Premises premisesOf(const llvm::Argument &argument, const llvm::DataLayout &layout) {
+  Premises premises;
+  bool mayBeNull = false;
+  bool mayBeFreed = false;
+  premises.leastBytes = argument.getPointerDereferenceableBytes(layout, mayBeNull, mayBeFreed);
+  premises.nonNull =
+      argument.hasAttribute(llvm::Attribute::NonNull) || (premises.leastBytes && !mayBeNull);
+  premises.alignment = argument.getPointerAlignment(layout).value();
+  premises.exclusive = argument.hasNoAliasAttr();
+  return premises;
+}
+
 } // namespace
 
 Kernel reflectKernel(const llvm::Function &function) {
@@ -111,6 +123,7 @@ Kernel reflectKernel(const llvm::Function &function) {
   Kernel kernel;
   kernel.symbol = function.getName();
   kernel.extents.resize(function.arg_size());
+  kernel.premises.resize(function.arg_size());
   Signature &signature = kernel.signature;
   signature.name = llvm::GlobalValue::dropLLVMManglingEscape(function.getName());
   signature.result = reflectType(function.getReturnType(), attributes.getRetAttrs(), layout);
@@ -128,6 +141,7 @@ Kernel reflectKernel(const llvm::Function &function) {
       const Accesses accesses(argument);
       parameter.type.kind = accesses.kind();
       parameter.type.readOnly = argument.onlyReadsMemory() || !accesses.mayWrite();
+      kernel.premises[position] = premisesOf(argument, layout);
     }
     declarations.push_back(parameter.type.spelling + " %" + parameter.name);
   }

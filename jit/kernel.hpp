@@ -9,13 +9,33 @@
 
 namespace lanewise::jit {
 
+/// What a kernel's code takes for granted about an array, besides its type and its extent.
+struct Premises {
+  /// If it has several, from the outermost in; and as they are written, such as "[n][3]".
+  std::vector<Extent> dimensions;
+  std::string spelling;
+  /// In bytes, a power of two.
+  std::uint64_t alignment = 1;
+  /// The bytes that can be read, unless the pointer is null.
+  std::uint64_t leastBytes = 0;
+  bool nonNull = false;
+  /// Whether the extent is only a lower bound on what the kernel uses, as in `x[static 1]`.
+  bool openEnded = false;
+  /// `restrict` or `noalias`: what is written is not reached through this and another pointer.
+  bool exclusive = false;
+  /// The same holds between arrays whose C types differ in more than their sign, and this names the
+  /// type. It is empty for one that may alias any other.
+  std::string aliasClass;
+};
+
 /// An external function of a module.
 struct Kernel {
   Signature signature;
   /// Its name in the IR, which an `asm` label makes differ from the signature's.
   std::string symbol;
-  /// One for each parameter.
+  /// One of each for each parameter.
   std::vector<Extent> extents;
+  std::vector<Premises> premises;
   /// Whether a C function pointer can call it.
   bool usesCConvention = true;
 
@@ -24,6 +44,7 @@ struct Kernel {
     std::size_t position = 0;
     std::size_t count = 0;
     std::vector<std::uint8_t> bytes;
+    std::vector<std::size_t> shape;
   };
   std::vector<Constant> constants;
 };

@@ -6,7 +6,7 @@ trace_coverage()
 
 # Two parts of the API's code that also serve where LLVM is not linked: the forms of values and
 # reports in the HTTP client, and the sandbox's messages and calls in its runner.
-set(forms_sources json.cpp number.cpp)
+set(forms_sources json.cpp number.cpp overlap.cpp)
 set(channel_sources native_call.cpp sandbox/channel.cpp)
 add_library(lanewise_forms STATIC ${forms_sources})
 target_link_libraries(lanewise_forms PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)

@@ -1,8 +1,10 @@
 #include "runtime/binding.hpp"
 
+#include "runtime/aliasing.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/number.hpp"
 #include "runtime/rejection.hpp"
+#include "runtime/shape.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -42,19 +44,34 @@ public:
     while (inferOneSize(/*maxSteps=*/1) || inferOneSize(std::numeric_limits<std::size_t>::max())) {
     }
     requireInputs();
-    for (std::size_t position = 0; position < parameters_.size(); ++position)
+    for (std::size_t position = 0; position < parameters_.size(); ++position) {
+      checkDimensions(position);
       if (extents_[position].known() && !isMissing(position))
         checkLength(position);
+    }
     for (std::size_t position = 0; position < parameters_.size(); ++position)
       if (const Parameter &output = parameters_[position]; isMissing(position))
         values_[position] =
             allocateWithinLimit(allocate, output.name, output.type.kind, extentOf(position));
+    checkAliasing(kernel_, values_, sizes_);
     return std::move(values_);
   }
 
 private:
   [[nodiscard]] bool isMissing(std::size_t position) const {
     return std::holds_alternative<std::monostate>(values_[position]);
+  }
+
+  /// Whether the array has a length for each of its parameter's several dimensions.
+  [[nodiscard]] bool hasAxes(std::size_t position) const {
+    const auto *array = std::get_if<Array>(&values_[position]);
+    const std::size_t rank = kernel_.premises[position].dimensions.size();
+    return array && rank > 1 && array->shape().size() == rank;
+  }
+
+  [[nodiscard]] std::string describeWitness(std::size_t position) const {
+    return fmt::format("the {} of '{}'", hasAxes(position) ? "shape" : "length",
+                       parameters_[position].name);
   }
 
   void takeNumber(std::size_t position, const Value &value) {
@@ -91,6 +108,11 @@ private:
         std::ranges::any_of(array->bytes(), [](std::byte each) { return each > std::byte{1}; }))
       rejectArguments("the array for '{}' has a bool that is neither 0 nor 1; convert it to those",
                       name);
+    const jit::Premises &premises = kernel_.premises[position];
+    if (array->bytes().size() < premises.leastBytes && (array->bytes().data() || premises.nonNull))
+      rejectArguments("the array for '{}' has {} bytes, and the kernel takes {} to be "
+                      "dereferenceable; give a longer array",
+                      name, array->bytes().size(), premises.leastBytes);
     values_[position] = *array;
   }
 
@@ -140,28 +162,35 @@ private:
     return std::nullopt;
   }
 
+  /// Fills in a size, if it is the only one that `extent` lacks and `length` fixes it.
+  bool inferFrom(std::size_t position, const jit::Extent &extent, std::size_t length) {
+    std::vector<std::size_t> unknown;
+    for (std::size_t other = 0; other < position; ++other)
+      if (extent.uses(other) && isMissing(other))
+        unknown.push_back(other);
+    const auto size = unknown.size() == 1 ? solve(extent, unknown.front(), length) : std::nullopt;
+    if (!size)
+      return false;
+    const Parameter &parameter = parameters_[unknown.front()];
+    if (std::uint64_t bits = 0; !storeNumber(*size, parameter.type.kind, false, &bits))
+      rejectArguments("{} makes '{}' {}, which does not fit {}; give a shorter array",
+                      describeWitness(position), parameter.name, *size, parameter.type.spelling);
+    takeNumber(unknown.front(), *size);
+    inferredFrom_[unknown.front()] = position;
+    return true;
+  }
+
   bool inferOneSize(std::size_t maxSteps) {
     for (std::size_t position = 0; position < parameters_.size(); ++position) {
       const auto *array = std::get_if<Array>(&values_[position]);
-      const jit::Extent &extent = extents_[position];
-      if (!array || extent.steps.size() > maxSteps)
-        continue;
-      std::vector<std::size_t> unknown;
-      for (std::size_t other = 0; other < position; ++other)
-        if (extent.uses(other) && isMissing(other))
-          unknown.push_back(other);
-      const auto size =
-          unknown.size() == 1 ? solve(extent, unknown.front(), array->size()) : std::nullopt;
-      if (!size)
-        continue;
-      const Parameter &parameter = parameters_[unknown.front()];
-      if (std::uint64_t bits = 0; !storeNumber(*size, parameter.type.kind, false, &bits))
-        rejectArguments(
-            "the length of '{}' makes '{}' {}, which does not fit {}; give a shorter array",
-            parameters_[position].name, parameter.name, *size, parameter.type.spelling);
-      takeNumber(unknown.front(), *size);
-      inferredFrom_[unknown.front()] = position;
-      return true;
+      const auto infers = [&](const jit::Extent &extent, std::size_t length) {
+        return extent.steps.size() <= maxSteps && inferFrom(position, extent, length);
+      };
+      for (std::size_t axis = 0; hasAxes(position) && axis < array->shape().size(); ++axis)
+        if (infers(kernel_.premises[position].dimensions[axis], array->shape()[axis]))
+          return true;
+      if (array && infers(extents_[position], array->size()))
+        return true;
     }
     return false;
   }
@@ -186,26 +215,46 @@ private:
 
   /// As in "x[n - k] with n=5, k=2".
   [[nodiscard]] std::string describeExtent(std::size_t position) const {
-    std::string text =
-        fmt::format("{}[{}]", parameters_[position].name, parameters_[position].extent);
+    const jit::Premises &premises = kernel_.premises[position];
+    const auto &[name, type, extent] = parameters_[position];
+    std::string text = name + (premises.spelling.empty() ? "[" + extent + "]" : premises.spelling);
     const char *separator = " with ";
     for (std::size_t other = 0; other < position; ++other) {
-      if (!extents_[position].uses(other))
+      const auto usesOther = [&](const jit::Extent &each) { return each.uses(other); };
+      if (!usesOther(extents_[position]) && std::ranges::none_of(premises.dimensions, usesOther))
         continue;
       text += fmt::format("{}{}={}", std::exchange(separator, ", "), parameters_[other].name,
                           formatNumber(values_[other], parameters_[other].type.kind));
       if (const auto source = inferredFrom_[other])
-        text += fmt::format(" (from the length of '{}')", parameters_[*source].name);
+        text += fmt::format(" (from {})", describeWitness(*source));
     }
     return text;
   }
 
-  [[nodiscard]] std::uint64_t extentOf(std::size_t position) const {
-    const std::optional<std::int64_t> extent = extents_[position].evaluate(sizes_);
+  /// The value of the parameter's extent, or of one of its dimensions.
+  [[nodiscard]] std::uint64_t lengthOf(std::size_t position, const jit::Extent &stated) const {
+    const std::optional<std::int64_t> extent = stated.evaluate(sizes_);
     if (!extent || *extent < 0)
       rejectArguments("the extent of {} {}; change the sizes", describeExtent(position),
                       extent ? "is negative" : "overflows or divides by zero");
     return *extent;
+  }
+
+  [[nodiscard]] std::uint64_t extentOf(std::size_t position) const {
+    return lengthOf(position, extents_[position]);
+  }
+
+  void checkDimensions(std::size_t position) const {
+    std::vector<std::optional<std::int64_t>> lengths;
+    for (const jit::Extent &dimension : kernel_.premises[position].dimensions)
+      lengths.push_back(dimension.known() ? std::optional(lengthOf(position, dimension))
+                                          : std::nullopt);
+    const auto *array = std::get_if<Array>(&values_[position]);
+    if (array && !fitsDimensions(array->shape(), lengths))
+      rejectArguments("'{}' has the shape [{:.200}], but the kernel takes {}; correct the sizes, "
+                      "or transpose or reshape the array",
+                      parameters_[position].name, fmt::to_string(fmt::join(array->shape(), ", ")),
+                      describeExtent(position));
   }
 
   void checkLength(std::size_t position) const {
@@ -222,8 +271,10 @@ private:
                           ? ""
                           : ", or smaller sizes");
     // A longer array is valid C, but beside an inferred size it is more often a mistake.
+    const jit::Extent &outermost =
+        hasAxes(position) ? kernel_.premises[position].dimensions.front() : extents_[position];
     for (std::size_t other = 0; other < position && length > extent; ++other)
-      if (inferredFrom_[other] && extents_[position].uses(other))
+      if (inferredFrom_[other] && outermost.uses(other))
         rejectArguments("{}; make the lengths agree, or give '{}' to use a part of the array",
                         mismatch(), parameters_[other].name);
   }

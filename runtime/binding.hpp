@@ -14,8 +14,10 @@ namespace lanewise {
 /// The limit on an array that Lanewise allocates. A host's own arrays have none.
 constexpr std::size_t maxArrayBytes = std::size_t{4} << 30;
 
-/// Makes an array of zeros.
+/// Makes an array of zeros. It is aligned to each power of two, up to `allocatorAlignment`, that
+/// divides its size in bytes.
 using Allocator = std::function<Array(Kind, std::size_t)>;
+constexpr std::size_t allocatorAlignment = 64;
 
 /// Allocates the array for the parameter `name`, if it is within the limit.
 Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
@@ -37,8 +39,9 @@ void checkCallableByName(const Signature &signature);
 /// Throws, with the names that there are, if there is no such parameter.
 const Parameter &findParameter(const Signature &signature, std::string_view name);
 
-/// One value for each parameter, checked against its type and extent. Missing sizes are inferred,
-/// and missing outputs allocated.
+/// One value for each parameter, checked against its type, extent and premises. Missing sizes are
+/// inferred, and missing outputs allocated. Every call by name comes through here, and then through
+/// `stageArrays`, which meets the premises on addresses.
 std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
                                  const Allocator &allocate);
 

@@ -19,7 +19,7 @@ public:
   CallResult invoke() const;
 
   [[nodiscard]] const Signature &signature() const { return kernel_->signature; }
-  /// What was given, inferred and supplied.
+  /// What was given, inferred and supplied, as the kernel gets it.
   [[nodiscard]] Arguments arguments() const;
   [[nodiscard]] void *entry() const { return entry_; }
   /// For each parameter, a word whose first bytes are its value in C.
@@ -30,6 +30,8 @@ private:
   const jit::Kernel *kernel_;
   void *entry_;
   std::vector<Value> values_;
+  /// The same, with an aligned copy in place of each array that needs one.
+  std::vector<Value> staged_;
   std::vector<std::uint64_t> words_;
 };
 

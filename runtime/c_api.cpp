@@ -1,5 +1,7 @@
+#include "runtime/binding.hpp"
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/overlay.hpp"
 #include "runtime/rejection.hpp"
 
 #include <lanewise/lanewise.h>
@@ -7,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <mutex>
 #include <new>
@@ -104,27 +107,58 @@ Type fromC(const lw_type &type) {
   return {kind, type.indirection, type.read_only, isSized ? type.size : sizeOf(kind), {}};
 }
 
-Value fromC(const lw_value &value) {
+Array arrayAt(Kind kind, const void *data, size_t count, bool readOnly) {
+  return readOnly ? Array(kind, data, count) : Array(kind, const_cast<void *>(data), count);
+}
+
+Array tensorIn(const lw_value &value, Kind kind) {
+  const lw_tensor &tensor = *required(static_cast<const lw_tensor *>(value.data), "tensor");
+  const std::span mask(tensor.mask, tensor.mask ? value.count : 0);
+  if (const auto masked = std::ranges::count(mask, true))
+    rejectArguments("{} of the {} elements of '{}' {} masked, and a kernel would use what lies "
+                    "under the mask; fill them in or leave them out, as NumPy's filled and "
+                    "compressed do",
+                    masked, value.count, value.name, masked == 1 ? "is" : "are");
+  const std::span<const size_t> shape = listOf(tensor.shape, tensor.rank, "shape of a tensor");
+  return arrayAt(kind, tensor.data, value.count, tensor.read_only)
+      .withShape({shape.begin(), shape.end()});
+}
+
+Array textIn(const lw_value &value, const Parameter &parameter) {
+  // Without an extent, a terminator is all that can tell the kernel where the text ends.
+  return {parameter.type.kind == Kind::Int8 ? Kind::Int8 : Kind::UInt8,
+          required(value.data, "address of a text"), value.count + parameter.extent.empty()};
+}
+
+/// Gives the signature of the kernel that values are for. It is asked only if one of them is a
+/// text.
+using SignatureSource = std::function<const Signature &()>;
+
+Value fromC(const lw_value &value, const SignatureSource &signature) {
+  if (static_cast<unsigned>(value.form) > LW_TEXT)
+    rejectArguments("the form of '{}' is out of range; use a value of lw_form", value.name);
+  if (value.form == LW_TEXT)
+    return textIn(value, findParameter(signature(), value.name));
   const Kind kind = fromC(value.kind);
   if (sizeOf(kind) == 0)
     rejectArguments("'{}' is of kind {}; give an integer, bool or floating kind", value.name,
                     nameOf(kind));
   if (value.form == LW_NUMBER)
     return loadNumber(kind, required(value.data, "address of a number"));
-  if (value.form == LW_ARRAY)
-    return Array(kind, const_cast<void *>(value.data), value.count);
-  return Array(kind, value.data, value.count);
+  if (value.form == LW_TENSOR)
+    return tensorIn(value, kind);
+  return arrayAt(kind, value.data, value.count, value.form == LW_CONST_ARRAY);
 }
 
 lw_type toC(const Type &type) {
   return {static_cast<lw_kind>(type.kind), type.indirection, type.readOnly, type.size};
 }
 
-Arguments fromC(const lw_value *arguments, size_t count) {
+Arguments fromC(const lw_value *arguments, size_t count, const SignatureSource &signature) {
   Arguments values;
   for (const lw_value &argument : listOf(arguments, count, "list of arguments")) {
     const std::string parameter = required(argument.name, "name of an argument");
-    if (!values.emplace(parameter, fromC(argument)).second)
+    if (!values.emplace(parameter, fromC(argument, signature)).second)
       rejectArguments("'{}' is given twice; give it once", parameter);
   }
   return values;
@@ -206,12 +240,18 @@ lw_module *lw_tune(lw_engine *engine, const char *source, size_t size, const lw_
                    const char *name, const lw_value *arguments, size_t count, unsigned milliseconds,
                    lw_error **error) {
   return guarded(error, [&] {
-    return toC(required(engine, "engine")
-                   ->engine
-                   .tune({required(source, "source"), size}, name ? name : "",
-                         fromC(arguments, count), optionsOf(options),
-                         std::chrono::milliseconds(milliseconds))
-                   .module);
+    const Engine &compiler = required(engine, "engine")->engine;
+    const std::string_view text(required(source, "source"), size);
+    const std::string_view kernel = name ? name : "";
+    std::optional<Module> scalar;
+    const Arguments values = fromC(arguments, count, [&]() -> const Signature & {
+      if (!scalar)
+        scalar = compiler.compile(
+            text, overlay(optionsOf(options), {{"vectorizer", "none"}, {"cache", "off"}}));
+      return scalar->signature(kernel);
+    });
+    const std::chrono::milliseconds budget(milliseconds);
+    return toC(compiler.tune(text, kernel, values, optionsOf(options), budget).module);
   });
 }
 
@@ -254,7 +294,8 @@ lw_result *lw_call(lw_module *module, const char *name, const lw_value *argument
     const Module &loaded = required(module, "module")->module;
     const Signature &signature = loaded.signature(name ? name : "");
     auto result = std::make_unique<lw_result>();
-    result->call = loaded.call(signature.name, fromC(arguments, count));
+    result->call = loaded.call(
+        signature.name, fromC(arguments, count, [&]() -> const Signature & { return signature; }));
     if (storeNumber(result->call.result, signature.result.kind, false, &result->resultBits))
       result->result = {"result", LW_NUMBER, toC(signature.result).kind, &result->resultBits, 1};
     for (const auto &[output, array] : result->call.outputs)

@@ -3,6 +3,7 @@
 #include "runtime/number.hpp"
 #include "runtime/number_syntax.hpp"
 #include "runtime/rejection.hpp"
+#include "runtime/shape.hpp"
 #include "runtime/suggestion.hpp"
 
 #include <fmt/format.h>
@@ -13,6 +14,30 @@ namespace lanewise {
 namespace {
 
 constexpr std::size_t maxElements = 4096;
+constexpr unsigned maxRank = 32;
+
+using Shape = std::vector<std::size_t>;
+
+/// Takes a number or a list from the front of `text`. It has no shape if its rows differ.
+std::optional<Shape> takeItems(llvm::StringRef &text, std::vector<llvm::StringRef> &items,
+                               unsigned depth = 0) {
+  text = text.ltrim();
+  if (depth == maxRank || !text.consume_front("[")) {
+    items.push_back(text.take_front(text.find_first_of(",]")));
+    text = text.drop_front(items.back().size());
+    return Shape();
+  }
+  std::optional<Shape> shape = takeItems(text, items, depth + 1);
+  std::size_t length = 1;
+  for (; shape && text.consume_front(","); ++length)
+    if (takeItems(text, items, depth + 1) != shape)
+      return std::nullopt;
+  if (!shape || !text.consume_front("]"))
+    return std::nullopt;
+  text = text.ltrim();
+  shape->insert(shape->begin(), length);
+  return shape;
+}
 
 [[noreturn]] void reject(const Signature &signature, const Parameter &parameter,
                          std::string_view problem) {
@@ -27,15 +52,21 @@ jit::Kernel::Constant read(const Signature &signature, std::size_t position, llv
     reject(signature, parameter,
            fmt::format("it is {}; bind only numbers and const arrays of numbers", type.spelling));
   text = text.trim();
-  if (type.indirection && !(text.consume_front("[") && text.consume_back("]")))
+  if (type.indirection && !(text.starts_with('[') && text.ends_with(']')))
     reject(signature, parameter, "it is an array; write its elements, as in [1,2,3]");
   if (text.count(',') >= (type.indirection ? maxElements : 1))
     reject(signature, parameter,
            type.indirection
                ? fmt::format("the limit is {} elements; pass it to each call", maxElements)
                : "it is one number; give just one");
-  jit::Kernel::Constant constant{position, 0, {}};
-  for (const llvm::StringRef item : llvm::split(text, ',')) {
+  std::vector<llvm::StringRef> items;
+  const std::optional<Shape> shape = takeItems(text, items);
+  if (!shape || !text.empty())
+    reject(signature, parameter, "its rows differ in shape; make them alike, or give one list");
+  if (!type.indirection && !shape->empty())
+    reject(signature, parameter, "it is one number; give just one");
+  jit::Kernel::Constant constant{position, 0, {}, *shape};
+  for (const llvm::StringRef item : items) {
     constant.bytes.resize(++constant.count * size);
     const std::optional<Value> number = parseNumber(item.trim(), type.kind);
     if (!number ||
@@ -47,7 +78,7 @@ jit::Kernel::Constant read(const Signature &signature, std::size_t position, llv
   return constant;
 }
 
-/// A typed call checks nothing, so an array that is too short must be found here where it can be.
+/// A typed call checks nothing, so a wrong length or shape must be found here where it can be.
 void checkLengths(const jit::Kernel &kernel) {
   std::vector<std::optional<std::int64_t>> sizes(kernel.extents.size());
   for (const jit::Kernel::Constant &constant : kernel.constants)
@@ -61,6 +92,14 @@ void checkLengths(const jit::Kernel &kernel) {
       reject(
           kernel.signature, kernel.signature.parameters[constant.position],
           fmt::format("its extent is {}; give that many elements, not {}", needed, constant.count));
+    const jit::Premises &premises = kernel.premises[constant.position];
+    std::vector<std::optional<std::int64_t>> lengths(premises.dimensions.size());
+    std::ranges::transform(premises.dimensions, lengths.begin(),
+                           [&](const jit::Extent &each) { return each.evaluate(sizes); });
+    if (!fitsDimensions(constant.shape, lengths))
+      reject(kernel.signature, kernel.signature.parameters[constant.position],
+             fmt::format("its dimensions are {}; give it that shape, not [{}]", premises.spelling,
+                         fmt::join(constant.shape, ", ")));
   }
 }
 
@@ -87,8 +126,9 @@ void bindConstants(std::span<jit::Kernel> kernels,
 
 Value valueOf(const jit::Kernel &kernel, const jit::Kernel::Constant &constant) {
   const Type &type = kernel.signature.parameters[constant.position].type;
-  return type.indirection ? Value(Array(type.kind, constant.bytes.data(), constant.count))
-                          : loadNumber(type.kind, constant.bytes.data());
+  if (!type.indirection)
+    return loadNumber(type.kind, constant.bytes.data());
+  return Array(type.kind, constant.bytes.data(), constant.count).withShape(constant.shape);
 }
 
 } // namespace lanewise

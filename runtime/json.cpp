@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -134,8 +135,13 @@ void checkKernel(const jit::Kernel &kernel) {
       malformed("a parameter is void");
     if (extent.known() && (type.indirection == pointersToVoid || !isWellFormed(extent, parameters)))
       malformed("an extent is invalid");
+    for (const jit::Extent &dimension : kernel.premises[position].dimensions)
+      if (!isWellFormed(dimension, parameters))
+        malformed("a dimension is invalid");
+    if (!std::has_single_bit(kernel.premises[position].alignment))
+      malformed("an alignment is invalid");
   }
-  for (const auto &[position, elements, bytes] : kernel.constants)
+  for (const auto &[position, elements, bytes, shape] : kernel.constants)
     if (position >= parameters.size() || bytes.empty() || elements > bytes.size() ||
         bytes.size() != elements * sizeOf(parameters[position].type.kind))
       malformed("a constant is invalid");
@@ -198,8 +204,10 @@ Artifact artifactFromJson(std::string_view text, std::string *id) {
   if (artifact.kernels.size() != artifact.report.kernels.size())
     malformed("the lists of kernels differ");
   for (std::size_t index = 0; index < artifact.kernels.size(); ++index) {
-    artifact.kernels[index].signature = artifact.report.kernels[index];
-    checkKernel(artifact.kernels[index]);
+    jit::Kernel &kernel = artifact.kernels[index];
+    kernel.signature = artifact.report.kernels[index];
+    kernel.premises.resize(kernel.extents.size());
+    checkKernel(kernel);
   }
   return artifact;
 }

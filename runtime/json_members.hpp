@@ -109,12 +109,25 @@ void forEachMember(Is<jit::Kernel::Constant> auto &constant, const auto &visit) 
   visit("position", constant.position);
   visit("count", constant.count);
   visit("bytes", constant.bytes);
+  visit("shape", constant.shape, IfEmpty::Omit);
+}
+
+void forEachMember(Is<jit::Premises> auto &premises, const auto &visit) {
+  visit("dimensions", premises.dimensions, IfEmpty::Omit);
+  visit("spelling", premises.spelling, IfEmpty::Omit);
+  visit("alignment", premises.alignment);
+  visit("least_bytes", premises.leastBytes);
+  visit("non_null", premises.nonNull);
+  visit("open_ended", premises.openEnded);
+  visit("exclusive", premises.exclusive);
+  visit("alias_class", premises.aliasClass, IfEmpty::Omit);
 }
 
 void forEachMember(Is<jit::Kernel> auto &kernel, const auto &visit) {
   visit("symbol", kernel.symbol);
   visit("c_convention", kernel.usesCConvention);
   visit("extents", kernel.extents);
+  visit("premises", kernel.premises);
   visit("constants", kernel.constants);
 }
 

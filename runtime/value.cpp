@@ -1,9 +1,11 @@
+#include "runtime/rejection.hpp"
+
 #include <lanewise/error.hpp>
 #include <lanewise/value.hpp>
 
 #include <fmt/format.h>
+#include <llvm/Support/MathExtras.h>
 
-#include "runtime/rejection.hpp"
 #include <array>
 #include <cstdlib>
 
@@ -67,6 +69,18 @@ Array Array::zeros(Kind kind, std::size_t size) {
                             size, nameOf(kind)));
   std::shared_ptr<void> owner(data, std::free);
   return {kind, std::align(alignment, bytes, data, room), size, std::move(owner)};
+}
+
+Array Array::withShape(std::vector<std::size_t> shape) const {
+  std::size_t count = 1;
+  for (const std::size_t length : shape)
+    count = llvm::SaturatingMultiply(count, length);
+  if (!shape.empty() && count != size_)
+    rejectArguments("an array of {} elements cannot have the shape [{:.200}]; make them agree",
+                    size_, fmt::to_string(fmt::join(shape, ", ")));
+  Array shaped = *this;
+  shaped.shape_ = std::move(shape);
+  return shaped;
 }
 
 void *Array::checkedData(Kind kind, bool writable) const {

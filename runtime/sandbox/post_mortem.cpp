@@ -55,11 +55,11 @@ std::string explainAccess(std::uint64_t address, std::span<const NamedPages> arr
   constexpr std::string_view remedy = "check its length and the kernel's indices";
   for (const auto &[name, pages] : arrays) {
     if (address - pages.address < pages.size && !pages.writable)
-      return fmt::format("the kernel wrote to '{}', which is const; remove the const", name);
+      return fmt::format("the kernel wrote to {}, which is const; remove the const", name);
     if (address - (pages.address + pages.size) < guardBytes)
-      return fmt::format("the kernel used memory past the end of '{}'; {}", name, remedy);
+      return fmt::format("the kernel used memory past the end of {}; {}", name, remedy);
     if (address - (pages.address - guardBytes) < guardBytes)
-      return fmt::format("the kernel used memory before the start of '{}'; {}", name, remedy);
+      return fmt::format("the kernel used memory before the start of {}; {}", name, remedy);
   }
   return fmt::format("the kernel used memory at the invalid address {:#x} (a segmentation fault); "
                      "check its pointers and indices",

@@ -10,9 +10,10 @@
 
 namespace lanewise::sandbox {
 
-/// One of a call's arrays, as its worker sees it.
+/// One of a call's arrays, or several that overlap, as its worker sees them.
 struct NamedPages {
-  std::string_view name;
+  /// With its quotes, as in "'x'" or "'x' or 'y'".
+  std::string name;
   Mapping pages;
 };
 

@@ -1,12 +1,12 @@
 #include "runtime/binding.hpp"
-#include "runtime/number.hpp"
 #include "runtime/repeater.hpp"
 #include "runtime/sandbox/supervisor.hpp"
+#include "runtime/staging.hpp"
 
 #include <lanewise/sandbox.hpp>
 
-#include <algorithm>
 #include <deque>
+#include <functional>
 
 namespace lanewise {
 
@@ -23,14 +23,11 @@ struct __attribute__((visibility("hidden"))) SandboxedModule::State {
 
 namespace {
 
-std::vector<Value> sharedCopies(std::vector<Value> values, sandbox::SharedArrays &arrays) {
-  for (Value &value : values)
-    if (auto *array = std::get_if<Array>(&value)) {
-      const Array copy = arrays.allocate(array->kind(), array->size());
-      std::ranges::copy(array->bytes(), writableBytes(copy));
-      *array = copy;
-    }
-  return values;
+std::vector<Value> sharedCopies(const jit::Kernel &kernel, std::vector<Value> values,
+                                sandbox::SharedArrays &arrays) {
+  return stageArrays(kernel, std::move(values),
+                     std::bind_front(&sandbox::SharedArrays::allocate, &arrays),
+                     [](const Array &) { return false; });
 }
 
 } // namespace
@@ -62,13 +59,10 @@ CallResult SandboxedModule::call(std::string_view name, const Arguments &argumen
   const jit::Kernel &kernel = findKernel(state_->object.kernels, name);
   const std::vector<Value> own = bindArguments(kernel, arguments, Array::zeros);
   sandbox::SharedArrays arrays;
-  const std::vector<Value> shared = sharedCopies(own, arrays);
+  const std::vector<Value> shared = sharedCopies(kernel, own, arrays);
   CallResult call = state_->supervisor->call(state_->object, {kernel, shared, arrays});
-  for (auto &[output, array] : resultOf(kernel.signature, own, 0).outputs) {
-    Array &written = call.outputs.at(output);
-    copyUntrusted(written, array);
-    written = array;
-  }
+  writeBack(kernel.signature, shared, own);
+  call.outputs = resultOf(kernel.signature, own, 0).outputs;
   return call;
 }
 
@@ -76,7 +70,7 @@ Benchmark SandboxedModule::bench(std::string_view name, const Arguments &argumen
   const jit::Kernel &kernel = findKernel(state_->object.kernels, name);
   sandbox::SharedArrays arrays(/*alignment=*/64);
   const std::vector<Value> values =
-      sharedCopies(bindArguments(kernel, arguments, Array::zeros), arrays);
+      sharedCopies(kernel, bindArguments(kernel, arguments, Array::zeros), arrays);
   std::deque<Artifact> builds;
   const auto keep = [&](std::string_view source, const Options &options) {
     return &builds.emplace_back(state_->supervisor->compile(source, Format::Object, options));

@@ -21,23 +21,29 @@ public:
   /// An array of zeros. It may outlive this object.
   Array allocate(Kind kind, std::size_t size);
 
-  /// Where the worker finds an array that `allocate` made.
+  /// Whether the array is one that `allocate` made, or a part of one.
+  [[nodiscard]] bool holds(const Array &array) const;
+
+  /// Where the worker finds an array that is held.
   struct Place {
     Mapping pages;
     std::uint64_t address;
   };
-  [[nodiscard]] Place placeOf(const Array &array) const { return places_.at(array.bytes().data()); }
+  [[nodiscard]] Place placeOf(const Array &array) const;
 
   /// The file that holds the arrays, or -1 if there are none.
   [[nodiscard]] int file() const { return file_.get(); }
 
 private:
+  void grow(std::uint64_t size);
+
   std::size_t alignment_;
   Descriptor file_;
   std::uint64_t fileSize_ = 0;
   /// Far from where Linux puts a program, its heap, its libraries and its stack.
   std::uint64_t nextAddress_ = std::uint64_t{1} << 40;
-  std::map<const void *, Place> places_;
+  /// By their address in the host.
+  std::map<std::uint64_t, Mapping> mappings_;
 };
 
 } // namespace lanewise::sandbox

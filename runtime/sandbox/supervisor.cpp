@@ -150,14 +150,21 @@ std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answ
   job.symbol = call.kernel.symbol;
   job.call = NativeCall(signature, wordsOf(signature, call.values));
   std::vector<NamedPages> arrays;
-  for (std::size_t position = 0; position < call.values.size(); ++position)
-    if (const auto *array = std::get_if<Array>(&call.values[position])) {
-      auto [pages, address] = call.arrays.placeOf(*array);
-      pages.writable = isOutput(signature.parameters[position]);
-      job.call.words[position] = address;
-      job.mappings.push_back(pages);
-      arrays.push_back({signature.parameters[position].name, pages});
-    }
+  for (const auto [position, parameter] : llvm::enumerate(signature.parameters)) {
+    const auto *array = std::get_if<Array>(&call.values[position]);
+    if (!array || !array->bytes().data())
+      continue;
+    const auto [pages, address] = call.arrays.placeOf(*array);
+    job.call.words[position] = address;
+    auto shared = std::ranges::find(arrays, pages.address,
+                                    [](const NamedPages &each) { return each.pages.address; });
+    if (shared == arrays.end())
+      shared = arrays.insert(shared, {"", pages});
+    shared->name += fmt::format("{}'{}'", shared->name.empty() ? "" : " or ", parameter.name);
+    shared->pages.writable |= isOutput(parameter);
+  }
+  for (const NamedPages &each : arrays)
+    job.mappings.push_back(each.pages);
   Message answer = exchange(workers().runners, bytesOf(job), call.arrays.file(),
                             settings_.runTimeout, maxPrintedBytes, printed);
   if (answer.tag != Tag::Answer || answer.bytes.size() != answerSize)

@@ -16,7 +16,7 @@
 
 namespace lanewise::sandbox {
 
-/// A kernel, and one value for each parameter from `bindArguments`, with the arrays in `arrays`.
+/// A kernel, and one value for each parameter from `stageArrays`, with the arrays in `arrays`.
 struct SharedCall {
   const jit::Kernel &kernel;
   std::span<const Value> values;

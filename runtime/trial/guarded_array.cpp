@@ -44,7 +44,7 @@ Arguments copyWithLayout(const Arguments &arguments) {
   Arguments copies = arguments;
   std::vector<Array *> arrays;
   for (auto &[name, value] : copies)
-    if (auto *array = std::get_if<Array>(&value))
+    if (auto *array = std::get_if<Array>(&value); array && array->bytes().data())
       arrays.push_back(array);
   const auto startOf = [](const Array *array) {
     return reinterpret_cast<std::uintptr_t>(array->bytes().data());
@@ -61,7 +61,7 @@ Arguments copyWithLayout(const Arguments &arguments) {
     for (Array *array : std::span(first, next)) {
       std::byte *place = writableBytes(*block) + (startOf(array) - start);
       std::ranges::copy(array->bytes(), place);
-      *array = Array(array->kind(), place, array->size(), block);
+      *array = Array(array->kind(), place, array->size(), block).withShape(array->shape());
     }
   }
   return copies;

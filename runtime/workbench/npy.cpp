@@ -56,7 +56,7 @@ public:
       std::ranges::copy(rest_, elements);
     for (std::size_t index = 0; bigEndian && index < count; ++index)
       std::ranges::reverse(std::span(elements + index * width, width));
-    return array;
+    return array.withShape(*header.shape);
   }
 
 private:

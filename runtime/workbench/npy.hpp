@@ -10,7 +10,7 @@ namespace lanewise {
 
 bool hasNpyMagic(std::string_view bytes);
 
-/// The elements of an array of any shape and byte order, in C's order. `name` is for errors.
+/// An array of any byte order, with its shape and in C's order. `name` is for errors.
 Array parseNpy(std::string_view bytes, std::string_view name, const Allocator &allocate);
 
 /// Writes an array of one dimension.

@@ -202,7 +202,8 @@ private:
     }
     Array array = parseNpy(bytes, path, allocate_);
     if (hasPrefix_ && array.kind() != kind_)
-      return fill(array.size(), [&](std::size_t index) { return elementAt(array, index); });
+      return fill(array.size(), [&](std::size_t index) { return elementAt(array, index); })
+          .withShape(array.shape());
     if (!signless_ && kind_ != Kind::Void && array.kind() != kind_)
       reject("'{0}' holds {1}, and the kernel takes {2}; save it as {2}, or convert it with "
              "{3}={2}:@{0}",

@@ -2,6 +2,7 @@
 #include "runtime/binding.hpp"
 #include "runtime/json.hpp"
 #include "runtime/sandbox/post_mortem.hpp"
+#include "runtime/staging.hpp"
 #include "tests/parsers/parsers.hpp"
 #include "tests/parsers/small_arrays.hpp"
 
@@ -32,7 +33,8 @@ void prepareCall(const jit::Kernel &kernel, bool givesOutputs) {
     else if (givesOutputs || !isOutput(parameter))
       arguments[parameter.name] =
           Array::zeros(parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind, 1);
-  const std::vector<Value> values = bindArguments(kernel, arguments, allocateSmall);
+  const std::vector<Value> values =
+      stageArrays(kernel, bindArguments(kernel, arguments, allocateSmall), allocateSmall);
   require(wordsOf(kernel.signature, values).size() == kernel.signature.parameters.size(),
           "each parameter gets a word");
   std::ignore = callToJson(resultOf(kernel.signature, values, 1), {});
@@ -59,7 +61,7 @@ void readWorkerMessage(std::string_view input) {
     readJob<CompileJob>(message.bytes);
     readJob<RunJob>(message.bytes);
   } else {
-    const std::array arrays{NamedPages{"x", {1 << 30, 0, 4096, 0}}};
+    const std::array arrays{NamedPages{"'x'", {1 << 30, 0, 4096, 0}}};
     std::ignore = explainRun(message, {}, arrays);
     throw explainCompile(message, {});
   }

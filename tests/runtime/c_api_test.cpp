@@ -114,4 +114,24 @@ TEST_F(CApi, CallsByName) {
   EXPECT_THAT(takeError(), HasSubstr("bad_arguments: 'x' has 2 elements"));
 }
 
+TEST_F(CApi, ChecksATensorsShapeAndMask) {
+  compile("int f(int n, int m, const short a[n][m]) { return a[n - 1][0]; }");
+  const std::array<short, 6> elements{1, 2, 3, 4, 5, 6};
+  std::array<size_t, 2> shape{2, 3};
+  std::array<bool, 6> mask{};
+  const lw_tensor tensor{elements.data(), true, 2, shape.data(), mask.data()};
+  const lw_value a{"a", LW_TENSOR, LW_INT16, &tensor, 6};
+  lw_result *result = lw_call(module, "f", &a, 1, &error);
+  ASSERT_NE(result, nullptr) << takeError();
+  EXPECT_EQ(*static_cast<const int *>(lw_result_value(result)->data), 4);
+  lw_result_release(result);
+
+  shape[1] = 4;
+  EXPECT_EQ(lw_call(module, "f", &a, 1, &error), nullptr);
+  EXPECT_THAT(takeError(), HasSubstr("6 elements cannot have the shape [2, 4]"));
+  mask[5] = true;
+  EXPECT_EQ(lw_call(module, "f", &a, 1, &error), nullptr);
+  EXPECT_THAT(takeError(), HasSubstr("1 of the 6 elements of 'a' is masked"));
+}
+
 } // namespace

@@ -4,6 +4,7 @@
 
 #include <lanewise/sandbox.hpp>
 
+#include <sys/resource.h>
 #include <thread>
 
 namespace lanewise {
@@ -125,6 +126,9 @@ TEST(Sandbox, NamesEachCrash) {
   EXPECT_EQ(x[0], 1) << "a failed call must change nothing";
   EXPECT_TRUE(stops(sandbox, KernelCrashed, "before the start of 'x'",
                     "int f(int *x) { return x[-5000]; }", array));
+  EXPECT_TRUE(stops(sandbox, KernelCrashed, "past the end of 'x' or 'y'",
+                    "int f(int *x, int *y) { return y[3]; }",
+                    {{"x", Array::view(x)}, {"y", Array::view(x)}}));
   EXPECT_TRUE(stops(sandbox, KernelCrashed, "wrote to 'x'",
                     "int f(const int *x) { return *(int *)x = 2; }", array));
   EXPECT_TRUE(
@@ -161,6 +165,19 @@ TEST(Sandbox, StopsARunAtItsLimits) {
   for (const char *source : {"int f(void) { for (;;) {} }",
                              "#include <stdio.h>\nint f(void) { for (;;) puts(\"more\"); }"})
     EXPECT_TRUE(failsWith(Timeout, {"run timeout of 0.1 s"}, [&] { resultOf(quick, source); }));
+}
+
+/// Whether a host that can write no byte to a file, not even to its log, gets an error and goes on.
+bool bearsALimitOnFiles() {
+  const rlimit none{0, 0};
+  setrlimit(RLIMIT_FSIZE, &none);
+  std::ignore = Engine().compile(saxpy, {{"log", "on"}});
+  return stops(Sandbox(), TooLarge, "ulimit -f", "int f(int x[4]) { return 1; }");
+}
+
+TEST(Sandbox, RaisesNoSignalAtTheLimitOnFileSize) {
+  // The child's standard error is a file.
+  EXPECT_EXIT(_exit(bearsALimitOnFiles() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 TEST(Sandbox, AKernelMakesNoSystemCall) {

@@ -113,9 +113,31 @@ LANEWISE_API const lw_signature *lw_module_kernel(const lw_module *module, size_
 LANEWISE_API void *lw_module_function(lw_module *module, const char *name, lw_type result,
                                       const lw_type *parameters, size_t count, lw_error **error);
 
-typedef enum lw_form { LW_NUMBER, LW_ARRAY, LW_CONST_ARRAY } lw_form;
+typedef enum lw_form {
+  /* One number at `data`. */
+  LW_NUMBER,
+  /* `count` elements at `data`. */
+  LW_ARRAY,
+  LW_CONST_ARRAY,
+  /* `count` elements, which the lw_tensor at `data` describes. */
+  LW_TENSOR,
+  /* `count` bytes and then a zero at `data`, for const bytes of either sign; `kind` is not read.
+   * The zero counts as an element only for a parameter without an extent. */
+  LW_TEXT
+} lw_form;
 
-/* One number, or `count` elements, at `data`. */
+/* An array with a shape, which a call checks against the dimensions that its parameter states. */
+typedef struct lw_tensor {
+  /* Contiguous, in C's order. */
+  const void *data;
+  bool read_only;
+  /* The lengths, from the outermost in. */
+  size_t rank;
+  const size_t *shape;
+  /* Null, or for each element whether it is missing. A call is refused if any is. */
+  const bool *mask;
+} lw_tensor;
+
 typedef struct lw_value {
   const char *name;
   lw_form form;
@@ -124,9 +146,9 @@ typedef struct lw_value {
   size_t count;
 } lw_value;
 
-/* Calls a kernel with values by name. Checks types, ranges and stated extents, infers a missing
- * size from an array, and supplies a missing output as zeros. The kernel writes to each LW_ARRAY in
- * place. */
+/* Calls a kernel with values by name. Checks types, ranges, stated extents, shapes and overlap,
+ * infers a missing size from an array, and supplies a missing output as zeros. The kernel writes to
+ * the arrays that are given. */
 LANEWISE_API lw_result *lw_call(lw_module *module, const char *name, const lw_value *arguments,
                                 size_t count, lw_error **error);
 /* What the kernel returned, as a number of its result's kind; null for void. */

@@ -58,9 +58,9 @@ public:
   /// Of `wanted`, only each type's kind, indirection, `readOnly` and size matter.
   [[nodiscard]] void *checkedSymbol(std::string_view name, const Signature &wanted) const;
 
-  /// Calls a kernel with values by name. Checks types, ranges and stated extents, infers a missing
-  /// size from an array, and supplies a missing output as zeros. Arrays are not copied: the kernel
-  /// writes to those that are given.
+  /// Calls a kernel with values by name. Checks types, ranges, stated extents, shapes and overlap,
+  /// infers a missing size from an array, and supplies a missing output as zeros. The kernel writes
+  /// to the arrays that are given. Only one that lacks its parameter's alignment is copied.
   CallResult call(std::string_view name, const Arguments &arguments) const;
 
 private:

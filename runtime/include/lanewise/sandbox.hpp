@@ -39,8 +39,8 @@ public:
   /// Here and below, an empty name stands for the module's only kernel.
   [[nodiscard]] const Signature &signature(std::string_view name = {}) const;
 
-  /// As `Module::call`, but the kernel works on copies of the arrays, and its static variables
-  /// start fresh. The arrays that were given are updated only if it succeeds.
+  /// As `Module::call`, but the kernel works on copies, which overlap as the arrays do, and its
+  /// static variables start fresh. The arrays that were given are updated only if it succeeds.
   CallResult call(std::string_view name, const Arguments &arguments) const;
   /// Times the kernel under each vectorizer. No array changes.
   [[nodiscard]] Benchmark bench(std::string_view name, const Arguments &arguments) const;

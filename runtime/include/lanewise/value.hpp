@@ -16,6 +16,7 @@
 #include <string_view>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 namespace lanewise {
 
@@ -44,8 +45,15 @@ public:
   /// Allocates elements that the handle owns, aligned to 64 bytes.
   static Array zeros(Kind kind, std::size_t size);
 
+  /// The same elements as rows in C's order, with these lengths from the outermost in. A call
+  /// checks them against the dimensions that its parameter states, and infers sizes from them.
+  /// Throws `Error` if they come to another number of elements. No lengths make the array flat.
+  [[nodiscard]] Array withShape(std::vector<std::size_t> shape) const;
+
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  /// Empty unless `withShape` gave one.
+  [[nodiscard]] const std::vector<std::size_t> &shape() const { return shape_; }
   [[nodiscard]] bool readOnly() const { return readOnly_; }
   [[nodiscard]] std::span<const std::byte> bytes() const {
     return {static_cast<const std::byte *>(data_), size_ * sizeOf(kind_)};
@@ -64,6 +72,7 @@ private:
   const void *data_;
   std::size_t size_;
   std::shared_ptr<void> owner_;
+  std::vector<std::size_t> shape_;
 };
 
 /// Nothing (the result of a `void` kernel), a number or an array.
