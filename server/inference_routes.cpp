@@ -9,6 +9,7 @@
 #include "server/pending_call.hpp"
 #include "server/tensor.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <algorithm>
@@ -20,11 +21,13 @@ struct Model {
   explicit Model(const Context &context) {
     const auto [id, name] = llvm::StringRef(context.subject).split('.');
     module = context.backend.catalog.find(id);
-    signature = &findKernel(module->artifact.kernels, name).signature;
+    kernel = &findKernel(module->artifact.kernels, name);
+    signature = &kernel->signature;
     checkCallableByName(*signature);
   }
 
   Catalog::Entry module;
+  const jit::Kernel *kernel;
   const Signature *signature;
 };
 
@@ -86,7 +89,7 @@ std::optional<std::uint64_t> jsonLength(const Request &request) {
   std::uint64_t length = 0;
   if (header && llvm::StringRef(*header).getAsInteger(10, length))
     badRequest("{} is not a number; give the JSON's length in bytes", headerLengthField);
-  return length ? std::optional(length) : std::nullopt;
+  return header ? std::optional(length) : std::nullopt;
 }
 
 void readElements(Request &request, const TensorHeader &tensor, const Array &array) {
@@ -130,12 +133,67 @@ void giveInputs(PendingCall &call, std::span<const TensorHeader> inputs, const C
     if (!parameter.type.indirection)
       giveScalar(call, parameter, tensor, request);
     else if (tensor.data)
-      call.giveArray(parameter, tensor.kind, *tensor.data);
+      call.giveArray(parameter, tensor.kind, *tensor.data, tensor.layout);
     else
-      readElements(request, tensor, call.giveArray(parameter, tensor.kind, tensor.size));
+      readElements(request, tensor,
+                   call.giveArray(parameter, tensor.kind, tensor.size, tensor.layout));
   }
   if (char extra = 0; request.read({&extra, 1}) != 0)
     badRequest("the body goes on after its last tensor; correct binary_data_size");
+}
+
+/// The parameter that a raw body is for: the only const array; where there is none, the only array;
+/// and where there is none either, the only number. One that is compiled in does not count.
+const Parameter &onlyInput(const jit::Kernel &kernel) {
+  const auto rank = [](const Parameter *each) {
+    return each->type.indirection + each->type.readOnly;
+  };
+  std::vector<const Parameter *> inputs;
+  for (const auto [position, parameter] : llvm::enumerate(kernel.signature.parameters))
+    if (!std::ranges::count(kernel.constants, position, &jit::Kernel::Constant::position))
+      inputs.push_back(&parameter);
+  const auto best = std::ranges::max_element(inputs, {}, rank);
+  if (inputs.empty() || std::ranges::count(inputs, rank(*best), rank) > 1)
+    badRequest("with an {} of 0 the body is the kernel's only input, and {} has {}; send JSON that "
+               "names the inputs",
+               headerLengthField, kernel.signature.spelling, inputs.empty() ? "none" : "several");
+  return **best;
+}
+
+/// Memory is charged as the bytes come, since a body in chunks states no length.
+std::string readWholeBody(const Context &context) {
+  constexpr std::size_t step = std::size_t{64} << 10;
+  std::string bytes;
+  for (std::size_t count = step; count == step;) {
+    // Twice the size, for the moment when the storage moves.
+    context.lease.grow(2 * step);
+    const std::size_t start = bytes.size();
+    bytes.resize(start + step);
+    count = context.request.read(std::span(bytes).subspan(start));
+    bytes.resize(start + count);
+  }
+  return bytes;
+}
+
+void giveRawInput(PendingCall &call, const Parameter &parameter, const Context &context) {
+  const Kind kind = parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind;
+  const std::string bytes = readWholeBody(context);
+  const bool isArray = parameter.type.indirection;
+  if (isArray ? bytes.size() % sizeOf(kind) != 0 : bytes.size() != sizeOf(kind))
+    rejectArguments("the body has {} bytes, and '{}' takes {} {}; send {} bytes{}", bytes.size(),
+                    parameter.name, isArray ? "elements of" : "one", nameOf(kind), sizeOf(kind),
+                    isArray ? " for each" : "");
+  if (isArray)
+    std::ranges::copy(std::as_bytes(std::span(bytes)),
+                      writableBytes(call.giveArray(parameter, kind, bytes.size() / sizeOf(kind))));
+  else
+    call.give(parameter, loadNumber(kind, bytes.data()));
+}
+
+/// The JSON that a raw request stands for, apart from its input: every output comes in binary.
+JsonNode rawRequest() {
+  return parseJson(R"({"inputs":[],"parameters":{"binary_data_output":true}})", /*maxDepth=*/2,
+                   [](std::size_t) {});
 }
 
 /// An output keeps the shape in which it was given.
@@ -143,7 +201,7 @@ std::string shapeOf(const Output &output, const Array &array,
                     std::span<const TensorHeader> inputs) {
   for (const TensorHeader &tensor : inputs)
     if (output.parameter && tensor.name == output.parameter->name)
-      return fmt::to_string(fmt::join(tensor.shape, ","));
+      return fmt::to_string(fmt::join(tensor.layout.shape, ","));
   return fmt::to_string(array.size());
 }
 
@@ -181,7 +239,8 @@ Response postInfer(const Context &context) {
   const Model model(context);
   const Signature &signature = *model.signature;
   const std::optional<std::uint64_t> length = jsonLength(context.request);
-  const JsonNode body = context.readJson(length);
+  const bool isRaw = length == 0U;
+  const JsonNode body = isRaw ? rawRequest() : context.readJson(length);
   const std::vector<Output> outputs = requestedOutputs(body, signature);
   const JsonNode *id = body.find("id");
   const std::string idMember = id ? fmt::format(R"("id":{},)", textToJson(id->asText())) : "";
@@ -189,7 +248,10 @@ Response postInfer(const Context &context) {
   for (const JsonNode &item : body.at("inputs").items())
     inputs.emplace_back(item);
   PendingCall pending(context, model.module, signature.name);
-  giveInputs(pending, inputs, context, length);
+  if (isRaw)
+    giveRawInput(pending, onlyInput(*model.kernel), context);
+  else
+    giveInputs(pending, inputs, context, length);
   const CallResult call = pending.run();
 
   Response response(

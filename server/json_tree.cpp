@@ -82,6 +82,9 @@ public:
   bool end_array() override {
     if (isPacking() && leafNesting_ && *leafNesting_ + 1 != rows_.size())
       ragged();
+    if (nesting_ == 0 && isPacking())
+      for (const Row &row : rows_)
+        open_.back()->numbers.shape.push_back(row.expected.value_or(row.length));
     if (nesting_ == 0)
       return end_object();
     Row &row = rows_[nesting_--];

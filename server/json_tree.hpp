@@ -20,6 +20,9 @@ public:
   [[nodiscard]] std::size_t size() const { return bytes_.size() / bytesEach; }
   [[nodiscard]] Value operator[](std::size_t index) const;
 
+  /// The lengths of the lists, from the outermost in.
+  std::vector<std::size_t> shape;
+
 private:
   std::string bytes_;
 };

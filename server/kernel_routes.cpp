@@ -95,12 +95,18 @@ void giveText(PendingCall &call, const Parameter &parameter, const std::string &
 }
 
 void giveTyped(PendingCall &call, const Parameter &parameter, const JsonNode &value) {
-  value.allowOnly({"type", "data"});
+  value.allowOnly({"type", "data", "shape", "address"});
   const auto *kind = std::ranges::find(numberKinds, value.at("type").asText(),
                                        [](Kind each) { return nameOf(each); });
   if (kind == numberKinds.end() || value.at("data").type != Node::Numbers)
     reject(parameter, R"(write a typed array as {"type": "float32", "data": [1, 2, 3]})");
-  call.giveArray(parameter, *kind, value.at("data").numbers);
+  Layout layout;
+  if (const JsonNode *shape = value.find("shape"))
+    for (const JsonNode &length : shape->items())
+      layout.shape.push_back(length.asCount());
+  if (const JsonNode *address = value.find("address"))
+    layout.address = address->asCount();
+  call.giveArray(parameter, *kind, value.at("data").numbers, std::move(layout));
 }
 
 void giveArguments(PendingCall &call, const JsonNode &body) {

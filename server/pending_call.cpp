@@ -3,7 +3,11 @@
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
 #include "runtime/rejection.hpp"
+#include "runtime/staging.hpp"
 
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
 #include <cmath>
 
 namespace lanewise::server {
@@ -36,14 +40,30 @@ void PendingCall::give(const Parameter &parameter, const Value &number) {
     rejectArguments("'{}' is given twice; give it once", parameter.name);
 }
 
-Array PendingCall::giveArray(const Parameter &parameter, Kind kind, std::uint64_t size) {
-  Array array = allocate(kind, size, isOutput(parameter));
-  give(parameter, array);
+Array PendingCall::giveArray(const Parameter &parameter, Kind kind, std::uint64_t size,
+                             const Layout &layout) {
+  if (layout.address >= std::uint64_t{1} << 62)
+    rejectArguments("the address of '{}' is too high; give one below 2^62", parameter.name);
+  const bool isNull = size == 0 && layout.address == 0U;
+  const Array flat = isNull ? Array(kind, static_cast<void *>(nullptr), 0)
+                            : allocate(kind, size, isOutput(parameter));
+  give(parameter, flat.withShape(layout.shape));
+  auto &array = std::get<Array>(arguments_.at(parameter.name));
+  if (layout.address && !isNull)
+    placed_.emplace_back(array, *layout.address);
   return array;
 }
 
-void PendingCall::giveArray(const Parameter &parameter, Kind kind, const PackedNumbers &numbers) {
-  std::byte *bytes = writableBytes(giveArray(parameter, kind, numbers.size()));
+void PendingCall::giveArray(const Parameter &parameter, Kind kind, const PackedNumbers &numbers,
+                            Layout layout) {
+  if (layout.shape.empty())
+    layout.shape = numbers.shape;
+  else if (layout.shape.size() == numbers.shape.size() && layout.shape != numbers.shape)
+    rejectArguments(
+        "the lists of '{}' have the shape [{}], and its stated shape is [{}]; make them "
+        "agree",
+        parameter.name, fmt::join(numbers.shape, ", "), fmt::join(layout.shape, ", "));
+  std::byte *bytes = writableBytes(giveArray(parameter, kind, numbers.size(), layout));
   const bool signless = signature().inferred;
   for (std::size_t index = 0; index < numbers.size(); ++index) {
     const Value number = numbers[index];
@@ -55,10 +75,38 @@ void PendingCall::giveArray(const Parameter &parameter, Kind kind, const PackedN
   }
 }
 
+void PendingCall::joinArrays() {
+  for (const auto &[first, end, members] : clustersOf(std::exchange(placed_, {}))) {
+    if (members.size() == 1)
+      continue;
+    std::size_t widest = 1;
+    for (const Placed &member : members)
+      widest = std::max(widest, sizeOf(member.array->kind()));
+    const std::uint64_t origin = llvm::alignDown(first, widest);
+    const Array block =
+        allocate(Kind::UInt8, llvm::alignTo(end, widest) - origin, /*isOutput=*/false);
+    for (const auto &[array, start] : members)
+      copyInto(block, start - origin, *array);
+    for (const auto &[array, start] : members) {
+      const Array view = viewInto(block, start - origin, *array);
+      if (!std::ranges::equal(view.bytes(), array->bytes()))
+        rejectArguments("the array at the address {} overlaps another, and their elements differ "
+                        "there; make them agree, or leave out the addresses",
+                        start);
+      *array = view;
+    }
+  }
+}
+
 sandbox::SharedCall PendingCall::bind() {
+  joinArrays();
   values_ = bindArguments(kernel_, arguments_, [this](Kind kind, std::size_t size) {
     return allocate(kind, size, /*isOutput=*/true);
   });
+  values_ = stageArrays(
+      kernel_, std::move(values_),
+      [this](Kind kind, std::size_t size) { return allocate(kind, size, /*isOutput=*/false); },
+      [this](const Array &array) { return arrays_.holds(array); });
   return {kernel_, values_, arrays_};
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "runtime/overlap.hpp"
 #include "server/context.hpp"
+#include "server/tensor.hpp"
 
 namespace lanewise::server {
 
@@ -15,8 +17,11 @@ public:
 
   void give(const Parameter &parameter, const Value &number);
   /// Gives the parameter an array of zeros, for the caller to fill.
-  Array giveArray(const Parameter &parameter, Kind kind, std::uint64_t size);
-  void giveArray(const Parameter &parameter, Kind kind, const PackedNumbers &numbers);
+  Array giveArray(const Parameter &parameter, Kind kind, std::uint64_t size,
+                  const Layout &layout = {});
+  /// Where the layout has no shape, the nesting of the lists is the shape.
+  void giveArray(const Parameter &parameter, Kind kind, const PackedNumbers &numbers,
+                 Layout layout = {});
 
   /// Checks the values, and completes them.
   sandbox::SharedCall bind();
@@ -25,6 +30,8 @@ public:
 
 private:
   Array allocate(Kind kind, std::size_t size, bool isOutput);
+  /// Moves the arrays whose addresses overlap into memory that they share.
+  void joinArrays();
 
   const Context &context_;
   Catalog::Entry module_;
@@ -32,6 +39,8 @@ private:
   sandbox::SharedArrays arrays_;
   std::uint64_t outputBytes_ = 0;
   Arguments arguments_;
+  /// Those of `arguments_` that have an address.
+  std::vector<Placed> placed_;
   std::vector<Value> values_;
 };
 

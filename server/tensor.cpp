@@ -36,10 +36,13 @@ TensorHeader::TensorHeader(const JsonNode &node) : name(node.at("name").asText()
   kind = numberKinds.at(found - datatypes.begin());
 
   for (const JsonNode &length : node.at("shape").items())
-    if (__builtin_mul_overflow(size, shape.emplace_back(length.asCount()), &size) || size >> 60)
+    if (__builtin_mul_overflow(size, layout.shape.emplace_back(length.asCount()), &size) ||
+        size >> 60)
       rejectArguments("the shape of '{:.80}' overflows; give its true lengths", name);
 
   const JsonNode *parameters = node.find("parameters");
+  if (const JsonNode *address = parameters ? parameters->find("address") : nullptr)
+    layout.address = address->asCount();
   if (const JsonNode *stated = parameters ? parameters->find("binary_data_size") : nullptr) {
     if (stated->asCount() != bytes() || node.find("data"))
       rejectArguments(
@@ -62,9 +65,11 @@ std::string describeTensor(std::string_view name, Kind kind, std::string_view sh
                      datatypeOf(kind), shape);
 }
 
-std::string binaryTensor(std::string_view name, const Array &array, std::string_view shape) {
-  return fmt::format(R"({{{},"parameters":{{"binary_data_size":{}}}}})",
-                     describeTensor(name, array.kind(), shape), array.bytes().size());
+std::string binaryTensor(std::string_view name, const Array &array, std::string_view shape,
+                         std::optional<std::uint64_t> address) {
+  return fmt::format(R"({{{},"parameters":{{"binary_data_size":{}{}}}}})",
+                     describeTensor(name, array.kind(), shape), array.bytes().size(),
+                     address ? fmt::format(R"(,"address":{})", *address) : "");
 }
 
 Array scalarTensor(const Value &number, Kind kind) {

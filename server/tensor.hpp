@@ -5,6 +5,7 @@
 
 #include <lanewise/signature.hpp>
 
+#include <optional>
 #include <string>
 
 namespace lanewise::server {
@@ -17,6 +18,14 @@ std::string_view datatypeOf(Kind kind);
 /// What an output array is called. The name "result" is the return value's, if there is one.
 std::string outputName(const Signature &signature, const Parameter &parameter);
 
+/// How an array's elements lie.
+struct Layout {
+  std::vector<std::size_t> shape;
+  /// In bytes, in a memory that is the request's own. Arrays that overlap there do so for the
+  /// kernel, and an empty one at 0 is a null pointer.
+  std::optional<std::uint64_t> address;
+};
+
 /// One item of "inputs" or "outputs".
 struct TensorHeader {
   explicit TensorHeader(const JsonNode &node);
@@ -25,7 +34,7 @@ struct TensorHeader {
 
   std::string name;
   Kind kind = Kind::Void;
-  std::vector<std::uint64_t> shape;
+  Layout layout;
   std::uint64_t size = 1;
   /// Null if the elements follow the JSON, in binary.
   const PackedNumbers *data = nullptr;
@@ -35,7 +44,8 @@ struct TensorHeader {
 std::string describeTensor(std::string_view name, Kind kind, std::string_view shape);
 
 /// The JSON of a tensor whose elements are sent in binary.
-std::string binaryTensor(std::string_view name, const Array &array, std::string_view shape);
+std::string binaryTensor(std::string_view name, const Array &array, std::string_view shape,
+                         std::optional<std::uint64_t> address = {});
 
 /// A number as an array of one element of `kind`, which it must fit.
 Array scalarTensor(const Value &number, Kind kind);

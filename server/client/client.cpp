@@ -1,6 +1,7 @@
 #include "runtime/binding.hpp"
 #include "runtime/json.hpp"
 #include "runtime/number.hpp"
+#include "runtime/overlap.hpp"
 #include "runtime/rejection.hpp"
 #include "server/client/transport.hpp"
 #include "server/http.hpp"
@@ -61,12 +62,53 @@ void checkForms(const Signature &signature, const Arguments &arguments) {
   }
 }
 
+/// The addresses that a request states: for arrays that overlap, and for those that are null.
+class Addresses {
+public:
+  explicit Addresses(Arguments arguments) : arguments_(std::move(arguments)) {
+    std::vector<Placed> arrays;
+    for (auto &[name, value] : arguments_)
+      if (auto *array = std::get_if<Array>(&value); array && addressOf(*array))
+        arrays.emplace_back(*array);
+      else if (array)
+        stated_[array] = 0;
+    // Of the true addresses, the server learns only the distances and the elements' alignment.
+    constexpr std::uint64_t word = sizeof(std::uint64_t);
+    std::uint64_t next = word;
+    for (const auto &[first, end, members] : clustersOf(std::move(arrays))) {
+      if (members.size() == 1)
+        continue;
+      const std::uint64_t origin = first - first % word;
+      for (const auto &[array, start] : members)
+        stated_[array] = next + (start - origin);
+      next += ((end - origin) / word + 2) * word;
+    }
+  }
+  Addresses(const Addresses &) = delete;
+  Addresses &operator=(const Addresses &) = delete;
+
+  [[nodiscard]] std::optional<std::uint64_t> of(const std::string &name) const {
+    const auto found = stated_.find(std::get_if<Array>(&arguments_.at(name)));
+    return found == stated_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+private:
+  Arguments arguments_;
+  std::map<const Array *, std::uint64_t> stated_;
+};
+
+std::string shapeOf(const Array &array) {
+  return array.shape().empty() ? fmt::to_string(array.size())
+                               : fmt::to_string(fmt::join(array.shape(), ","));
+}
+
 Body inferRequest(const Arguments &arguments) {
+  const Addresses addresses(arguments);
   std::vector<Array> tensors;
   std::vector<std::string> inputs;
   for (const auto &[name, value] : arguments) {
     const Array &tensor = tensors.emplace_back(asTensor(name, value));
-    inputs.push_back(server::binaryTensor(name, tensor, fmt::to_string(tensor.size())));
+    inputs.push_back(server::binaryTensor(name, tensor, shapeOf(tensor), addresses.of(name)));
   }
   Body body;
   body.bytes = fmt::format(R"({{"inputs":[{}],"parameters":{{"binary_data_output":true}}}})",
@@ -219,12 +261,16 @@ Benchmark RemoteModule::bench(std::string_view name, const Arguments &arguments)
   Body request;
   request.bytes = fmt::format(R"({{"id":{},"function":{},"args":{{)", textToJson(id()),
                               textToJson(signature(name).name));
+  const Addresses addresses(arguments);
   const char *separator = "";
   for (const auto &[parameter, value] : arguments) {
     request.bytes += fmt::format("{}{}:", std::exchange(separator, ","), textToJson(parameter));
     if (const auto *array = std::get_if<Array>(&value)) {
-      request.bytes += fmt::format(R"({{"type":"{}","data":)", nameOf(array->kind()));
+      request.bytes += fmt::format(R"({{"type":"{}","shape":[{}],"data":)", nameOf(array->kind()),
+                                   shapeOf(*array));
       appendArray(request.bytes, *array);
+      if (const std::optional<std::uint64_t> address = addresses.of(parameter))
+        request.bytes += fmt::format(R"(,"address":{})", *address);
       request.bytes += '}';
     } else {
       request.bytes += numberToJson(value);

@@ -1,5 +1,6 @@
 // The C++ client, against a server that each test starts on loopback.
 #include "tests/expect_error.hpp"
+#include "tests/server/same_call.hpp"
 
 #include <lanewise/client.hpp>
 
@@ -107,6 +108,26 @@ TEST(Client, ThrowsTheServersErrors) {
     ASSERT_EQ(error.diagnostics().size(), 1);
     EXPECT_EQ(error.diagnostics().front().line, 2);
   }
+}
+
+Compiler remoteCompiler() {
+  const auto server = std::make_shared<Server>();
+  return compilerOf(server->client(), server);
+}
+
+INSTANTIATE_TEST_SUITE_P(Client, SameCall, testing::Values(Way{"OnAServer", remoteCompiler}));
+
+TEST(Client, BenchesWithShapesAndOverlap) {
+  const Server server;
+  const RemoteModule module =
+      server.client().compile("void f(const int a[2][3], int *restrict b) { *b = a[1][2]; }");
+  const Array x = Array::zeros(Kind::Int32, 6);
+  const auto refuses = [&](const Array &a, const Array &b, std::string_view cause) {
+    return failsWith(BadArguments, {cause},
+                     [&] { std::ignore = module.bench({}, {{"a", a}, {"b", b}}); });
+  };
+  EXPECT_TRUE(refuses(x, x, "overlap"));
+  EXPECT_TRUE(refuses(x.withShape({3, 2}), Array::zeros(Kind::Int32, 1), "shape [3, 2]"));
 }
 
 TEST(Client, SendsAForgottenSourceAgain) {

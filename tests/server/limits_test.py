@@ -1,6 +1,7 @@
 """Limits, access, and HTTP itself."""
 
 import json
+import resource
 import select
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -42,6 +43,16 @@ class Limits(ServerTest):
             with server.connect(start) as connection:
                 self.assert_fails(read_answer(connection), 413, "too_large", "--max-body")
         self.assert_fails(server.ask("/", None, {"X": "x" * 20000}), 431, "too_large", "headers")
+
+    def test_a_limit_on_file_size_ends_no_server(self) -> None:
+        server = self.start()
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, 4096))
+        self.assert_fails(server.run(FILL, n=4097), 413, "too_large", "ulimit -f")
+        # These fill the log.
+        for _ in range(30):
+            self.assertEqual(server.ask("/" + "x" * 200).status, 404)
+        self.assertEqual(len(server.log()), 4096)
+        self.assertEqual(server.run(FILL, n=2).json["outputs"]["y"], [100, 100])
 
     def test_the_cache_drops_the_least_recently_used(self) -> None:
         server = self.start("--cache-size=100K")

@@ -194,6 +194,55 @@ class Routes(ServerTest):
         length = int(binary.headers["Inference-Header-Content-Length"])
         self.assertEqual(binary.body[length:], struct.pack("<4f", 3, 5, 7, 9))
 
+    def test_a_shape_is_checked_and_gives_sizes(self) -> None:
+        source = "int f(int n, int m, const int a[n][m]) { return a[n - 1][0]; }"
+        rows = [[1, 2, 3], [4, 5, 6]]
+        for a in rows, {"type": "int32", "data": rows}:
+            self.assertEqual(self.server.run(source, a=a).json["result"], 4)
+            answer = self.server.run(source, n=3, m=2, a=a)
+            self.assert_fails(answer, 400, "bad_arguments", "shape [2, 3]")
+        for inputs, cause in [
+            ([tensor("a", "INT32", [2, 3], rows), tensor("m", "INT32", [1], [2])], "m=2"),
+            ([tensor("a", "INT32", [3, 2], rows)], "stated shape is [3, 2]"),
+        ]:
+            answer = self.infer(self.server.add(source), {"inputs": inputs}, b"")
+            self.assert_fails(answer, 400, "bad_arguments", cause)
+
+    def test_addresses_make_arrays_overlap(self) -> None:
+        def copied(address: int, y: list[int]) -> Answer:
+            return self.server.run(
+                COPY.format("int"),
+                x={"type": "int32", "data": [1, 2, 3], "address": 4},
+                y={"type": "int32", "data": y, "address": address},
+            )
+
+        self.assertEqual(copied(0, [0, 1, 2]).json["outputs"]["y"], [3, 3, 3])
+        self.assertEqual(copied(1 << 50, [0, 0, 0]).json["outputs"]["y"], [1, 2, 3])
+        self.assert_fails(copied(0, [0, 1, 9]), 400, "bad_arguments", "differ")
+        self.assert_fails(copied(15, [0, 0, 0]), 400, "bad_arguments", "aligned")
+        self.assert_fails(copied(2**64 - 4, [0, 0, 0]), 400, "bad_arguments", "too high")
+
+    def test_a_raw_body_is_the_only_input(self) -> None:
+        def raw(source: str, body: bytes) -> Answer:
+            path = f"/v2/models/{self.server.add(source)}/infer"
+            return self.server.ask(path, body, {"Inference-Header-Content-Length": "0"})
+
+        many = struct.pack("<40000i", *range(40000))
+        for source, body, wanted in [
+            (COPY.format("int"), many, many),
+            (COPY.format("int"), b"", b""),
+            ("void f(char x[2]) { x[1] = x[0]; }", b"ab", b"aa"),
+            (MOODY, struct.pack("<i", 21), struct.pack("<i", 42)),
+        ]:
+            answer = raw(source, body)
+            length = int(answer.headers["Inference-Header-Content-Length"])
+            self.assertEqual(answer.body[length:], wanted)
+        self.assert_fails(raw(COPY.format("int"), bytes(6)), 400, "bad_arguments", "6 bytes")
+        self.assert_fails(raw(MOODY, bytes(8)), 400, "bad_arguments", "one int32")
+        self.assert_fails(raw(SAXPY, bytes(4)), 400, "bad_arguments", "no value for 'a'")
+        self.assert_fails(raw("void f(int *a, int *b) {}", b""), 400, "bad_request", "several")
+        self.assert_fails(raw("void f(void) {}", b""), 400, "bad_request", "none")
+
     def test_bad_tensors(self) -> None:
         model = self.server.add(COPY.format("float"))
         four = bytes(4)
