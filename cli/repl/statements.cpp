@@ -4,6 +4,7 @@
 #include "cli/terminal.hpp"
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
+#include "runtime/overlap.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/workbench/value_syntax.hpp"
@@ -110,7 +111,7 @@ Variable makeVariable(StringRef name, StringRef text) {
 
 /// A copy as another kind, if each element has a value there. Bytes stay as they are.
 Array copyAs(const Array &array, Kind kind, StringRef name) {
-  const Array copy = Array::zeros(kind, array.size());
+  const Array copy = Array::zeros(kind, array.size()).withShape(array.shape());
   if (kind == array.kind() || (isInteger(kind) && sizeOf(kind) == 1 && sizeOf(array.kind()) == 1)) {
     std::ranges::copy(array.bytes(), writableBytes(copy));
     return copy;
@@ -136,6 +137,48 @@ Value pass(StringRef name, const Variable &variable, const Parameter &parameter,
                                sizeOf(wanted) == sizeOf(array->kind()));
   const Kind kind = takesAsIs ? array->kind() : wanted;
   return kind == array->kind() && !isOutput(parameter) ? *array : copyAs(*array, kind, name);
+}
+
+/// Makes the arguments that come from one variable one array, as they would be in C.
+void shareVariables(Call &call, const Signature &signature) {
+  std::map<std::string_view, std::vector<const Parameter *>> uses;
+  for (const Parameter &parameter : signature.parameters)
+    if (const auto variable = call.variables.find(parameter.name);
+        variable != call.variables.end() &&
+        std::holds_alternative<Array>(call.arguments.at(parameter.name)))
+      uses[variable->second].push_back(&parameter);
+  const auto arrayOf = [&](const Parameter *parameter) -> Array & {
+    return std::get<Array>(call.arguments.at(parameter->name));
+  };
+  for (const auto &[name, parameters] : uses) {
+    if (parameters.size() == 1)
+      continue;
+    // Text has a terminator for some parameters only, and an untyped one takes any elements.
+    const Parameter *leader = std::ranges::max(parameters, {}, [&](const Parameter *each) {
+      return std::pair(arrayOf(each).size(), each->type.kind != Kind::Void);
+    });
+    const Kind kind = arrayOf(leader).kind();
+    const Array shared = copyAs(arrayOf(leader), kind, name);
+    for (const Parameter *parameter : parameters) {
+      Array &array = arrayOf(parameter);
+      if (array.kind() == kind ||
+          (isInteger(kind) && isInteger(array.kind()) && sizeOf(kind) == sizeOf(array.kind())))
+        array = viewInto(shared, 0, array);
+      else if (parameter->type.kind == Kind::Void)
+        array = shared;
+      else if (llvm::any_of(llvm::make_pointee_range(parameters), isOutput))
+        rejectArguments("the kernel may write to '{0}', which cannot be {1} for '{2}' and {3} for "
+                        "'{4}' at once; pass a copy for one of them, as made by other = {0}",
+                        name, nameOf(kind), leader->name, nameOf(array.kind()), parameter->name);
+    }
+  }
+}
+
+/// It shares no memory with the original, so that a kernel sees two arrays.
+Variable copyOf(Variable variable, StringRef name) {
+  if (auto *array = std::get_if<Array>(&variable.value))
+    *array = copyAs(*array, array->kind(), name);
+  return variable;
 }
 
 /// Gives the variables the types that the call has settled, and the contents that it has written.
@@ -229,6 +272,7 @@ Call evaluateCall(StringRef text, const Workspace &workspace) {
              .second)
       rejectArguments("'{}' is given twice; the kernel is {}", parameter.name, signature.spelling);
   }
+  shareVariables(call, signature);
   return call;
 }
 
@@ -242,7 +286,7 @@ bool execute(StringRef statement, Workspace &workspace) {
     return false;
   }
   workspace.variables.insert_or_assign(target.str(),
-                                       other ? Variable(*other) : makeVariable(target, text));
+                                       other ? copyOf(*other, text) : makeVariable(target, text));
   return true;
 }
 

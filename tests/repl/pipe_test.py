@@ -1,5 +1,6 @@
 """The REPL with a script on its standard input."""
 
+import struct
 import subprocess
 import unittest
 from pathlib import Path
@@ -37,6 +38,54 @@ class Pipe(ServerTest):
             "saxpy: 1 of 1 loop vectorized\n"
             "y = [2, 4, 6]  (3 of float32)\ny = [3, 6, 9]  (3 of float32)\n",
         )
+
+    def test_a_variable_that_is_passed_twice_is_one_array(self) -> None:
+        body = "{ for (int i = 1; i < n; i++) b[i] = a[i - 1] + 1; }"
+        lines = [
+            f"void f(int n, const unsigned *a, int *b) {body}",
+            f"void g(int n, const float *a, int *b) {body}",
+            f"void h(int n, const int *a, int *restrict b) {body}",
+            f"void text(int n, const char *a, char b[n]) {body}",
+            "int same(const int *a, const int *b) { return a == b; }",
+            "x = [1,0,0,0]",
+            "f(4, x, x)",
+            ":undo",
+            "x",
+            "g(4, x, x)",
+            "h(4, x, x)",
+            's = "axx"',
+            "text(a=s, b=s)",
+            "y = int32:[1]",
+            "z = y",
+            "once = same(y, y)",
+            "apart = same(y, z)",
+        ]
+        for flags in (), ("--remote", self.start().url):
+            output = self.repl(*lines, flags=flags, status=1)
+            for part in [
+                "x = [1, 2, 3, 4]",
+                "x = [1,0,0,0]",
+                "cannot be float32 for 'a' and int32 for 'b'",
+                "'b' is restrict",
+                "s = [97, 98, 99]",
+                "once = 1",
+                "apart = 0",
+            ]:
+                self.assertIn(part, output)
+
+    def test_a_file_keeps_its_shape(self) -> None:
+        header = b"{'descr': '<i2', 'fortran_order': False, 'shape': (2, 3)}"
+        file = self.scratch() / "a.npy"
+        file.write_bytes(
+            b"\x93NUMPY\1\0" + struct.pack(f"<H{len(header)}s6h", len(header), header, *range(6))
+        )
+        kernel = "int f(int n, int m, int a[n][m]) { return a[n - 1][0]; }"
+        for flags in (), ("--remote", self.start().url):
+            for value in "a", f"int32:@{file}":
+                lines = kernel, f"a = @{file}", f"f(a={value})", f"f(3, 2, {value})"
+                output = self.repl(*lines, flags=flags, status=1)
+                self.assertIn("result = 3", output)
+                self.assertIn("'a' has the shape [2, 3]", output)
 
     def test_long_arrays_are_abbreviated(self) -> None:
         self.assertIn(
