@@ -98,7 +98,7 @@ def _literal(item: object) -> str:
     if isinstance(item, (numpy.ndarray, numpy.generic)):
         item = item.tolist()
     if isinstance(item, (list, tuple)):
-        return f"[{','.join(_literal(each).strip('[]') for each in item)}]"
+        return f"[{','.join(map(_literal, item))}]"
     return str(int(item) if isinstance(item, bool) else item)
 
 

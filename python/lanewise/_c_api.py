@@ -7,7 +7,7 @@ from typing import Any
 
 # In the order of lw_kind, which starts with void.
 DTYPES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64".split()
-NUMBER, ARRAY, CONST_ARRAY = range(3)
+NUMBER, ARRAY, CONST_ARRAY, TENSOR, TEXT = range(5)
 
 
 class Error(Exception):
@@ -25,6 +25,16 @@ class Value(ctypes.Structure):
         ("kind", c_int),
         ("data", c_void_p),
         ("count", c_size_t),
+    ]
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = [
+        ("data", c_void_p),
+        ("read_only", c_bool),
+        ("rank", c_size_t),
+        ("shape", POINTER(c_size_t)),
+        ("mask", c_void_p),
     ]
 
 

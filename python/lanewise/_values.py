@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from ._c_api import ARRAY, CONST_ARRAY, DTYPES, NUMBER, Error, Handle, Value
+from ._c_api import ARRAY, CONST_ARRAY, DTYPES, NUMBER, TENSOR, TEXT, Error, Handle, Tensor, Value
 
 Argument = int | float | bytes | numpy.generic | NDArray[Any]
 
@@ -16,7 +16,12 @@ _KINDS = {numpy.dtype(name): kind for kind, name in enumerate(DTYPES, 1)}
 _INT64, _UINT64, _FLOAT64 = (DTYPES.index(name) + 1 for name in ("int64", "uint64", "float64"))
 
 
-def _array(name: str, array: NDArray[Any]) -> tuple[int, int, int, int]:
+def _array(name: str, array: NDArray[Any], kept: list[object]) -> tuple[int, int, int, int]:
+    mask = None
+    if type(array) is not numpy.ndarray:
+        if numpy.ma.getmask(array) is not numpy.ma.nomask:
+            mask = numpy.ascontiguousarray(numpy.ma.getmaskarray(array))
+        array = numpy.asarray(array)
     kind = _KINDS.get(array.dtype)
     if kind is None:
         raise Error(
@@ -28,8 +33,17 @@ def _array(name: str, array: NDArray[Any]) -> tuple[int, int, int, int]:
         raise Error(f"'{name}' is not contiguous in C's order; use numpy.ascontiguousarray")
     if flags.writeable and array.size:
         # Several times as quick as `ctypes.data`.
-        return ARRAY, kind, ctypes.addressof(ctypes.c_char.from_buffer(array.data)), array.size
-    return ARRAY if flags.writeable else CONST_ARRAY, kind, array.ctypes.data, array.size
+        address = ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+    else:
+        address = array.ctypes.data
+    if array.ndim < 2 and mask is None:
+        return ARRAY if flags.writeable else CONST_ARRAY, kind, address, array.size
+    shape = (ctypes.c_size_t * array.ndim)(*array.shape)
+    tensor = Tensor(
+        address, not flags.writeable, array.ndim, shape, None if mask is None else mask.ctypes.data
+    )
+    kept += tensor, mask
+    return TENSOR, kind, ctypes.addressof(tensor), array.size
 
 
 def _number(name: str, number: object) -> tuple[int, Any]:
@@ -51,9 +65,10 @@ def to_c(arguments: Mapping[str, Argument]) -> tuple[Any, list[object]]:
     kept: list[object] = []
     for name, argument in arguments.items():
         if isinstance(argument, bytes):
-            argument = numpy.frombuffer(argument, numpy.uint8)
-        if isinstance(argument, numpy.ndarray):
-            values.append((name.encode(), *_array(name, argument)))
+            text = ctypes.cast(ctypes.c_char_p(argument), ctypes.c_void_p)
+            values.append((name.encode(), TEXT, 0, text.value, len(argument)))
+        elif isinstance(argument, numpy.ndarray):
+            values.append((name.encode(), *_array(name, argument, kept)))
         else:
             kind, cell = _number(name, argument)
             kept.append(cell)

@@ -45,6 +45,44 @@ class Usage(unittest.TestCase):
         self.assertEqual(module.same(self=2**64 - 1), 2**64 - 1)
         self.assertEqual(module["report"](a=-(2**63), s=b"ab"), 98 - 2**63)
 
+    def test_bytes_fit_every_char_type(self) -> None:
+        for element, last in ("char", -1), ("signed char", -1), ("unsigned char", 255):
+            source = f"int f(int n, const {element} s[n]) {{ return 1000 * n + s[n - 1]; }}"
+            self.assertEqual(lanewise.compile(source).f(s=b"a\0\xff"), 3000 + last)
+        length = "int f(const char *s) { int n = 0; while (s[n]) n++; return n; }"
+        self.assertEqual(lanewise.tune(length, "f", {"s": b"abc"}, seconds=0).f(b"banana"), 6)
+        for parameter, cause in ("char *s", "read-only"), ("const short *s", "int16"):
+            with self.assertRaisesRegex(lanewise.Error, cause):
+                lanewise.compile(f"void f({parameter}) {{}}").f(b"ab")
+
+    def test_a_shape_is_checked_and_gives_sizes(self) -> None:
+        source = "int f(int n, int m, const int a[n][m]) { return a[n - 1][0]; }"
+        f = lanewise.compile(source).f
+        a = numpy.arange(12, dtype="int32").reshape(3, 4)
+        self.assertEqual((f(a=a), f(4, 3, a.ravel())), (8, 9))
+        wrong: dict[str, Any] = {"n": 4, "m": 3, "a": a}
+        with self.assertRaisesRegex(lanewise.Error, r"shape \[3, 4\]"):
+            f(**wrong)
+        with self.assertRaisesRegex(lanewise.Error, r"shape \[3, 4\]"):
+            lanewise.tune(source, "f", wrong)
+        with self.assertRaisesRegex(lanewise.Error, r"not \[3, 4\]"):
+            lanewise.compile(source, const=wrong)
+
+    def test_a_masked_element_is_refused(self) -> None:
+        saxpy = lanewise.compile(SAXPY).saxpy
+        masked: Any = numpy.ma.array
+        x = masked([1, 1000, 2], mask=[0, 1, 0], dtype="float32")
+        for arguments in {"x": x}, {"x": x.data, "y": x}, {"x": x.data, "a": x[1]}:
+            with self.assertRaisesRegex(lanewise.Error, "is masked"):
+                saxpy(**{"a": 1, **arguments})
+        self.assertEqual(saxpy(a=2, x=x[2:]).tolist(), [4])
+        self.assertEqual(saxpy(a=2, x=masked([3], dtype="float32")).tolist(), [6])
+
+    def test_restrict_arrays_must_be_apart(self) -> None:
+        x = numpy.arange(8, dtype="float32")
+        with self.assertRaisesRegex(lanewise.Error, "overlap"):
+            lanewise.compile(FILTER).filter(limit=5, x=x[:-1], kept=x[1:])
+
     def test_bad_arguments_name_their_cause(self) -> None:
         saxpy = lanewise.compile(SAXPY).saxpy
         good = numpy.zeros(8, "float32")
