@@ -247,8 +247,8 @@ private:
   void checkDimensions(std::size_t position) const {
     std::vector<std::optional<std::int64_t>> lengths;
     for (const jit::Extent &dimension : kernel_.premises[position].dimensions)
-      lengths.push_back(dimension.known() ? std::optional(lengthOf(position, dimension))
-                                          : std::nullopt);
+      lengths.emplace_back(dimension.known() ? std::optional(lengthOf(position, dimension))
+                                             : std::nullopt);
     const auto *array = std::get_if<Array>(&values_[position]);
     if (array && !fitsDimensions(array->shape(), lengths))
       rejectArguments("'{}' has the shape [{:.200}], but the kernel takes {}; correct the sizes, "

@@ -19,8 +19,9 @@ _INT64, _UINT64, _FLOAT64 = (DTYPES.index(name) + 1 for name in ("int64", "uint6
 def _array(name: str, array: NDArray[Any], kept: list[object]) -> tuple[int, int, int, int]:
     mask = None
     if type(array) is not numpy.ndarray:
-        if numpy.ma.getmask(array) is not numpy.ma.nomask:
-            mask = numpy.ascontiguousarray(numpy.ma.getmaskarray(array))
+        masks: Any = numpy.ma  # Its functions have no types.
+        if masks.getmask(array) is not masks.nomask:
+            mask = numpy.ascontiguousarray(masks.getmaskarray(array))
         array = numpy.asarray(array)
     kind = _KINDS.get(array.dtype)
     if kind is None:
