@@ -1,6 +1,9 @@
 #include "jit/llvm_diagnostics.hpp"
 
+#include "jit/loop_tags.hpp"
+
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,6 +31,19 @@ std::string idiomName(llvm::StringRef message) {
     if (message.contains(name))
       return name;
   return {};
+}
+
+/// A remark on an idiom has the place of a store, which may be in a macro or an inlined function.
+/// Its block, though, is the loop's preheader.
+void placeAtItsLoop(LoopEvent &event, const llvm::DiagnosticInfoOptimizationBase &remark) {
+  const auto *onIr = llvm::dyn_cast<llvm::DiagnosticInfoIROptimization>(&remark);
+  const llvm::BasicBlock *preheader = onIr ? onIr->getCodeRegion() : nullptr;
+  const llvm::BasicBlock *header = preheader ? preheader->getSingleSuccessor() : nullptr;
+  if (const llvm::DILocation *start = header ? recordedStart(*header) : nullptr) {
+    event.file = start->getFilename();
+    event.line = start->getLine();
+    event.column = start->getColumn();
+  }
 }
 
 class Handler final : public llvm::DiagnosticHandler {
@@ -60,6 +76,8 @@ private:
     if (!remark.isEnabled() || remark.getSeverity() != llvm::DS_Remark)
       return;
     LoopEvent event;
+    if (remark.isLocationAvailable())
+      event.file = remark.getLocation().getRelativePath();
     event.line = remark.getLocation().getLine();
     event.column = remark.getLocation().getColumn();
     const std::string message = remark.getMsg();
@@ -71,6 +89,7 @@ private:
     } else if (pass == "loop-idiom" && !idiomName(message).empty()) {
       event.kind = LoopEvent::Kind::BecameCall;
       event.detail = idiomName(message);
+      placeAtItsLoop(event, remark);
     } else if (remark.getRemarkName() == "Vectorized") {
       event.kind = LoopEvent::Kind::Vectorized;
       argument(remark, "VectorizationFactor").getAsInteger(10, event.width);

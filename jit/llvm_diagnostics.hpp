@@ -21,7 +21,8 @@ struct LoopEvent {
   enum class Kind : std::uint8_t { Deleted, Unrolled, BecameCall, NotVectorized, Vectorized };
 
   Kind kind = Kind::Deleted;
-  /// Where the loop starts; for `BecameCall`, any place in the loop.
+  /// Where the loop starts, or some place in it if it has lost its metadata.
+  std::string file;
   unsigned line = 0;
   unsigned column = 0;
   /// The function that is now called, or the reason for not vectorizing.

@@ -1,99 +1,104 @@
 #include "jit/loop_census.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/CycleInfo.h>
+#include "jit/loop_tags.hpp"
+
+#include <llvm/ADT/SmallString.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
-#include <tuple>
+#include <limits>
 
 namespace lanewise::jit {
 namespace {
 
-/// Visits the loops of every function, each before those inside it.
-void forEachLoop(llvm::Module &module, llvm::function_ref<void(llvm::Loop &)> visit) {
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    const llvm::DominatorTree dominators(function);
-    const llvm::LoopInfo loops(dominators);
-    for (llvm::Loop *loop : loops.getLoopsInPreorder())
-      visit(*loop);
-  }
+/// The function in whose text the loop is. Copies of that function have other names in the IR.
+llvm::StringRef authorOf(const IrLoop &loop) {
+  return loop.start->getScope()->getSubprogram()->getName();
 }
 
-const llvm::DILocation *recordedStart(const llvm::MDNode *properties) {
-  if (properties)
-    for (const llvm::MDOperand &property : properties->operands())
-      if (const auto *start = llvm::dyn_cast_or_null<llvm::DILocation>(property))
-        return start;
-  return nullptr;
+/// Clang names each block for what it is a part of.
+bool isPartOf(const IrLoop &loop, std::initializer_list<llvm::StringRef> constructs) {
+  return llvm::any_of(constructs, [&](llvm::StringRef construct) {
+    return loop.header->getName().starts_with(construct);
+  });
 }
 
-const llvm::DILocation *firstPlaceIn(const llvm::BasicBlock &block) {
-  for (const llvm::Instruction &instruction : block)
-    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine())
-      return instruction.getDebugLoc();
-  llvm::DISubprogram *scope = block.getParent()->getSubprogram();
-  return scope ? llvm::DILocation::get(scope->getContext(), scope->getLine(), 0, scope) : nullptr;
-}
-
-const llvm::DILocation *startOf(const llvm::Loop &loop) {
-  const llvm::DILocation *start = recordedStart(loop.getLoopID());
-  return start ? start : firstPlaceIn(*loop.getHeader());
-}
-
-/// Visits the loops that have several entries, of which `LoopInfo` knows nothing.
-void forEachIrreducibleLoop(
-    llvm::Module &module,
-    llvm::function_ref<void(const llvm::Cycle &, const llvm::DILocation &start)> visit) {
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    llvm::CycleInfo cycles;
-    cycles.compute(function);
-    llvm::SmallVector<const llvm::Cycle *> pending(cycles.toplevel_cycles());
-    while (!pending.empty()) {
-      const llvm::Cycle *cycle = pending.pop_back_val();
-      llvm::append_range(pending, cycle->children());
-      if (cycle->isReducible())
-        continue;
-      const llvm::DILocation *start = nullptr;
-      for (const llvm::BasicBlock *block : cycle->blocks())
-        if (!start && cycles.getCycle(block) == cycle)
-          start = recordedStart(block->getTerminator()->getMetadata(llvm::LLVMContext::MD_loop));
-      if (!start)
-        start = firstPlaceIn(*cycle->getHeader());
-      if (start)
-        visit(*cycle, *start);
+/// Finds the statement that an IR loop comes from. A macro gives many statements one place, and
+/// `omp simd if` or a copy of the function gives one statement many loops.
+class Statements {
+public:
+  explicit Statements(std::span<const LoopStatement> statements) : statements_(statements) {
+    for (const auto [position, statement] : llvm::enumerate(statements)) {
+      // LLVM records a column that is too large as unknown.
+      const auto [line, column] = statement.start;
+      const bool fits = column <= std::numeric_limits<std::uint16_t>::max();
+      if (!statement.collapsed)
+        byStart_.emplace(Start{statement.loop.function, line, fits ? column : 0}, position);
     }
   }
-}
 
-void setStart(llvm::Loop &loop, llvm::DILocation *start) {
-  llvm::SmallVector<llvm::Metadata *> properties{nullptr, start};
-  if (const llvm::MDNode *old = loop.getLoopID()) {
-    for (const llvm::MDOperand &property : llvm::drop_begin(old->operands()))
-      if (!llvm::isa_and_nonnull<llvm::DILocation>(property))
-        properties.push_back(property);
-  } else {
-    // Latches that disagree, or one that also closes an inner loop, must keep what they have.
-    llvm::SmallVector<llvm::BasicBlock *> latches;
-    loop.getLoopLatches(latches);
-    if (llvm::any_of(latches, [](const llvm::BasicBlock *latch) {
-          return latch->getTerminator()->hasMetadata(llvm::LLVMContext::MD_loop);
-        }))
-      return;
+  /// For a loop that says where it starts.
+  std::optional<std::size_t> claimAt(const IrLoop &loop) { return claim(loop, startOf(loop)); }
+
+  /// For one that does not: Clang drops the tag of a `continue` that ends a loop's body.
+  std::optional<std::size_t> claimBefore(const IrLoop &loop) {
+    const auto earlier = llvm::make_range(byStart_.lower_bound({authorOf(loop), 0, 0}),
+                                          byStart_.upper_bound(startOf(loop)));
+    for (const auto &[start, position] : llvm::reverse(earlier))
+      if (!isClaimed(loop, position))
+        return claim(loop, start);
+    return std::nullopt;
   }
-  // SimplifyCFG drops loop metadata that holds nothing but locations.
-  llvm::LLVMContext &context = start->getContext();
-  if (properties.size() == 2)
-    properties.push_back(llvm::MDNode::get(context, llvm::MDString::get(context, "lanewise.loop")));
-  llvm::MDNode *identity = llvm::MDNode::getDistinct(context, properties);
-  identity->replaceOperandWith(0, identity);
-  loop.setLoopID(identity);
+
+private:
+  /// A function, a line and a column.
+  using Start = std::tuple<llvm::StringRef, unsigned, unsigned>;
+
+  static Start startOf(const IrLoop &loop) {
+    return {authorOf(loop), loop.start->getLine(), loop.start->getColumn()};
+  }
+
+  [[nodiscard]] bool isClaimed(const IrLoop &loop, std::size_t position) const {
+    return claimed_.contains({loop.header->getParent(), position});
+  }
+
+  std::optional<std::size_t> claim(const IrLoop &loop, const Start &start) {
+    const auto [first, last] = byStart_.equal_range(start);
+    if (first == last)
+      return std::nullopt;
+    const auto fit = [&](const auto &entry) {
+      const LoopReport &written = statements_[entry.second].loop;
+      return std::tuple(written.file == loop.start->getFilename(), !isClaimed(loop, entry.second),
+                        written.depth == loop.depth);
+    };
+    const std::size_t position = std::ranges::max_element(first, last, {}, fit)->second;
+    claimed_.emplace(loop.header->getParent(), position);
+    return position;
+  }
+
+  std::span<const LoopStatement> statements_;
+  std::multimap<Start, std::size_t> byStart_;
+  std::set<std::pair<const llvm::Function *, std::size_t>> claimed_;
+};
+
+/// For a loop that has no statement: one in IR or a system header, or one made with `goto`.
+LoopReport reportOn(const IrLoop &loop, bool fromIr) {
+  LoopReport report;
+  report.function =
+      loop.start->getInlinedAt()
+          ? authorOf(loop)
+          : llvm::GlobalValue::dropLLVMManglingEscape(loop.header->getParent()->getName());
+  llvm::SmallString<128> file = loop.start->getFilename();
+  if (llvm::sys::path::is_absolute(loop.start->getDirectory()))
+    llvm::sys::path::make_absolute(loop.start->getDirectory(), file);
+  report.file = file.str();
+  report.line = loop.start->getLine();
+  report.column = loop.start->getColumn();
+  report.depth = loop.depth;
+  if (fromIr)
+    report.header = loop.header->getName();
+  return report;
 }
 
 /// What is known about one loop after the passes.
@@ -169,72 +174,81 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
 
 LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
     : hasLines_(translation.hasLines) {
-  forEachIrreducibleLoop(module, [&](const llvm::Cycle &cycle, const llvm::DILocation &start) {
-    enrol(start, *cycle.getHeader(), cycle.getDepth(), llvm::to_vector(cycle.blocks()),
-          translation.fromIr);
-  });
-  forEachLoop(module, [&](llvm::Loop &loop) {
-    const llvm::DILocation *start = startOf(loop);
-    if (!start)
-      return;
-    const auto [line, column] =
-        enrol(*start, *loop.getHeader(), loop.getLoopDepth(), loop.getBlocks(), translation.fromIr);
-    setStart(loop, llvm::DILocation::get(start->getContext(), line, column, start->getScope(),
-                                         start->getInlinedAt()));
-  });
-  enrolStatements(translation.statements);
-}
+  if (!translation.fromIr)
+    completeClangsTags(module);
+  const std::vector<IrLoop> loops = findLoops(module);
+  const std::vector<std::size_t> positions = enrol(loops, translation);
+  std::map<Place, unsigned> depths;
+  for (const auto [loop, position] : llvm::zip_equal(loops, positions)) {
+    // The loops of one macro share a place.
+    Place place = placeOf(*loop.start);
+    auto &[file, line, column] = place;
+    while (starts_.try_emplace(place, position).first->second != position)
+      ++column;
+    llvm::DILocation *start = llvm::DILocation::get(
+        module.getContext(), line, column, loop.start->getScope(), loop.start->getInlinedAt());
+    recordStart(loop, start);
+    // Its branches identify a loop that loses its metadata.
+    for (llvm::Instruction *branch : loop.branches)
+      if (branch->getDebugLoc().get() == loop.start)
+        branch->setDebugLoc(start);
 
-LoopCensus::Place LoopCensus::enrol(const llvm::DILocation &start, const llvm::BasicBlock &header,
-                                    unsigned depth, llvm::ArrayRef<llvm::BasicBlock *> blocks,
-                                    bool fromIr) {
-  const std::size_t position = loops_.size();
-  LoopReport &report = loops_.emplace_back();
-  report.function = llvm::GlobalValue::dropLLVMManglingEscape(header.getParent()->getName());
-  llvm::SmallString<128> file = start.getFilename();
-  if (llvm::sys::path::is_absolute(start.getDirectory()))
-    llvm::sys::path::make_absolute(start.getDirectory(), file);
-  report.file = file.str();
-  report.line = start.getLine();
-  report.column = start.getColumn();
-  report.depth = depth - 1;
-  if (fromIr)
-    report.header = header.getName();
-
-  // Inner loops come later, and claim their own instructions.
-  for (const llvm::BasicBlock *block : blocks)
-    for (const llvm::Instruction &instruction : *block)
-      if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
-        bodies_[{at.getLine(), at.getCol()}] = position;
-  // Loops from one macro, or from two files, can share a line and a column.
-  Place place{report.line, report.column};
-  while (!starts_.try_emplace(place, position).second)
-    ++place.second;
-  return place;
-}
-
-/// Gives each loop its statement's place, and adds the statements for which Clang made no loop.
-void LoopCensus::enrolStatements(std::span<const LoopStatement> statements) {
-  std::multimap<Place, std::size_t> unclaimed;
-  for (const auto [position, loop] : llvm::enumerate(loops_))
-    unclaimed.emplace(Place{loop.line, loop.column}, position);
-  for (const LoopStatement &statement : statements) {
-    const auto [match, last] = unclaimed.equal_range(statement.start);
-    if (statement.collapsed) {
-      refuse(loops_.emplace_back(statement.loop),
-             std::string(nameOf(vectorize::Refusal::OtherLoopChosen)),
-             "its pragma collapses it into the loop around it");
-    } else if (match == last) {
-      refuse(loops_.emplace_back(statement.loop), "removed",
-             "it never repeats, or nothing calls its function");
-    } else {
-      loops_[match->second] = statement.loop;
-      unclaimed.erase(match);
-    }
+    for (const llvm::BasicBlock *block : loop.blocks)
+      for (const llvm::Instruction &instruction : *block)
+        if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
+          if (unsigned &deepest = depths[placeOf(*at.get())]; deepest <= loop.depth) {
+            deepest = loop.depth;
+            bodies_[placeOf(*at.get())] = position;
+          }
   }
 }
 
-std::optional<std::size_t> LoopCensus::find(Place place) const {
+LoopCensus::Place LoopCensus::placeOf(const llvm::DILocation &location) {
+  return {location.getFilename().str(), location.getLine(), location.getColumn()};
+}
+
+std::vector<std::size_t> LoopCensus::enrol(std::span<const IrLoop> loops,
+                                           const Translation &translation) {
+  for (const LoopStatement &statement : translation.statements)
+    if (LoopReport &loop = loops_.emplace_back(statement.loop); statement.collapsed)
+      refuse(loop, std::string(nameOf(vectorize::Refusal::OtherLoopChosen)),
+             "its pragma collapses it into the loop around it");
+    else
+      refuse(loop, "removed", "it never repeats, or nothing calls its function");
+
+  Statements statements(translation.statements);
+  std::vector<std::optional<std::size_t>> claims;
+  for (const IrLoop &loop : loops)
+    claims.push_back(loop.isTagged ? statements.claimAt(loop) : std::nullopt);
+
+  // Without a statement, the nth loop at a place is the same in every copy of its function.
+  using Origin = std::tuple<llvm::StringRef, llvm::StringRef, Place>;
+  std::map<std::tuple<const llvm::Function *, const llvm::DILocation *, Origin>, unsigned> counts;
+  std::map<std::pair<Origin, unsigned>, std::size_t> originals;
+  std::vector<std::size_t> positions;
+  for (auto [loop, claim] : llvm::zip_equal(loops, claims)) {
+    if (!loop.isTagged && isPartOf(loop, {"for.", "while.", "do."}))
+      claim = statements.claimBefore(loop);
+    if (claim) {
+      loops_[*claim] = translation.statements[*claim].loop;
+      positions.push_back(*claim);
+      continue;
+    }
+    const Origin origin{authorOf(loop), loop.start->getDirectory(), placeOf(*loop.start)};
+    const unsigned nth = counts[{loop.header->getParent(), loop.start->getInlinedAt(), origin}]++;
+    const auto [original, isFirst] = originals.try_emplace({origin, nth}, loops_.size());
+    positions.push_back(original->second);
+    if (isFirst)
+      loops_.push_back(reportOn(loop, translation.fromIr));
+    // Clang's own loops are for initializers, the arrays of reductions and atomic operations.
+    if (!translation.fromIr &&
+        isPartOf(loop, {"arrayinit.", "vla-init.", "omp.array", "atomic_op", "atomic_cont"}))
+      unwritten_.insert(original->second);
+  }
+  return positions;
+}
+
+std::optional<std::size_t> LoopCensus::find(const Place &place) const {
   for (const auto *index : {&starts_, &bodies_})
     if (const auto found = index->find(place); found != index->end())
       return found->second;
@@ -248,32 +262,25 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
   std::vector<LoopReport> loops = loops_;
   std::vector<Evidence> evidence(loops.size());
   for (const LoopEvent &event : events)
-    if (const auto position = find({event.line, event.column}))
+    if (const auto position = find({event.file, event.line, event.column}))
       if (const LoopEvent *&best = evidence[*position].event; !best || event.kind > best->kind)
         best = &event;
   // A loop that has lost its metadata is known only by a guess, which a pass's own word outweighs.
-  forEachLoop(module, [&](const llvm::Loop &loop) {
-    if (const llvm::DILocation *start = startOf(loop))
-      if (const auto position = find({start->getLine(), start->getColumn()}))
-        evidence[*position].survives |=
-            recordedStart(loop.getLoopID()) || !evidence[*position].event;
-  });
-  forEachIrreducibleLoop(module, [&](const llvm::Cycle &, const llvm::DILocation &start) {
-    if (const auto position = find({start.getLine(), start.getColumn()}))
-      evidence[*position].survives = true;
-  });
+  for (const IrLoop &loop : findLoops(module))
+    if (const auto position = find(placeOf(*loop.start)))
+      evidence[*position].survives |= loop.isTagged || !evidence[*position].event;
 
   // The passes can make a loop where the source has none, as from recursion.
   std::map<Place, std::size_t> made;
   for (const vectorize::LoopRemark &remark : remarks) {
-    const Place place{remark.line, remark.column};
+    const Place place{remark.file, remark.line, remark.column};
     std::optional<std::size_t> position = find(place);
     if (!position)
       position = made.try_emplace(place, loops.size()).first->second;
     if (*position == loops.size()) {
       LoopReport &loop = loops.emplace_back();
-      std::tie(loop.function, loop.file) = std::tie(remark.function, remark.file);
-      std::tie(loop.line, loop.column) = place;
+      loop.function = remark.function;
+      std::tie(loop.file, loop.line, loop.column) = place;
       evidence.emplace_back();
     }
     if (const auto *&best = evidence[*position].remark; !best || rank(remark) > rank(*best))
@@ -286,9 +293,13 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
   for (auto [loop, known] : llvm::zip_equal(loops, evidence))
     if (loop.code.empty())
       judge(loop, known, options);
-  std::ranges::sort(loops, {}, [](const LoopReport &loop) {
-    return std::tie(loop.file, loop.line, loop.column, loop.depth);
-  });
+  // The loops of one macro stay in the order in which they are written.
+  std::multimap<Place, LoopReport> sorted;
+  for (auto [position, loop] : llvm::enumerate(loops))
+    if (Place place{loop.file, loop.line, loop.column}; !unwritten_.contains(position))
+      sorted.emplace(std::move(place), std::move(loop));
+  loops.clear();
+  llvm::move(llvm::make_second_range(sorted), std::back_inserter(loops));
   if (!hasLines_)
     for (LoopReport &loop : loops)
       loop.line = loop.column = 0;

@@ -4,19 +4,16 @@
 #include "jit/frontend.hpp"
 #include "jit/llvm_diagnostics.hpp"
 
-#include <llvm/ADT/ArrayRef.h>
-
 #include <map>
+#include <set>
 #include <span>
-#include <utility>
+#include <string>
+#include <tuple>
 #include <vector>
 
-namespace llvm {
-class BasicBlock;
-class DILocation;
-} // namespace llvm
-
 namespace lanewise::jit {
+
+struct IrLoop;
 
 class LoopCensus {
 public:
@@ -36,20 +33,21 @@ public:
   conclude(std::span<const vectorize::RewriteRemark> remarks) const;
 
 private:
-  /// A line and a column.
-  using Place = std::pair<unsigned, unsigned>;
+  /// A file's name, a line and a column.
+  using Place = std::tuple<std::string, unsigned, unsigned>;
 
-  /// Returns the place by which the loop is known from now on.
-  Place enrol(const llvm::DILocation &start, const llvm::BasicBlock &header, unsigned depth,
-              llvm::ArrayRef<llvm::BasicBlock *> blocks, bool fromIr);
-  void enrolStatements(std::span<const LoopStatement> statements);
-  [[nodiscard]] std::optional<std::size_t> find(Place place) const;
+  static Place placeOf(const llvm::DILocation &location);
+  /// Returns each IR loop's position in `loops_`, which its copies share.
+  std::vector<std::size_t> enrol(std::span<const IrLoop> loops, const Translation &translation);
+  [[nodiscard]] std::optional<std::size_t> find(const Place &place) const;
 
   std::vector<LoopReport> loops_;
   /// Positions in `loops_`: by the loop's start, and by the place of any instruction directly in
   /// it.
   std::map<Place, std::size_t> starts_;
   std::map<Place, std::size_t> bodies_;
+  /// The positions of the loops that Clang has added, which the source does not have.
+  std::set<std::size_t> unwritten_;
   bool hasLines_;
 };
 

@@ -1,5 +1,6 @@
 #include "jit/pipeline.hpp"
 
+#include "jit/loop_tags.hpp"
 #include "jit/pass_limit.hpp"
 #include "jit/simplification.hpp"
 #include "jit/stages.hpp"
@@ -101,6 +102,7 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
       report.vectorizeTime += Clock::now() - started;
   });
 
+  restoreLostTags(callbacks);
   if (options.recordsStages)
     recordStages(module, callbacks, report.stages);
   if (options.stopAfter)

@@ -65,6 +65,60 @@ void f(int n, int *restrict x, int *restrict y) { BOTH })",
       testing::UnorderedElementsAre("2 library-call", plain(2)));
 }
 
+TEST_P(Census, TellsApartFunctionsOfOneMacro) {
+  const char *source = R"(#define ALL \
+  static void dead(int n, int *x) { while (n--) x[n]++; } \
+  static void clear(int n, int *x) { for (int i = 0; i < n; i++) x[i] = 0; } \
+  void f(int n, int *x, int *y) { for (int i = 0; i < n; i++) y[i] += i; clear(n, x); }
+ALL)";
+  EXPECT_THAT(verdicts(source, GetParam()), ElementsAre("5 removed", "5 library-call", plain(5)));
+  EXPECT_EQ(loopsOf(source, GetParam()).at(1).function, "clear");
+}
+
+TEST_P(Census, TellsApartLoopsAtOnePlaceInTwoFiles) {
+  const char *source = R"(#line 1 "a.h"
+static void a(int n, int *x) { for (int i = 0; i < n; i++) x[i] += i; }
+#line 1 "b.h"
+static void b(int n, int *x) { for (int i = 0; i < n; i++) x[i] = 0; }
+void f(int n, int *x) { b(n, x); }
+void g(int n, int *x) { a(n, x); })";
+  EXPECT_THAT(verdicts(source, GetParam()), ElementsAre(plain(1), "1 library-call"));
+  EXPECT_EQ(loopsOf(source, GetParam()).at(0).file, "a.h");
+}
+
+TEST_P(Census, FindsTheLoopOfAnInlinedStore) {
+  EXPECT_THAT(verdicts(R"(static void clear(int *p) { *p = 0; }
+void f(int n, int x[][8]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < 8; j++) clear(&x[i][j]);
+})",
+                       GetParam()),
+              ElementsAre("3 library-call", "4 library-call"));
+}
+
+TEST_P(Census, CountsALoopWithContinueOnce) {
+  const char *source = R"(void f(unsigned long n, float *a, const float *b, int p) {
+  for (unsigned long i = n; i-- > 0;) {
+    unsigned t = 0;
+    for (int j = 0; j < 9; j++) t = p;
+    a[i] = t;
+    if (b[i] > 0) continue;
+  }
+  while (n--) { float t = a[n]; a[n] = t * t; continue; }
+})";
+  EXPECT_THAT(verdicts(source, GetParam()), ElementsAre(plain(2), "4 removed", plain(8)));
+}
+
+TEST_P(Census, LeavesOutWhatClangCopiesOrAdds) {
+  EXPECT_THAT(verdicts(R"(void f(int n, int *x, _Atomic float *total) {
+#pragma omp simd if(n > 9)
+  for (int i = 0; i < n; i++) x[i] *= 3;
+  *total *= 2;
+})",
+                       GetParam()),
+              ElementsAre(plain(3)));
+}
+
 TEST_P(Census, FollowsLoopsOfEveryForm) {
   EXPECT_THAT(verdicts(R"(void f(long n, int *x) {
   long j = 0;
@@ -114,6 +168,20 @@ TEST(CensusOfNests, RecordsDepthAndCollapse) {
 })";
   EXPECT_THAT(verdicts(source, "none"), ElementsAre("3 disabled", "4 other-loop-chosen"));
   EXPECT_EQ(loopsOf(source, "none").at(1).depth, 1U);
+}
+
+TEST(CensusOfConstants, MergesTheGeneralCopy) {
+  for (const char *source :
+       {R"(void f(int n, int *x) { for (int i = 0; i < n; i++) x[i] *= 5; }
+void g(int m, int *x) { f(m, x); })",
+        R"(void f(int n, int *x) { int i = 0; on: x[i] *= 5; if (++i < n) goto on; }
+void g(int m, int *x) { f(m, x); })"}) {
+    const std::vector<LoopReport> loops =
+        Engine().emit(source, Format::Ir, {{"cpu", "x86-64-v3"}, {"const", "n=100"}}).report.loops;
+    ASSERT_EQ(loops.size(), 1U);
+    EXPECT_EQ(loops[0].function, "f");
+    EXPECT_TRUE(loops[0].vectorized);
+  }
 }
 
 TEST(CensusUnderLlvm, GivesLlvmsReason) {
