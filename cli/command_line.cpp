@@ -24,7 +24,9 @@ constexpr const char *valuesHelp = R"(Values:
   "text"               an array of bytes
   zeros(N), range(N)   N zeros; the numbers from 0 to N-1
   rand(N)              N random numbers, the same each time; rand(N,LOW,HIGH) sets their range
-  @data.npy, @file     a NumPy array; a file's raw bytes
+  @data.npy            a NumPy array
+  @file, @-            numbers as text, from a file or standard input; for bytes, the file as it is
+  raw:@file            raw little-endian elements, as from any .bin or .raw file
   float32:VALUE        an array of that type, for an untyped pointer or to convert a .npy file
 A parameter that states its extent, as in 'float y[n]', is checked against it. Then n can be left
 out when an array gives it, and y can be left out to start as zeros.
@@ -162,11 +164,11 @@ private:
   lanewise run examples/saxpy.c a=2 'x=[1,2,3]' 'y=[4,5,6]'
   lanewise run examples/saxpy.c a=0.5 'x=rand(1000)' --save y=y.npy
   lanewise run examples/statistics.c sum x=@y.npy --json)");
-    addRepeatable(runCommand, "--save", "Write an output array to a .npy file",
+    addRepeatable(runCommand, "--save", "Write an output array to a .npy, .raw or .bin file",
                   [this](const std::string &word) {
-                    request_.saves.push_back(splitAssignment(word, "NAME=PATH.npy"));
+                    request_.saves.push_back(splitAssignment(word, "NAME=PATH"));
                   })
-        ->option_text("NAME=PATH.npy");
+        ->option_text("NAME=PATH");
     addCallCommand("check", check, "Compare a kernel's vector code with its scalar code",
                    R"(Examples:
   lanewise check examples/saxpy.c a=2 'x=rand(1003)' 'y=rand(1003)'

@@ -8,12 +8,13 @@
 #include "runtime/number.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "runtime/workbench/npy.hpp"
+#include "runtime/workbench/data_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 namespace lanewise::cli {
 namespace {
@@ -48,20 +49,27 @@ void printCall(const Signature &signature, const CallResult &call) {
                  formatArray(parameter, output->second));
 }
 
-/// Runs before the kernel, so that a slip does not cost a long run.
-void checkSaves(const Request &request, const Signature &signature) {
+/// These two run before the kernel, so that a slip does not cost a long run.
+void checkSavedPaths(const Request &request) {
+  std::set<std::filesystem::path> taken;
   for (const auto &[name, path] : request.saves) {
-    const Type &type = findParameter(signature, name).type;
-    if (!type.indirection || type.readOnly)
-      rejectArguments("cannot save '{}', which is an input; name an array that is not "
-                      "const in {}",
-                      name, signature.spelling);
-    if (std::error_code absent;
-        path.empty() || path == "-" || std::filesystem::equivalent(request.file, path, absent))
+    std::error_code absent;
+    if (path.empty() || path == "-" || std::filesystem::equivalent(request.file, path, absent))
       rejectArguments("cannot save '{0}' as '{1}'; name a file other than the source, as "
                       "in --save {0}={0}.npy",
                       name, path);
+    if (!taken.insert(std::filesystem::absolute(path, absent).lexically_normal()).second)
+      rejectArguments("two arrays would be saved as '{}'; give each a file of its own", path);
+    std::ignore = formatToSave(path);
   }
+}
+
+void checkSavedNames(const Request &request, const Signature &signature) {
+  for (const auto &[name, path] : request.saves)
+    if (!isOutput(findParameter(signature, name)))
+      rejectArguments("cannot save '{}', which is an input; name an array that is not "
+                      "const in {}",
+                      name, signature.spelling);
 }
 
 struct Outcome {
@@ -78,7 +86,7 @@ Outcome runHere(const Request &request) {
   Subject subject(request);
   const Module module = subject.compileOrTune();
   const BoundCall bound = subject.bind(module, guardedAllocator());
-  checkSaves(request, bound.signature());
+  checkSavedNames(request, bound.signature());
   blameCrashesOn(Suspect::Kernel);
   return {bound.signature(), module.report(), bound.invoke()};
 }
@@ -88,7 +96,7 @@ Outcome runRemotely(const Request &request) {
   printDiagnostics(module.report().diagnostics);
   const Signature &signature = module.signature(request.function);
   const Arguments arguments = parseValues(request, signature, Array::zeros);
-  checkSaves(request, signature);
+  checkSavedNames(request, signature);
   CallResult call = module.call(signature.name, arguments);
   printTo(request.json ? stderr : stdout, printable(std::exchange(call.printed, {})));
   return {signature, module.report(), std::move(call)};
@@ -97,6 +105,7 @@ Outcome runRemotely(const Request &request) {
 } // namespace
 
 int run(const Request &request) {
+  checkSavedPaths(request);
   const auto [signature, report, call] =
       request.remote.empty() || request.local ? runHere(request) : runRemotely(request);
   if (request.json)
@@ -104,7 +113,7 @@ int run(const Request &request) {
   else
     printCall(signature, call);
   for (const auto &[name, path] : request.saves)
-    saveNpy(path, call.outputs.at(name));
+    saveArray(path, call.outputs.at(name));
   if (!request.json && isTerminal(stdout))
     fmt::print("{}\n",
                styled(Style::Faint,

@@ -45,7 +45,7 @@ set_target_properties(lanewise PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The API together with what Lanewise's own programs share and hosts do not see: the syntax of
-# values, and .npy files.
+# values, and files of data.
 file(GLOB workbench_sources CONFIGURE_DEPENDS workbench/*.cpp)
 add_library(lanewise_runtime STATIC ${workbench_sources})
 target_link_libraries(lanewise_runtime PUBLIC lanewise_api)

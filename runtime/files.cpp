@@ -65,6 +65,9 @@ std::string readFile(const fs::path &path, std::size_t limit) {
                  fmt::format("'{}' is larger than the limit of {} MiB; give a smaller file",
                              path.string(), limit >> 20));
   };
+  if (path == "-" && std::feof(stdin))
+    throw Error(ErrorCode::FileError,
+                "standard input has been read already; give '-' once, and use files for the rest");
   const auto close = [](std::FILE *file) { return file == stdin ? 0 : std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(
       path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));

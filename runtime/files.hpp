@@ -9,7 +9,8 @@
 
 namespace lanewise {
 
-/// Reads a file, a pipe or a device, and refuses more than `limit` bytes. "-" is standard input.
+/// Reads a file, a pipe or a device, and refuses more than `limit` bytes. "-" is standard input,
+/// which can be read once.
 std::string readFile(const std::filesystem::path &path, std::size_t limit);
 
 /// Replaces the file only once all of `parts` are written. "-" is standard output.

@@ -86,11 +86,14 @@ const Variable *variableIn(StringRef text, const Workspace &workspace) {
 }
 
 /// A value is named in messages, and `rand` is seeded, after `name`.
-Value parseAs(StringRef text, StringRef name, Parameter parameter, bool isSignless = false) {
+Value parseAs(StringRef text, StringRef name, Parameter parameter, bool isSignless = false,
+              const DataFile *file = nullptr) {
   Signature signature;
   signature.inferred = isSignless;
   parameter.name = name;
   signature.parameters = {std::move(parameter)};
+  if (file && signature.parameters.front().type.indirection)
+    return parseFile(*file, signature, name, Array::zeros);
   return parseValue(text, signature, name, Array::zeros);
 }
 
@@ -100,8 +103,11 @@ Variable makeVariable(StringRef name, StringRef text) {
                         rest.find_first_of("(:") == StringRef::npos;
   Parameter parameter;
   parameter.type.indirection = !isNumber;
-  if (text.starts_with('@') || rest.starts_with(':')) {
-    const Value value = parseAs(text, name, parameter);
+  std::optional<DataFile> file = DataFile::namedBy(text);
+  if (file && !file->isNpy())
+    return {text.str(), {}, Kind::Void, std::make_shared<DataFile>(std::move(*file))};
+  if (file || rest.starts_with(':')) {
+    const Value value = parseAs(text, name, parameter, false, file ? &*file : nullptr);
     return {{}, value, std::get<Array>(value).kind()};
   }
   parameter.type.kind = text.starts_with('"') ? Kind::UInt8 : Kind::Float64;
@@ -127,7 +133,7 @@ Array copyAs(const Array &array, Kind kind, StringRef name) {
 
 Value pass(StringRef name, const Variable &variable, const Parameter &parameter, bool isSignless) {
   if (!variable.text.empty())
-    return parseAs(variable.text, name, parameter, isSignless);
+    return parseAs(variable.text, name, parameter, isSignless, variable.file.get());
   const auto *array = std::get_if<Array>(&variable.value);
   if (!array || !parameter.type.indirection)
     return variable.value;
@@ -191,6 +197,9 @@ bool updateVariables(const Call &call, const CallResult &result, Workspace &work
       // Text gets a terminator for some parameters only, so it stays text until it is written.
       if (!array || (isWritten ? !result.outputs.contains(parameter)
                                : variable.text.empty() || variable.text.starts_with('"')))
+        continue;
+      // A file that was read as bytes may yet be read as numbers.
+      if (!isWritten && variable.file && sizeOf(array->kind()) == 1)
         continue;
       variable = {{}, *array, array->kind()};
       changes = true;

@@ -4,6 +4,7 @@
 
 #include "cli/repl/backend.hpp"
 #include "cli/repl/program.hpp"
+#include "runtime/workbench/data_file.hpp"
 
 #include <optional>
 
@@ -15,6 +16,8 @@ struct Variable {
   /// An array here is never written. A call gets a copy.
   Value value;
   Kind kind = Kind::Void;
+  /// What `text` names, as it was then. The type decides whether it is bytes or numbers as text.
+  std::shared_ptr<const DataFile> file = nullptr;
 };
 
 /// The C program, or one file of IR.

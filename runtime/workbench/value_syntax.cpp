@@ -1,10 +1,10 @@
 #include "runtime/workbench/value_syntax.hpp"
 
-#include "runtime/files.hpp"
 #include "runtime/number.hpp"
 #include "runtime/number_syntax.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/workbench/npy.hpp"
+#include "runtime/workbench/number_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,11 +20,6 @@ namespace {
 
 using llvm::StringRef;
 
-std::string excerpt(StringRef text) {
-  constexpr std::size_t limit = 40;
-  return text.take_front(limit).str() + (text.size() > limit ? "..." : "");
-}
-
 class ValueParser {
 public:
   ValueParser(const Signature &signature, const Parameter &parameter, const Allocator &allocate)
@@ -35,8 +30,11 @@ public:
     if (!parameter_.type.indirection)
       return number(text, kind_);
     takeTypePrefix(text);
-    if (text.consume_front("@"))
-      return file(text.str());
+    if (const std::optional<DataFile> named = DataFile::namedBy(text))
+      return file(*named);
+    if (text.starts_with("raw:"))
+      reject("'{}' names no file; write raw:@FILE, or with a type, float32:raw:@FILE",
+             excerpt(text));
     text = text.trim();
     if (text.starts_with('"'))
       return string(text.drop_front());
@@ -48,6 +46,19 @@ public:
     reject("'{}' is not an array; write [1,2,3], zeros(N), range(N), rand(N), @data.npy or "
            "\"text\", in single quotes for the shell",
            excerpt(text));
+  }
+
+  [[nodiscard]] Array file(const DataFile &file) const {
+    switch (file.formatFor(kind_)) {
+    case DataFormat::Raw:
+      return raw(file.bytes());
+    case DataFormat::Text:
+      return parseNumberText(file.bytes(), file.path(), {parameter_.name, kind_, signless_},
+                             allocate_);
+    case DataFormat::Npy:
+      break;
+    }
+    return npy(file.bytes(), file.path());
   }
 
 private:
@@ -150,8 +161,8 @@ private:
   [[nodiscard]] Array raw(StringRef bytes) const {
     const Kind kind = kind_ == Kind::Void ? Kind::UInt8 : kind_;
     if (bytes.size() % sizeOf(kind) != 0)
-      reject("{} bytes are not a whole number of {} elements; a file is read as raw bytes unless "
-             "it is a .npy file, so save it as one",
+      reject("{} bytes are not a whole number of {} elements; check that the file holds that "
+             "type and no header, or save it as a .npy file",
              bytes.size(), nameOf(kind));
     Array array = allocate_(kind, bytes.size() / sizeOf(kind));
     std::memcpy(writableBytes(array), bytes.data(), bytes.size());
@@ -188,18 +199,7 @@ private:
     return raw(bytes);
   }
 
-  [[nodiscard]] Array file(const std::string &path) const {
-    const std::string bytes = readFile(path, maxArrayBytes);
-    const StringRef name = path;
-    if (!hasNpyMagic(bytes) && !name.ends_with_insensitive(".npy") &&
-        !name.ends_with_insensitive(".npz")) {
-      for (const StringRef extension : {".csv", ".tsv", ".txt", ".json"})
-        if (sizeOf(kind_) > 1 && name.ends_with_insensitive(extension))
-          reject("'{}' would be read as raw bytes, not as numbers in text; save them as a .npy "
-                 "file, or write a list such as [1,2,3]",
-                 path);
-      return raw(bytes);
-    }
+  [[nodiscard]] Array npy(std::string_view bytes, const std::string &path) const {
     Array array = parseNpy(bytes, path, allocate_);
     if (hasPrefix_ && array.kind() != kind_)
       return fill(array.size(), [&](std::size_t index) { return elementAt(array, index); })
@@ -224,6 +224,11 @@ Value parseValue(std::string_view text, const Signature &signature, std::string_
                  const Allocator &allocate) {
   checkCallableByName(signature);
   return ValueParser(signature, findParameter(signature, name), allocate).parse(text);
+}
+
+Array parseFile(const DataFile &file, const Signature &signature, std::string_view name,
+                const Allocator &allocate) {
+  return ValueParser(signature, findParameter(signature, name), allocate).file(file);
 }
 
 } // namespace lanewise

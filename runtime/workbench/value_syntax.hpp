@@ -2,15 +2,20 @@
 #pragma once
 
 #include "runtime/binding.hpp"
+#include "runtime/workbench/data_file.hpp"
 
 #include <string_view>
 
 namespace lanewise {
 
 /// Reads a number, `[1,2,3]`, `"text"`, `zeros(N)`, `range(N)`, `rand(N)`, `rand(N,LOW,HIGH)`,
-/// `@data.npy` or `@file` as a value for the parameter `name`. A prefix such as `float32:` gives an
+/// `@file` or `raw:@file` as a value for the parameter `name`. A prefix such as `float32:` gives an
 /// array's type, or converts a .npy file to it.
 Value parseValue(std::string_view text, const Signature &signature, std::string_view name,
                  const Allocator &allocate);
+
+/// The same for a file that has been read already.
+Array parseFile(const DataFile &file, const Signature &signature, std::string_view name,
+                const Allocator &allocate);
 
 } // namespace lanewise

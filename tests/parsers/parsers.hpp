@@ -12,6 +12,8 @@ namespace lanewise::parsers {
 
 /// The first byte picks the parameter's type.
 void readValue(std::string_view input);
+/// Likewise.
+void readNumberText(std::string_view input);
 void readNpy(std::string_view input);
 void readReplLines(std::string_view input);
 /// A line with the value of Inference-Header-Content-Length, and then the body.

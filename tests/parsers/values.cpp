@@ -1,5 +1,6 @@
 #include "runtime/number.hpp"
 #include "runtime/workbench/npy.hpp"
+#include "runtime/workbench/number_text.hpp"
 #include "runtime/workbench/value_syntax.hpp"
 #include "tests/parsers/parsers.hpp"
 #include "tests/parsers/small_arrays.hpp"
@@ -21,6 +22,15 @@ void readValue(std::string_view input) {
     parameter.type.kind = numberKinds.at(choice % 16 % numberKinds.size());
   const Value value = parseValue(input.substr(1), signature, "x", allocateSmall);
   require(!std::holds_alternative<std::monostate>(value), "a text that parses has a value");
+}
+
+void readNumberText(std::string_view input) {
+  if (input.empty())
+    return;
+  const Kind kind = numberKinds.at(static_cast<unsigned char>(input.front()) % numberKinds.size());
+  require(parseNumberText(input.substr(1), "x.txt", {"x", kind, false}, allocateSmall).size() <=
+              input.size() / 2,
+          "white space parts each number from the next");
 }
 
 void readNpy(std::string_view input) {

@@ -95,14 +95,80 @@ TEST(ValueSyntax, TextEndsInZeroOnlyWithoutAnExtent) {
   EXPECT_TRUE(rejects(R"("\q")", many(Kind::Int8), "unknown escape"));
 }
 
-TEST(ValueSyntax, Files) {
-  const ScratchFolder folder;
-  const std::string raw = "@" + folder.write("a b", "\1\0\2\0"s).string();
-  EXPECT_EQ(show(raw, many(Kind::Int16)), "int16 1 2");
-  EXPECT_TRUE(rejects(raw, many(Kind::Float64), "4 bytes"));
-  EXPECT_TRUE(rejects("@" + folder.write("x.csv", "1,2\n").string(), many(Kind::Int32), ".npy"));
-  EXPECT_TRUE(rejects(raw + "c", many(Kind::Int16), "No such file", ErrorCode::FileError));
+class Files : public testing::Test {
+protected:
+  /// Writes a file, and returns the value that names it.
+  [[nodiscard]] std::string at(std::string_view name, std::string_view content) const {
+    return "@" + folder.write(name, content).string();
+  }
 
+  ScratchFolder folder;
+};
+
+TEST_F(Files, AreRawOnlyWhenTheUserSaysSo) {
+  const std::string bytes = "\1\0\2\0"s;
+  EXPECT_EQ(show(at("a b.bin", bytes), many(Kind::Int16)), "int16 1 2");
+  EXPECT_EQ(show(at("a.RAW", bytes), many(Kind::Int16)), "int16 1 2");
+  EXPECT_EQ(show("raw:" + at("a.dat", bytes), many(Kind::Int16)), "int16 1 2");
+  EXPECT_EQ(show("int16:raw:" + at("a.npy", bytes), many(Kind::Void)), "int16 1 2");
+  EXPECT_EQ(show(at("a.bin", "12"), many(Kind::Int16)), "int16 12849");
+
+  EXPECT_TRUE(rejects(at("a.dat", bytes), many(Kind::Int16), "write raw:@"));
+  EXPECT_TRUE(rejects(at("a.bin", bytes), many(Kind::Float64), "4 bytes"));
+  EXPECT_TRUE(rejects("raw:[1]", many(Kind::Int16), "names no file"));
+  EXPECT_TRUE(rejects(at("a", "") + "c", many(Kind::Int16), "No such file", ErrorCode::FileError));
+}
+
+TEST_F(Files, AreTheirBytesForAParameterOfBytes) {
+  for (const char *name : {"x", "x.txt", "x.csv", "x.json", "x.wav"})
+    EXPECT_EQ(show(at(name, "1,2"), many(Kind::UInt8)), "uint8 49 44 50");
+  EXPECT_EQ(show(at("x", "fLaC"), many(Kind::Void)), "uint8 102 76 97 67");
+}
+
+TEST_F(Files, HoldNumbersAsText) {
+  for (const char *text :
+       {"1.5\n-2\n3e3\n4\n", "1.5 -2\n3000\t4", "\n  1.5\t\t-2 \n\t\n+3000\t4\t\n",
+        "\xef\xbb\xbf"
+        "1.5\r\n\r\n-2 3000\r\n4\r\n",
+        "1.5\r-2\r3000\r4\r"})
+    EXPECT_EQ(show(at("x.dat", text), many(Kind::Float32)), "float32 1.5 -2 3000 4") << text;
+  EXPECT_EQ(show(at("x.txt", "1 2.500\n2 3.000\n"), many(Kind::Float64)), "float64 1 2.5 2 3");
+  EXPECT_EQ(show(at("x.txt", "1.125 2 nan"), many(Kind::Float64)), "float64 1.125 2 nan");
+  EXPECT_EQ(show("int64:" + at("x", "9007199254740993 1.0e+01"), many(Kind::Void)),
+            "int64 9007199254740993 10");
+}
+
+TEST_F(Files, GiveTheLineAndTheValueThatIsUnclear) {
+  const auto refuses = [&](std::string_view text, std::string_view line, std::string_view problem) {
+    return failsWith(ErrorCode::BadArguments, {"x.txt", line, problem},
+                     [&] { parse(at("x.txt", text), many(Kind::Int16)); });
+  };
+  EXPECT_TRUE(refuses("1\r\n\r\n1,5\r\n", "line 3", "'1,5' is not one number"));
+  EXPECT_TRUE(refuses("größe\t\n1\t2", "line 1", "'größe' is not a number"));
+  EXPECT_TRUE(refuses("1\n40000", "line 2", "'40000' does not fit int16"));
+  EXPECT_TRUE(refuses("1\n2.5", "line 2", "whole number"));
+  EXPECT_TRUE(refuses("950\n2.000", "line 2", "'2.000' may be in thousands"));
+  EXPECT_TRUE(refuses("1\t2\t3\n4\t\t6", "line 2", "empty cell"));
+  EXPECT_TRUE(refuses("[1, 2]", "line 1", "JSON"));
+  EXPECT_TRUE(refuses(std::string(39, 'a') + "éa", "line 1", "aa...'"));
+  EXPECT_TRUE(refuses(" \n", "", "no numbers"));
+}
+
+TEST_F(Files, OfOtherFormatsAreRefused) {
+  const Parameter samples = many(Kind::Int16);
+  const std::string sound = "RIFF\x28\0\0\0WAVEfmt "s;
+  for (const char *name : {"x.wav", "x.dat", "x.raw"})
+    EXPECT_TRUE(rejects(at(name, sound), samples, "is a WAV file"));
+  EXPECT_EQ(std::get<Array>(parse("raw:" + at("x.wav", sound), samples)).size(), 8U);
+  EXPECT_TRUE(rejects(at("x.CSV", "1,2\n"), samples, "is a CSV table"));
+  EXPECT_TRUE(rejects(at("x.tsv", "1\t2\n") + ":2", samples, "is a column of a table"));
+  EXPECT_TRUE(rejects(at("x.json", "[1]"), samples, "is JSON"));
+  EXPECT_TRUE(rejects(at("x.txt", "\xff\xfe\x31\0"s), samples, "save it as UTF-8"));
+  EXPECT_TRUE(rejects(at("x.gz", "\x1f\x8b\x08\0"s), samples, "unpack it"));
+  EXPECT_EQ(show(at("x.bin", "\x1f\x8b\x08\0"s), samples), "int16 -29921 8");
+}
+
+TEST_F(Files, OfNumpyKeepTheirType) {
   const std::vector<double> numbers{1.5, -2};
   saveNpy(folder.path() / "x.npy", Array::view(numbers));
   const std::string saved = "@" + (folder.path() / "x.npy").string();
