@@ -65,9 +65,11 @@ std::string verdictOf(const LoopReport &loop) {
 std::string describe(const Comparison &verdict) {
   const std::string values = countOf(verdict.size, "value");
   if (const auto &first = verdict.firstWrong) {
-    const std::string numbers =
+    std::string numbers =
         fmt::format("{}, and the scalar code gives {}", formatNumber(first->actual, verdict.kind),
                     formatNumber(first->expected, verdict.kind));
+    if (first->allowed > 0)
+      numbers += fmt::format("; rounding explains a difference of {:.1e}", first->allowed);
     return fmt::format("{} {}", styled(Style::Bad, "differs:"),
                        verdict.output.empty()
                            ? "it is " + numbers
@@ -157,10 +159,10 @@ void printBenchmark(const Benchmark &race) {
              race.builds[1].callTime / race.builds[0].callTime);
 }
 
-double toleranceUnder(const Options &options) {
+jit::Settings settingsOf(const Options &options) {
   jit::Settings settings;
   applyOptions(options, settings);
-  return settings.pipeline.relaxed ? relaxedTolerance : 0;
+  return settings;
 }
 
 void printComparisons(std::span<const Comparison> verdicts, const Report &report) {
@@ -176,12 +178,12 @@ void printComparisons(std::span<const Comparison> verdicts, const Report &report
     fmt::print("The vector code agrees with the scalar code ({}).\n", loopSummary(report));
 }
 
-void requireAgreement(std::span<const Comparison> verdicts, double tolerance) {
+void requireAgreement(std::span<const Comparison> verdicts) {
   if (std::ranges::none_of(verdicts, &Comparison::wrong))
     return;
   std::fflush(stdout);
   throw Error(ErrorCode::BadArguments,
-              tolerance > 0
+              verdicts.front().isRelaxed
                   ? "the relaxed code is too far from the scalar code on these values; use "
                     "fp=strict for this kernel"
                   : "the vector code disagrees with the scalar code; look for undefined "

@@ -1,6 +1,7 @@
 // What the commands and the REPL both show: arrays, verdicts, timings and comparisons.
 #pragma once
 
+#include "jit/settings.hpp"
 #include "runtime/trial/comparison.hpp"
 
 #include <lanewise/benchmark.hpp>
@@ -22,11 +23,10 @@ bool isGone(const LoopReport &loop);
 void printVerdicts(const Report &report);
 void printBenchmark(const Benchmark &race);
 
-/// How far floats may be from the scalar code's.
-double toleranceUnder(const Options &options);
+jit::Settings settingsOf(const Options &options);
 /// Throws if there are none.
 void printComparisons(std::span<const Comparison> verdicts, const Report &report);
 /// Throws, with advice, if a value is wrong.
-void requireAgreement(std::span<const Comparison> verdicts, double tolerance);
+void requireAgreement(std::span<const Comparison> verdicts);
 
 } // namespace lanewise::cli

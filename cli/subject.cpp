@@ -7,6 +7,7 @@
 #include "runtime/overlay.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/source_file.hpp"
+#include "runtime/trial/guarded_array.hpp"
 #include "runtime/workbench/value_syntax.hpp"
 
 #include <fmt/format.h>
@@ -45,9 +46,17 @@ Module Subject::compileOrTune() {
   return tuning.module;
 }
 
-BoundCall Subject::bind(const Module &module, const Allocator &allocate) const {
+std::string Subject::objectCode() const {
+  return engine_.emit(source_, Format::Object, namedAfter(request_.file, request_.options)).code;
+}
+
+BoundCall Subject::bind(const Module &module, const Allocator &allocate) {
   const Signature &signature = module.signature(request_.function);
-  return {module, signature.name, parseValues(request_, signature, allocate), allocate};
+  if (request_.tuningBudget.count() == 0)
+    return {module, signature.name, parseValues(request_, signature, allocate), allocate};
+  if (!values_)
+    values_ = parseValues(request_, signature, Array::zeros);
+  return {module, signature.name, copyArguments(*values_, allocate), allocate};
 }
 
 Arguments parseValues(const Request &request, const Signature &signature,

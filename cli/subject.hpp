@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "runtime/bound_call.hpp"
 
+#include <optional>
 #include <string>
 
 namespace lanewise::cli {
@@ -17,14 +18,18 @@ public:
   Module compile(const Options &overrides = {});
   /// Under `--tune`, also lists the candidates on standard error.
   Module compileOrTune();
+  /// Under the request's own options.
+  [[nodiscard]] std::string objectCode() const;
 
   /// Parses the request's values for the kernel that it names.
-  [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate) const;
+  [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate);
 
 private:
   const Request &request_;
   std::string source_;
   Engine engine_;
+  /// Under `--tune` the values are bound twice, and a pipe can be read only once.
+  std::optional<Arguments> values_;
   bool warned_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/terminal.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
+#include "runtime/trial/guarded_array.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
@@ -161,14 +162,17 @@ void showDefinitions(StringRef words, const Workspace &workspace) {
 void checkCall(StringRef call, const Workspace &workspace) {
   const Call vector = evaluateCall(call, workspace);
   const Unit &unit = workspace.unitOf(vector.kernel);
-  const CallResult expected = workspace.compile(unit, {{"vectorizer", "none"}, {"fp", "strict"}})
-                                  .call(vector.kernel, evaluateCall(call, workspace).arguments);
-  const CallResult actual = unit.compiled->call(vector.kernel, vector.arguments);
-  const double tolerance = toleranceUnder(workspace.options());
+  const Compiled scalar = workspace.compile(unit, referenceOptions());
+  const CallResult expected = scalar.call(vector.kernel, copyWithLayout(vector.arguments));
+  const CallResult actual = unit.compiled->call(vector.kernel, copyWithLayout(vector.arguments));
+  std::optional<Leeway> leeway;
+  if (const jit::Settings settings = settingsOf(workspace.options()); settings.pipeline.relaxed)
+    leeway.emplace(settings, unit.compiled->code(Format::Ir), vector.arguments,
+                   [&](const Arguments &near) { return scalar.call(vector.kernel, near); });
   const std::vector<Comparison> verdicts =
-      compareCalls(workspace.signatureOf(vector.kernel), expected, actual, tolerance);
+      compareCalls(workspace.signatureOf(vector.kernel), expected, actual, leeway);
   printComparisons(verdicts, reportOn(vector.kernel, unit.compiled->report(), workspace));
-  requireAgreement(verdicts, tolerance);
+  requireAgreement(verdicts);
 }
 
 void benchCall(StringRef call, const Workspace &workspace) {

@@ -2,15 +2,11 @@
 
 #include "runtime/number.hpp"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
-
 #include <algorithm>
 #include <cmath>
 
 namespace lanewise {
 namespace {
-
-using Sequence = llvm::function_ref<Value(std::size_t)>;
 
 bool identical(const Value &a, const Value &b) {
   if (const auto *x = std::get_if<double>(&a)) {
@@ -22,51 +18,55 @@ bool identical(const Value &a, const Value &b) {
   return std::get<std::uint64_t>(a) == std::get<std::uint64_t>(b);
 }
 
-Comparison compare(std::string output, Kind kind, std::size_t size, Sequence expected,
-                   Sequence actual, double tolerance) {
-  Comparison verdict;
-  verdict.output = std::move(output);
-  verdict.kind = kind;
-  verdict.size = size;
-  double scale = 1;
-  for (std::size_t index = 0; isFloat(kind) && index < size; ++index)
-    if (const double number = std::get<double>(expected(index)); std::isfinite(number))
-      scale = std::max(scale, std::abs(number));
+bool isFinite(const Value &value) {
+  const auto *real = std::get_if<double>(&value);
+  return real && std::isfinite(*real);
+}
 
-  for (std::size_t index = 0; index < size; ++index) {
-    const Value wanted = expected(index);
-    const Value found = actual(index);
-    if (identical(wanted, found))
-      continue;
-    ++verdict.different;
-    if (isFloat(kind)) {
-      const double error = std::abs(std::get<double>(wanted) - std::get<double>(found)) / scale;
-      verdict.largestError = std::max(verdict.largestError, error);
-      if (tolerance > 0 && error <= tolerance)
-        continue;
-    }
-    if (verdict.wrong++ == 0)
-      verdict.firstWrong = Comparison::Mismatch{index, wanted, found};
-  }
-  return verdict;
+void countWrong(Comparison &verdict, const Comparison::Mismatch &mismatch) {
+  if (verdict.wrong++ == 0 || mismatch.index < verdict.firstWrong->index)
+    verdict.firstWrong = mismatch;
 }
 
 } // namespace
 
+Options referenceOptions() { return {{"vectorizer", "none"}, {"fp", "strict"}}; }
+
 std::vector<Comparison> compareCalls(const Signature &signature, const CallResult &expected,
-                                     const CallResult &actual, double tolerance) {
+                                     const CallResult &actual,
+                                     const std::optional<Leeway> &leeway) {
+  const std::vector<Output> wanted = outputsOf(signature, expected);
+  const std::vector<Output> found = outputsOf(signature, actual);
   std::vector<Comparison> verdicts;
-  if (signature.result.kind != Kind::Void)
-    verdicts.push_back(compare(
-        {}, signature.result.kind, 1, [&](std::size_t) { return expected.result; },
-        [&](std::size_t) { return actual.result; }, tolerance));
-  for (const auto &[name, wanted] : expected.outputs) {
-    const Array &found = actual.outputs.at(name);
-    verdicts.push_back(compare(
-        name, wanted.kind(), wanted.size(),
-        [&](std::size_t index) { return elementAt(wanted, index); },
-        [&](std::size_t index) { return elementAt(found, index); }, tolerance));
+  std::vector<Deviation> deviations;
+  for (std::size_t output = 0; output < wanted.size(); ++output) {
+    Comparison &verdict = verdicts.emplace_back();
+    verdict.output = wanted[output].name;
+    verdict.kind = wanted[output].values.kind();
+    verdict.size = wanted[output].values.size();
+    verdict.isRelaxed = leeway.has_value();
+    for (std::size_t index = 0; index < verdict.size; ++index) {
+      const Value right = elementAt(wanted[output].values, index);
+      const Value got = elementAt(found.at(output).values, index);
+      if (identical(right, got))
+        continue;
+      ++verdict.different;
+      if (isFinite(right) && isFinite(got)) {
+        const double a = std::get<double>(right);
+        const double b = std::get<double>(got);
+        if (const double scale = std::max(std::abs(a), std::abs(b)); scale > 0)
+          verdict.largestError = std::max(verdict.largestError, std::abs(a - b) / scale);
+        if (leeway) {
+          deviations.push_back({output, index, a, b});
+          continue;
+        }
+      }
+      countWrong(verdict, {index, right, got});
+    }
   }
+  if (leeway)
+    for (const Deviation &each : leeway->unexplained(signature, wanted, std::move(deviations)))
+      countWrong(verdicts[each.output], {each.index, each.expected, each.actual, each.allowed});
   return verdicts;
 }
 

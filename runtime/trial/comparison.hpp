@@ -1,6 +1,9 @@
 // Compares what two builds of a kernel computed.
 #pragma once
 
+#include "runtime/trial/leeway.hpp"
+
+#include <lanewise/options.hpp>
 #include <lanewise/value.hpp>
 
 #include <cstddef>
@@ -10,9 +13,8 @@
 
 namespace lanewise {
 
-/// What `fp=relaxed` may change a float by, as a share of the largest finite magnitude in its
-/// array, or of 1 if that is larger.
-constexpr double relaxedTolerance = 2e-3;
+/// What turns a build into the one whose results count as right, on top of its own options.
+Options referenceOptions();
 
 /// The verdict on the result, or on one output array.
 struct Comparison {
@@ -20,25 +22,28 @@ struct Comparison {
   std::string output;
   Kind kind = Kind::Void;
   std::size_t size = 0;
-  /// How many values differ at all, and how many by more than the tolerance. Any two NaNs are
-  /// equal, and the two zeros are not.
+  bool isRelaxed = false;
+  /// How many values differ at all, and how many by more than is allowed. Any two NaNs are equal,
+  /// and the two zeros are not.
   std::size_t different = 0;
   std::size_t wrong = 0;
-  /// On the tolerance's scale, among floats that differ.
+  /// Among finite floats that differ, as a share of the larger of the two.
   double largestError = 0;
 
   struct Mismatch {
     std::size_t index;
     Value expected;
     Value actual;
+    /// The difference that rounding would explain.
+    double allowed = 0;
   };
   std::optional<Mismatch> firstWrong;
 
   [[nodiscard]] std::string name() const { return output.empty() ? "result" : output; }
 };
 
-/// Both calls must have had equal arguments. With a `tolerance` of zero, floats must be identical.
+/// Both calls must have had equal arguments. Without `leeway`, floats must be identical.
 std::vector<Comparison> compareCalls(const Signature &signature, const CallResult &expected,
-                                     const CallResult &actual, double tolerance);
+                                     const CallResult &actual, const std::optional<Leeway> &leeway);
 
 } // namespace lanewise

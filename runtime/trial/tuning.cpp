@@ -1,8 +1,10 @@
 // Engine::tune: the cost model proposes, and the clock decides.
 #include "jit/stopwatch.hpp"
 #include "runtime/engine_state.hpp"
+#include "runtime/option_table.hpp"
 #include "runtime/trial/comparison.hpp"
 #include "runtime/trial/guarded_array.hpp"
+#include "runtime/trial/isolated_call.hpp"
 #include "runtime/trial/measurement.hpp"
 
 #include <fmt/format.h>
@@ -84,12 +86,13 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
   const Artifact best =
       state_->renew(source, Format::Object, order, [&](const jit::Settings &given) {
         jit::Settings scalar = given;
-        scalar.pipeline.vectorizer = jit::Vectorizer::None;
-        scalar.pipeline.relaxed = false;
-        const BoundCall reference(load(buildArtifact(source, scalar, Format::Object)), name,
-                                  copies());
+        applyOptions(referenceOptions(), scalar);
+        const Module scalarModule = load(buildArtifact(source, scalar, Format::Object));
+        const BoundCall reference(scalarModule, name, copies());
         const CallResult expected = reference.invoke();
-        const double tolerance = given.pipeline.relaxed ? relaxedTolerance : 0;
+        const auto rerun = [&](const Arguments &near) {
+          return invokeIsolated({scalarModule, name, near}, expected.time);
+        };
 
         std::vector<Artifact> builds;
         std::vector<BoundCall> calls;
@@ -100,8 +103,11 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
           if (std::ranges::count(builds, artifact.code, &Artifact::code))
             continue;
           const Module module = load(builds.emplace_back(std::move(artifact)));
+          std::optional<Leeway> leeway;
+          if (given.pipeline.relaxed)
+            leeway.emplace(given, builds.back().code, arguments, rerun);
           const std::vector<Comparison> verdicts =
-              compareCalls(reference.signature(), expected, module.call(name, copies()), tolerance);
+              compareCalls(reference.signature(), expected, module.call(name, copies()), leeway);
           candidates.push_back(
               {describe(module.report()), {}, std::ranges::none_of(verdicts, &Comparison::wrong)});
           calls.emplace_back(module, name, calls.empty() ? copies() : calls.front().arguments());

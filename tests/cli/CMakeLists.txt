@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-add_executable(lanewise_cli_test cli_test.cpp)
+add_executable(lanewise_cli_test cli_test.cpp relaxed_check_test.cpp)
 add_dependencies(lanewise_cli_test lanewise_cli)
 target_include_directories(lanewise_cli_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanewise_cli_test

@@ -1,5 +1,4 @@
-// Runs the program through a shell, in a folder that has a copy of examples/.
-#include "tests/scratch_folder.hpp"
+#include "tests/cli/cli_fixture.hpp"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -13,35 +12,6 @@ using nlohmann::json;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-class Cli : public testing::Test {
-protected:
-  Cli() { std::filesystem::copy(LANEWISE_ROOT "/examples", folder.path() / "examples"); }
-
-  [[nodiscard]] ScratchFolder::Outcome shell(const std::string &commands) const {
-    return folder.shell("export XDG_CACHE_HOME=$PWD/cache\n"
-                        "lanewise() { '" LANEWISE_PROGRAM "' \"$@\"; }\n" +
-                        commands);
-  }
-
-  /// The standard output of a command that must succeed quietly.
-  [[nodiscard]] std::string output(const std::string &words) const {
-    const auto [status, out, err] = shell("lanewise " + words);
-    EXPECT_EQ(status, 0) << words;
-    EXPECT_EQ(err, "") << words;
-    return out;
-  }
-
-  /// The standard error of a command that must fail with `expected` and print no answer.
-  [[nodiscard]] std::string failure(int expected, const std::string &words) const {
-    const auto [status, out, err] = shell("lanewise " + words);
-    EXPECT_EQ(status, expected) << words;
-    EXPECT_EQ(out, "") << words;
-    return err;
-  }
-
-  ScratchFolder folder;
-};
 
 TEST_F(Cli, EveryExampleInTheHelpWorks) {
   for (const std::string command : {"", "run", "check", "bench", "explain", "compile"}) {
@@ -87,6 +57,26 @@ TEST_F(Cli, SavedArraysReadBack) {
   EXPECT_THAT(failure(1, "run examples/saxpy.c a=2 'x=[1]' --save x=x.npy"), HasSubstr("an input"));
   folder.write("y.npy", folder.read("y.npy").substr(0, 130));
   EXPECT_THAT(failure(1, "run examples/statistics.c sum x=@y.npy"), HasSubstr("not a valid .npy"));
+}
+
+TEST_F(Cli, SaveHeedsTheExtension) {
+  std::ignore = output("run examples/saxpy.c --save y=y.raw --save y=y.BIN a=2 'x=[1,2]'");
+  EXPECT_EQ(folder.read("y.raw"), std::string("\0\0\0\x40\0\0\x80\x40", 8));
+  EXPECT_EQ(output("run examples/statistics.c sum x=@y.BIN"), "result = 6\n");
+
+  folder.write("k.c", "void f(int y[1]) { __builtin_trap(); }");
+  folder.write("y.csv", "precious");
+  EXPECT_THAT(failure(1, "run k.c --tune --save y=y.csv"), HasSubstr("does not write .csv files"));
+  EXPECT_EQ(folder.read("y.csv"), "precious");
+  EXPECT_THAT(failure(1, "run k.c --save y=y.npy --save y=./y.npy"), HasSubstr("of its own"));
+}
+
+TEST_F(Cli, ReadsNumbersFromStandardInputOnce) {
+  folder.write("x.dat", "1.5\n2.5\n3.5\n4.5\n");
+  EXPECT_EQ(output("run examples/statistics.c sum x=@- < x.dat"), "result = 12\n");
+  EXPECT_EQ(shell("cat x.dat | lanewise run examples/statistics.c sum x=@- --tune=0.1").out,
+            "result = 12\n");
+  EXPECT_THAT(failure(1, "run examples/saxpy.c a=1 x=@- y=@- < x.dat"), HasSubstr("read already"));
 }
 
 TEST_F(Cli, FaultsExitWithOne) {

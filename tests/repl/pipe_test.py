@@ -1,5 +1,6 @@
 """The REPL with a script on its standard input."""
 
+import re
 import struct
 import subprocess
 import unittest
@@ -86,6 +87,34 @@ class Pipe(ServerTest):
                 output = self.repl(*lines, flags=flags, status=1)
                 self.assertIn("result = 3", output)
                 self.assertIn("'a' has the shape [2, 3]", output)
+
+    def test_a_file_is_read_as_the_type_of_its_use(self) -> None:
+        text, raw = self.scratch() / "x.dat", self.scratch() / "x.bin"
+        text.write_text("1.5 2.5\n")
+        raw.write_bytes(b"\0\0\x40\x40")
+        output = self.repl(
+            SUM,
+            "int first(const char *s) { return *s; }",
+            f"x = @{text}",
+            f"y = @{raw}",
+            f":save {text}",
+            "first(x)",
+            "sum(x=x)",
+            "sum(x=y)",
+        )
+        self.assertEqual(re.findall(r"result = (\S+)", output), ["49", "4", "3"])
+
+    def test_a_relaxed_check_tells_rounding_from_error(self) -> None:
+        output = self.repl(
+            SUM,
+            "float lossy(float x) { return (x + 1e8f) - 1e8f; }",
+            ":check sum(x=rand(20000,0.1,0.1))",
+            ":check lossy(2003)",
+            flags=("--fp=relaxed",),
+            status=1,
+        )
+        self.assertIn("result  close:", output)
+        self.assertIn("it is 2003, and the scalar code gives 2000", output)
 
     def test_long_arrays_are_abbreviated(self) -> None:
         self.assertIn(
