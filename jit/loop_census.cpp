@@ -196,9 +196,9 @@ LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
     for (const llvm::BasicBlock *block : loop.blocks)
       for (const llvm::Instruction &instruction : *block)
         if (const llvm::DebugLoc &at = instruction.getDebugLoc(); at && at.getLine())
-          if (unsigned &deepest = depths[placeOf(*at.get())]; deepest <= loop.depth) {
+          if (unsigned &deepest = depths[placeOf(*at)]; deepest <= loop.depth) {
             deepest = loop.depth;
-            bodies_[placeOf(*at.get())] = position;
+            bodies_[placeOf(*at)] = position;
           }
   }
 }

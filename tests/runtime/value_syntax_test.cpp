@@ -128,9 +128,7 @@ TEST_F(Files, AreTheirBytesForAParameterOfBytes) {
 TEST_F(Files, HoldNumbersAsText) {
   for (const char *text :
        {"1.5\n-2\n3e3\n4\n", "1.5 -2\n3000\t4", "\n  1.5\t\t-2 \n\t\n+3000\t4\t\n",
-        "\xef\xbb\xbf"
-        "1.5\r\n\r\n-2 3000\r\n4\r\n",
-        "1.5\r-2\r3000\r4\r"})
+        "\357\273\2771.5\r\n\r\n-2 3000\r\n4\r\n", "1.5\r-2\r3000\r4\r"})
     EXPECT_EQ(show(at("x.dat", text), many(Kind::Float32)), "float32 1.5 -2 3000 4") << text;
   EXPECT_EQ(show(at("x.txt", "1 2.500\n2 3.000\n"), many(Kind::Float64)), "float64 1 2.5 2 3");
   EXPECT_EQ(show(at("x.txt", "1.125 2 nan"), many(Kind::Float64)), "float64 1.125 2 nan");
