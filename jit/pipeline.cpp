@@ -139,6 +139,9 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
     passes.addPass(AlwaysInlinerPass());
     passes.addPass(GlobalDCEPass());
   } else if (options.vectorizer == Vectorizer::Llvm) {
+    builder.registerPeepholeEPCallback([&](FunctionPassManager &later, OptimizationLevel) {
+      later.addPass(vectorize::AvoidFaultsPass(*machine.getMCSubtargetInfo()));
+    });
     passes = builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3);
   } else {
     passes = ownPipeline(module, machine, options, report);

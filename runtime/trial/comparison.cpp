@@ -30,7 +30,7 @@ void countWrong(Comparison &verdict, const Comparison::Mismatch &mismatch) {
 
 } // namespace
 
-Options referenceOptions() { return {{"vectorizer", "none"}, {"fp", "strict"}}; }
+Options referenceOptions() { return {{"optimize", "off"}}; }
 
 std::vector<Comparison> compareCalls(const Signature &signature, const CallResult &expected,
                                      const CallResult &actual,

@@ -86,7 +86,8 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
   const Artifact best =
       state_->renew(source, Format::Object, order, [&](const jit::Settings &given) {
         jit::Settings scalar = given;
-        applyOptions(referenceOptions(), scalar);
+        // Unoptimized code would spend the budget.
+        applyOptions({{"vectorizer", "none"}, {"fp", "strict"}}, scalar);
         const Module scalarModule = load(buildArtifact(source, scalar, Format::Object));
         const BoundCall reference(scalarModule, name, copies());
         const CallResult expected = reference.invoke();

@@ -27,10 +27,13 @@ bool fencePairSum(Instruction &instruction, Destination /*destination*/) {
     return match(value, m_AddLike(m_Value(), m_Value()));
   };
   const auto moves = IsaPred<ShuffleVectorInst, FreezeInst>;
+  const auto movesOrAdds = [&](const Value *value) { return moves(value) || isSum(value); };
   bool changed = false;
-  if (swaps && leadsTo(shuffle, isSum, moves))
-    for (Use &operand : instruction.operands())
-      changed |= comesFrom(operand, isProduct, moves) && fence(operand);
+  // InstCombine moves a shuffle that follows the sum ahead of it.
+  for (Use &operand : instruction.operands())
+    changed |= swaps && comesFrom(operand, isProduct, movesOrAdds) &&
+               (leadsTo(shuffle, isSum, moves) || comesFrom(operand, isSum, moves)) &&
+               fence(operand);
   return changed;
 }
 

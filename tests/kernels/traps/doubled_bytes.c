@@ -1,5 +1,5 @@
-// Takes each of 32 computed bytes twice. With AVX-512, LLVM's back end may never finish that
-// shuffle. args: a[64]; b[64]; out[64]
+// Takes each of 32 computed bytes twice. LLVM's AVX-512 back end may never finish that shuffle.
+// args: a[64]; b[64]; out[64]
 #include <stdint.h>
 
 void doubled_bytes(const uint8_t *restrict a, const uint8_t *restrict b, uint8_t *restrict out) {

@@ -1,6 +1,5 @@
-// A masked merge of a bit field. LLVM's AVX-512 back end can commute the masked ternary logic
-// wrongly. args: n=300; flag[n]=rand(0,1); field[n]=rand(0,2**32-1); word[n]=rand(0,2**32-1);
-// out[n]
+// A masked merge of a bit field. LLVM's AVX-512 back end can get its ternary logic wrong.
+// args: n=300; flag[n]=rand(0,1); field[n]=rand(0,2**32-1); word[n]=rand(0,2**32-1); out[n]
 #include <stddef.h>
 #include <stdint.h>
 
