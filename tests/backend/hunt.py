@@ -1,6 +1,7 @@
 """Compares random kernels that are aimed at LLVM's back end with GCC's code at -O0."""
 
 import argparse
+import os
 import re
 import sys
 from collections import Counter
@@ -11,7 +12,7 @@ from itertools import product
 from pathlib import Path
 
 from generator import Kernel, generate
-from routes import LEVELS, ROUTES, BadKernel, Route, failures_of, source_of
+from routes import BOCHS, LEVELS, ROUTES, BadKernel, Route, failures_of, source_of
 
 BATCH = 200
 
@@ -59,6 +60,9 @@ def main() -> int:
     build = options.build.resolve()
     routes = [Route(name, cpu, tuple(options.skip_workaround))
               for name, cpu in product(options.route or ROUTES, options.cpu or LEVELS)]
+    if not BOCHS.exists() and any(route.is_emulated for route in routes):
+        print("Skipped, because Bochs is not installed; ./dev peers installs it.")
+        return 1 if os.environ.get("LANEWISE_NO_SKIP") else 77
     end = options.first + options.count
 
     def run(start: int) -> tuple[Route, int, int]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from generator import Kernel
 
 HERE = Path(__file__).resolve().parent
+BOCHS = HERE.parents[1] / "build-bochs/bochs"
 ROUTES = ["jit", "plugin", "ir"]
 # What each level needs beyond the one before, in the words of /proc/cpuinfo.
 LEVELS = {"x86-64": "sse2", "x86-64-v2": "sse4_2", "x86-64-v3": "avx2", "x86-64-v4": "avx512vl",
@@ -21,7 +22,7 @@ class Broken(Exception):
 
 
 class BadKernel(Exception):
-    """GCC cannot compile the kernels."""
+    """GCC cannot compile or link the kernels."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class Batch:
                               capture_output=True, errors="replace")
         if done.returncode:
             errors = [line for line in done.stderr.splitlines() if "warning" not in line]
-            raise Broken(f"{Path(words[0]).name} ends with {done.returncode} "
-                         + "\n".join(errors[:12]))
+            kind = BadKernel if words[0] == "gcc" else Broken
+            raise kind("\n".join([f"{Path(words[0]).name} ends with {done.returncode}", *errors[:9]]))
         return done.stdout
 
     def emit(self, form: str, file: str) -> None:
@@ -99,10 +100,7 @@ def failures_of(build: Path, route: Route, kernels: list[Kernel]) -> dict[str, s
     batch = Batch(build, route, folder, len(kernels))
     try:
         (folder / "kernels.c").write_text(source_of(kernels))
-        try:
-            batch.run("gcc", "-O0", "-w", f"-I{HERE}", "-c", "kernels.c", "-o", "reference.o")
-        except Broken as error:
-            raise BadKernel(error) from None
+        batch.run("gcc", "-O0", "-w", f"-I{HERE}", "-c", "kernels.c", "-o", "reference.o")
         return dict(line.split(" ", 1) for line in batch.differences().splitlines())
     except Broken as error:
         if len(kernels) == 1:
