@@ -22,6 +22,10 @@ bool staysInBlock(const Instruction &instruction) {
 } // namespace
 
 void isolateInstructions(Module &module) {
+  // Dead code is still there, and may name symbols that the optimized code does without.
+  for (GlobalObject &object : module.global_objects())
+    if (object.isDeclaration() && !object.getName().starts_with("llvm.") && !object.isThreadLocal())
+      object.setLinkage(GlobalValue::ExternalWeakLinkage);
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;

@@ -73,11 +73,15 @@ class Body:
     def relation(self) -> str:
         return self.pick("==", "!=", "<", "<=", ">", ">=")
 
+    def counter_test(self) -> str:
+        """In a loop of known length this is a constant mask, perhaps with a whole register off."""
+        return self.pick(f"(i & {1 << self.between(0, 4)}) == 0", f"i < {self.between(1, 17)}",
+                         f"i < {self.pick(4, 8)}", f"i % {self.between(3, 8)} < 2",
+                         f"(int)i & {self.pick(1, 3, 7)}", f"i % 16 == {self.between(0, 9)}")
+
     def test(self) -> str:
-        if self.chance(0.2):
-            return self.pick(f"(i & {1 << self.between(0, 4)}) == 0", f"i < {self.between(1, 17)}",
-                             f"i % {self.between(3, 8)} < 2", f"(int)i & {self.pick(1, 3, 7)}",
-                             f"i == {self.between(0, 9)}")
+        if self.chance(0.15):
+            return self.counter_test()
         x = self.among(self.values) if self.chance(0.5) else self.input(self.among(INTEGERS))
         if x.type.is_float or self.chance(0.4):
             return f"{x} {self.relation()} {self.operand(x)}"
@@ -92,5 +96,7 @@ class Body:
         text = f"({self.test()})"
         while self.chance(0.3):
             text = f"(!!{text} {self.pick('&', '&&', '|', '||', '^')} !!({self.test()}))"
+        if self.chance(0.25):
+            text = f"({self.counter_test()} {self.pick('&&', '&&', '||')} {text})"
         self.conditions.append(text)
         return text

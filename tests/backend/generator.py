@@ -112,10 +112,16 @@ class Writer:
             condition = body.condition()
             body.lines.append(body.pick(f"if {condition.join('()')} {array}[{kept}++] = {x};",
                                         f"{array}[{kept}] = {x}; {kept} += !!{condition};"))
+        elif form == 2:
+            # The old value is read ahead of the store, and used after it.
+            slot, condition = self.places(x.type, is_written=True)[0], body.condition()
+            old = body.let(x.type, f"{condition} ? ({x.type}){slot} : {body.operand(x)}")
+            body.lines.append(f"if ({condition}) {slot} = {x};")
+            body.lines.append(f"{self.places(x.type, is_written=True)[0]} = {old};")
         else:
             narrows = not x.type.is_float and body.chance(0.25)
             places = self.places(body.among(INTEGERS) if narrows else x.type, is_written=True)
-            guard = f"if ({body.condition()}) " if form <= 4 else ""
+            guard = f"if ({body.condition()}) " if form <= 5 else ""
             alike = [each for each in body.values if each.type.is_float == x.type.is_float]
             for index, place in enumerate(body.random.sample(places, len(places))):
                 if index == 0 or body.chance(0.75):
@@ -137,13 +143,14 @@ class Writer:
             return ""
         # Vectors of many registers take long to compile, and only repeat the code of one.
         widest = max(value.type.bits for value in body.values)
-        width = body.among([lanes for lanes in (2, 4, 8, 8, 16, 16, 32, 64) if lanes * widest <= 1024])
+        widths = [lanes for lanes in (2, 4, 8, 8, 16, 16, 32, 64) if lanes * widest <= 1024]
+        width = self.steps if self.steps in widths else body.among(widths)
         tail = "enable" if body.chance(0.5 if self.steps else 0.25) else "disable"
         return f"LOOP({width}, {body.pick(1, 1, 1, 1, 2)}, {tail})"
 
     def loop(self) -> list[str]:
-        if self.body.chance(0.35):
-            self.steps = self.body.between(2, 35)
+        if self.body.chance(0.45):
+            self.steps = self.body.pick(8, 16, self.body.between(2, 35), self.body.between(2, 35))
         step = self.scalar_step()
         return [self.pragma(), f"for (size_t i = 0; i < {self.steps or 'n'}; i++) {{", *step, "}"]
 
@@ -166,12 +173,13 @@ class Writer:
         for _ in range(body.between(1, 4)):
             type, x = vectors.step(type, x)
         target = place(type, is_written=True)
-        if body.chance(0.2):
+        if body.chance(0.2) and not type.is_float:
             # One lane changes in memory, and the old vector is still read.
-            old = self.array(Array(str(type), type, 1, True))
+            total = self.array(Array("u64", Type("u", 64), 1, True))
+            self.before.append(f"{type.wrapping} total = p;")
             body.lines += [f"{type} old = {target}[{vectors.lane()}];",
-                           f"{target}[{vectors.lane()}] = {x}[{vectors.lane()}];",
-                           f"{old}[i] = old;"]
+                           f"{target}[{vectors.lane()}] = {x}[{vectors.lane()}];", "total += old;"]
+            self.after.append(f"{total}[0] = total;")
         else:
             body.lines.append(f"{target} = {x};")
         return ["ROLLED", f"for (size_t i = 0; i < {self.steps}; i++) {{", *body.lines, "}"]

@@ -119,8 +119,10 @@ def product(body: Body, x: Value, wide: Type) -> str:
 
 
 def high_product(body: Body, x: Value) -> Value:
+    if body.chance(0.5):
+        x = body.let(Type(body.pick("i", "i", "u"), 16), str(x))
     wide = wider(body, x.type)
-    k = body.pick(x.type.bits, x.type.bits - 1, body.count(wide.bits), body.count(wide.bits))
+    k = body.pick(x.type.bits, x.type.bits - 1, wide.bits // 2, body.count(wide.bits))
     text = product(body, x, wide)
     if body.chance(0.3):
         text = f"({wide})({text} + (({wide.wrapping})1 << {k - 1}))"
@@ -205,9 +207,12 @@ def masked(body: Body, x: Value) -> Value:
 
 
 def masked_read(body: Body, x: Value) -> Value:
-    other = body.pick(str(x), body.constant(x.type), f"({x.type})0")
-    loaded = body.let(x.type, f"{body.condition()} ? ({x.type})({body.read(x.type)}) : {other}")
-    return body.let(x.type, f"{x} + {loaded}" if x.type.is_float else f"{x} ^ {loaded}")
+    condition = body.condition()
+    for _ in range(body.between(1, 2)):
+        other = body.pick(str(x), body.constant(x.type), f"({x.type})0")
+        loaded = body.let(x.type, f"{condition} ? ({x.type})({body.read(x.type)}) : {other}")
+        x = body.let(x.type, f"{x} + {loaded}" if x.type.is_float else f"{x} ^ {loaded}")
+    return x
 
 
 INTEGER_IDIOMS: list[Idiom] = [

@@ -74,7 +74,7 @@ class Vectors:
             f"({name})({x} {body.relation()} {y})"))
 
     def step(self, type: Type, x: str) -> tuple[Type, str]:
-        body, form = self.body, self.body.between(0, 8)
+        body, form = self.body, self.body.between(0, 9)
         if form <= 1:
             y = body.pick(x, f"({self.name_of(type)}){{0}}", self.operand(type))
             return type, self.shuffled(type, x, y, self.order())
@@ -98,7 +98,26 @@ class Vectors:
             copy, lane = self.let(type, x), self.lane()
             body.lines.append(f"{copy}[{lane}] = {self.input(type)}[{self.lane()}];")
             return type, copy
+        if form == 6 and self.lanes <= 16 and not type.is_float:
+            return self.wide_product(x)
         return type, self.lane_wise(type, x)
+
+    def wide_product(self, x: str) -> tuple[Type, str]:
+        """Of 16-bit factors: some of its bits, or the sums of its pairs in some order."""
+        body = self.body
+        short = Type(body.pick("i", "i", "u"), 16)
+        wide = Type(short.kind, body.pick(32, 64))
+        factors = [self.converted(x, short), self.operand(short)]
+        product = self.let(wide, " * ".join(self.converted(each, wide) for each in factors))
+        if wide.bits == 64 or body.chance(0.3):
+            return short, self.converted(f"{product} >> {body.count(wide.bits)}", short)
+        half, flip = self.lanes // 2, body.pick(0, 1, 1, 2)
+        order = [2 * ((k ^ flip) % half) for k in range(half)]
+        halves = [f"(VECTOR(u32, {half}))__builtin_shufflevector({product}, {product}, "
+                  + ", ".join(str(k + odd) for k in order) + ")" for odd in (0, 1)]
+        body.lines.append(f"VECTOR(u32, {half}) sums{self.count} = {' + '.join(halves)};")
+        sums = f"sums{self.count}"
+        return wide.unsigned, self.shuffled(wide.unsigned, sums, sums, list(range(self.lanes)))
 
     def lane(self) -> str:
         return self.body.pick(str(self.body.between(0, self.lanes - 1)),
