@@ -2,6 +2,7 @@
 
 #include "jit/loop_tags.hpp"
 #include "jit/pass_limit.hpp"
+#include "jit/relaxed_floats.hpp"
 #include "jit/simplification.hpp"
 #include "jit/stages.hpp"
 #include "jit/unoptimized.hpp"
@@ -14,9 +15,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/Operator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
@@ -27,19 +26,6 @@ using namespace llvm;
 
 namespace lanewise::jit {
 namespace {
-
-/// Everything that fast math allows, except to assume that there is no NaN and no infinity.
-struct RelaxFloatsPass : PassInfoMixin<RelaxFloatsPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
-    FastMathFlags relaxed = FastMathFlags::getFast();
-    relaxed.setNoNaNs(false);
-    relaxed.setNoInfs(false);
-    for (Instruction &instruction : instructions(function))
-      if (isa<FPMathOperator>(instruction))
-        instruction.setFastMathFlags(relaxed);
-    return PreservedAnalyses::allInSet<CFGAnalyses>();
-  }
-};
 
 /// Of glibc's libmvec, only the x86-64 functions are known.
 bool usesVectorMath(const TargetMachine &machine, const PipelineOptions &options) {
