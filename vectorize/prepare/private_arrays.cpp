@@ -41,7 +41,13 @@ public:
       : array_(array), bytes_(bytes), loops_(loops) {}
 
   bool run() {
-    if (!visit({&array_, {}, APInt(64, 0)}) || varying_.empty() || !home_ || !home_->isInnermost())
+    if (!visit({&array_, {}, APInt(64, 0)}) || varying_.empty())
+      return false;
+    // The array of a pragma's clause is made ahead of its loop.
+    if (Loop *loop = loops_.getLoopFor(varying_.front().access->getParent());
+        loop && loop->isAnnotatedParallel())
+      home_ = loop;
+    if (!home_ || !home_->isInnermost())
       return false;
     // Each place that an access may have costs a compare and a select.
     constexpr std::int64_t maxPlaces = 16;

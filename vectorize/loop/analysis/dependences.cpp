@@ -10,10 +10,13 @@
 #include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionDivision.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include <numeric>
@@ -24,12 +27,31 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// Whether the access may be to a variable of this function. Under a pragma, each iteration may be
+/// meant to have a copy of that, though the IR has only one.
+bool mayBeLocal(const Recipe *access) {
+  const Instruction *origin = access->details.origin;
+  SmallVector<const Value *, 4> objects;
+  getUnderlyingObjects(getLoadStorePointerOperand(origin), objects, nullptr, /*MaxLookup=*/0);
+  const auto isEscapedLocal = [](const Instruction &local) {
+    return isa<AllocaInst>(local) && PointerMayBeCaptured(&local, /*ReturnCaptures=*/false);
+  };
+  return any_of(objects, [&](const Value *object) {
+    return isa<AllocaInst>(object) || (!isa<Argument, Constant>(object) &&
+                                       any_of(instructions(origin->getFunction()), isEscapedLocal));
+  });
+}
+
 class DependenceTest {
 public:
   explicit DependenceTest(LoopPlan &plan)
       : plan_(plan), evolution_(plan.analyses.evolution), aliases_(plan.analyses.aliases),
-        tags_(plan.loop.getBlocks()) {
+        tags_(plan.loop.getBlocks()), isParallel_(plan.loop.isAnnotatedParallel()) {
     aliases_.enableCrossIterationMode();
+    if (isParallel_)
+      for (Recipe *access : make_first_range(plan.accesses))
+        if (mayBeLocal(access))
+          locals_.insert(access);
   }
 
   void test(Recipe *first, Recipe *second) {
@@ -50,7 +72,7 @@ public:
     }
     const bool alwaysMeet = a.pointer == b.pointer || (a.packing && b.packing && sameObject);
     // A pragma can vouch for different iterations, but says nothing about one and the same.
-    if (plan_.loop.isAnnotatedParallel()) {
+    if (isParallel_ && !(locals_.contains(first) && locals_.contains(second))) {
       addEdges(0, 0, /*isCertain=*/false);
       return;
     }
@@ -181,6 +203,8 @@ private:
   ScalarEvolution &evolution_;
   BatchAAResults aliases_;
   LastingTags tags_;
+  bool isParallel_;
+  SmallPtrSet<const Recipe *, 8> locals_;
   GuardedPair pair_{};
 };
 
