@@ -9,6 +9,7 @@
 #include "vectorize/loop/loop_vectorizer.hpp"
 #include "vectorize/negate/negator.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
+#include "vectorize/quiet/quiet_vectors.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
@@ -64,6 +65,8 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
     late.addPass(vectorize::NegatorPass(target, report.rewrites));
   if (isOwn && options.combineShuffles)
     late.addPass(vectorize::ShuffleCombinerPass(target, report.rewrites));
+  if (isOwn)
+    late.addPass(vectorize::QuietVectorsPass(target));
   ModulePassManager passes = simplification(
       module, cpu, {.reshapesLoops = widens, .unrollsNests = packs && !options.loop.width});
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));

@@ -8,6 +8,7 @@
 #include "vectorize/prepare/carry_chosen_load.hpp"
 #include "vectorize/prepare/merge_stores.hpp"
 #include "vectorize/prepare/reshape_loops.hpp"
+#include "vectorize/quiet/quiet_vectors.hpp"
 #include "vectorize/shuffle/shuffle_combiner.hpp"
 #include "vectorize/slp/slp_vectorizer.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
@@ -134,6 +135,13 @@ template <typename Pass> struct StraightLinePass : PassInfoMixin<StraightLinePas
   const char *label;
 };
 
+struct QuietPass : PassInfoMixin<QuietPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    const auto target = targetOf(function);
+    return target ? QuietVectorsPass(*target).run(function, analyses) : PreservedAnalyses::all();
+  }
+};
+
 constexpr const char *slpName = "lanewise-slp";
 constexpr const char *shuffleName = "lanewise-shuffle";
 constexpr const char *negateName = "lanewise-negate";
@@ -147,6 +155,8 @@ bool addPass(StringRef name, FunctionPassManager &passes) {
     passes.addPass(StraightLinePass<ShuffleCombinerPass>(shuffleName));
   else if (name == negateName)
     passes.addPass(StraightLinePass<NegatorPass>(negateName));
+  else if (name == "lanewise-quiet")
+    passes.addPass(QuietPass());
   else
     return false;
   return true;
@@ -200,6 +210,7 @@ void registerPasses(PassBuilder &builder) {
         FunctionPassManager last;
         addPass(negateName, last);
         addPass(shuffleName, last);
+        last.addPass(QuietPass());
         // With -flto or -emit-llvm, another program takes over from here.
         last.addPass(WorkaroundsPass(Destination::Elsewhere));
         passes.addPass(createModuleToFunctionPassAdaptor(std::move(last)));

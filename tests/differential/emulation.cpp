@@ -131,6 +131,17 @@ std::string define(const std::string &name, std::span<const Vector> types,
                      types[0].spelling(), name, fmt::join(parameters, ", "), body);
 }
 
+/// Of the comparisons, only the quiet `<` and `<=`, whose codes are 17 and 18.
+std::string defineComparison(const std::string &name, std::span<const Vector> types) {
+  return fmt::format("define internal {0} @emulated.{2}({1} %a, {1} %b, i32 %code, {0} %mask, "
+                     "i32 %rounding) noinline {{\n"
+                     "switch i32 %code, label %other [i32 17, label %lt i32 18, label %le]\n"
+                     "lt:\n%less = fcmp olt {1} %a, %b\n%x = and {0} %less, %mask\nret {0} %x\n"
+                     "le:\n%most = fcmp ole {1} %a, %b\n%y = and {0} %most, %mask\nret {0} %y\n"
+                     "other:\nret {0} zeroinitializer\n}}",
+                     types[0].spelling(), types[1].spelling(), name);
+}
+
 std::string callModel(std::string_view name, std::span<const Vector> types) {
   const auto *instruction = std::ranges::find_if(
       instructions, [&](const Instruction &known) { return name.starts_with(known.name); });
@@ -231,8 +242,11 @@ Module compileEmulated(Engine engine, const std::string &ir) {
       const std::vector<Vector> types = typesIn(line);
       const std::string name = parts[2];
       const bool isMath = parts[1] == "_ZGVeN";
-      line = isMath ? define("_ZGVeN" + name, types, splitMathCall(name, types))
-                    : define("emulated." + name, types, callModel(name, types));
+      if (name.starts_with("mask.cmp."))
+        line = defineComparison(name, types);
+      else
+        line = isMath ? define("_ZGVeN" + name, types, splitMathCall(name, types))
+                      : define("emulated." + name, types, callModel(name, types));
       if (isMath && ir.find(halfOf(name, types) + '(') == std::string::npos) {
         const std::vector halves(types.size() - 1,
                                  Vector{types[0].lanes / 2, types[0].lane}.spelling());

@@ -100,6 +100,8 @@ Lane ofIntrinsic(const IntrinsicInst &call, ArrayRef<APInt> in) {
     return unless(in[1].isOne() && in[0].isMinSignedValue(), in[0].abs());
   case Intrinsic::fabs:
     return abs(asFloat(in[0])).bitcastToAPInt();
+  case Intrinsic::arithmetic_fence:
+    return in[0];
   case Intrinsic::fmuladd: {
     APFloat sum = asFloat(in[0]);
     sum.fusedMultiplyAdd(asFloat(in[1]), asFloat(in[2]), APFloat::rmNearestTiesToEven);

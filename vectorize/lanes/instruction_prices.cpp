@@ -3,6 +3,7 @@
 #include "vectorize/lanes/lane_map.hpp"
 #include "vectorize/lanes/move_prices.hpp"
 #include "vectorize/lanes/signs.hpp"
+#include "vectorize/target/float_risks.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -18,6 +19,8 @@ constexpr double integerPrice = 0.8;
 constexpr double loadPrice = 0.7;
 constexpr double storePrice = 1.3;
 constexpr double constantPrice = 0.4;
+/// The shuffle that fills a partial vector often merges with a load or with another shuffle.
+constexpr double paddingPrice = 0.3;
 constexpr double callPrice = 25;
 
 unsigned bitsOf(const Value *value) { return value->getType()->getScalarSizeInBits(); }
@@ -36,7 +39,8 @@ public:
       : instruction_(instruction), target_(target), bits_(bitsOf(&instruction)) {}
 
   double run() const {
-    if (isa<PHINode, GetElementPtrInst, FreezeInst>(instruction_))
+    if (isa<PHINode, GetElementPtrInst, FreezeInst>(instruction_) ||
+        match(&instruction_, m_Intrinsic<Intrinsic::arithmetic_fence>()))
       return 0;
     if (isa<LoadInst>(instruction_))
       return loadPrice * pieces(&instruction_);
@@ -55,7 +59,7 @@ public:
       return use->getType()->isVectorTy() && isa<Constant>(use) && !match(use.get(), m_Zero()) &&
              !(instruction_.isShift() && cast<Constant>(use)->getSplatValue(true));
     });
-    return priceVector() + (readsConstant ? constantPrice : 0);
+    return priceVector() + (readsConstant ? constantPrice : 0) + pricePadding();
   }
 
 private:
@@ -74,6 +78,20 @@ private:
     const int parts = popcount(size % target_.vectorBits);
     const unsigned whole = size / target_.vectorBits;
     return std::max<double>(1, whole + parts + (parts > 1 ? 0.5 * (parts - 1) : 0));
+  }
+
+  /// Where a partial vector enters float arithmetic, it is filled with copies of its lanes.
+  double pricePadding() const {
+    if (riskOf(instruction_) == FloatRisk::None)
+      return 0;
+    return paddingPrice * count_if(instruction_.operands(), [&](const Use &input) {
+             if (widthOf(input) == 1 || isa<Constant>(input))
+               return false;
+             const LaneMap lanes = traceLanes(input);
+             const bool isPartial = lanes.size() * bitsOf(input) < leastFloatBits(target_) ||
+                                    is_contained(lanes, Lane{});
+             return isPartial && none_of(sourcesOf(lanes), isLanewise);
+           });
   }
 
   /// Multiply-adds have a form for each sign.

@@ -4,6 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsAArch64.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -144,6 +146,10 @@ private:
       for (auto [index, argument] : enumerate(arguments))
         call->setArgOperand(index, argument);
       call->dropUBImplyingAttrsAndMetadata();
+      // Out of its branch, a math function would raise flags for an idle lane.
+      if (recipe.parent()->is(Op::If) && call->hasFnAttr(Attribute::Speculatable))
+        ir_.CreateCall(InlineAsm::get(FunctionType::get(ir_.getVoidTy(), false), "", "",
+                                      /*hasSideEffects=*/true));
       return ir_.Insert(call);
     }
     const SmallVector<Type *> parameters(arguments.size(), recipe.type());
@@ -164,10 +170,35 @@ private:
                                                    ConstantInt::getSigned(wide, scale)));
   }
 
-  Value *emitOpaque(Value *pointer) {
-    auto *type = FunctionType::get(pointer->getType(), {pointer->getType()}, false);
+  Value *emitOpaque(Value *value) {
+    auto *type = FunctionType::get(value->getType(), {value->getType()}, false);
     return ir_.CreateCall(InlineAsm::get(type, "", "=r,0,~{memory}", /*hasSideEffects=*/true),
-                          {pointer});
+                          {value});
+  }
+
+  bool isArm() const { return ir_.GetInsertBlock()->getModule()->getTargetTriple().isAArch64(); }
+
+  Value *emitFloatState(bool isControl) {
+    if (isArm())
+      return ir_.CreateTrunc(
+          ir_.CreateIntrinsic(isControl ? Intrinsic::aarch64_get_fpcr : Intrinsic::aarch64_get_fpsr,
+                              {}),
+          ir_.getInt32Ty());
+    Value *slot = emitScratch(4);
+    ir_.CreateIntrinsic(Intrinsic::x86_sse_stmxcsr, {slot});
+    return ir_.CreateLoad(ir_.getInt32Ty(), slot);
+  }
+
+  Value *emitSetFloatState(Value *flags, Value *witness) {
+    // LLVM moves float operations freely, but not past a use of their results.
+    if (!isa<Constant>(witness))
+      emitOpaque(witness);
+    if (isArm())
+      return ir_.CreateIntrinsic(Intrinsic::aarch64_set_fpsr,
+                                 {ir_.CreateZExt(flags, ir_.getInt64Ty())});
+    Value *slot = emitScratch(4);
+    ir_.CreateStore(flags, slot);
+    return ir_.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, {slot});
   }
 
   Value *emitScratch(std::int64_t bytes) {
@@ -242,6 +273,10 @@ private:
       return emitConstants(cast<Constant>(in[0]));
     case Op::Copy:
       return ir_.CreateMemCpy(in[0], Align(1), in[1], Align(1), in[2]);
+    case Op::FloatState:
+      return emitFloatState(recipe.details.code == 1);
+    case Op::SetFloatState:
+      return emitSetFloatState(in[0], in[1]);
     case Op::Splat:
       return ir_.CreateVectorSplat(recipe.width(), in[0]);
     case Op::Shuffle:

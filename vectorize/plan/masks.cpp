@@ -24,6 +24,13 @@ public:
     return tables_[mask] = table;
   }
 
+  Table of(const Conjunction &literals) {
+    Table table = Table().set();
+    for (const auto [condition, inverted] : literals)
+      table &= inverted ? ~of(condition) : of(condition);
+    return table;
+  }
+
   bool overflowed() const { return conditions_ > maxConditions; }
 
 private:
@@ -93,8 +100,16 @@ bool coverAll(ArrayRef<Recipe *> masks) {
   return covered.all() && !tables.overflowed();
 }
 
-SmallVector<Literal, 4> conjunctsOf(Literal whole) {
-  SmallVector<Literal, 4> found;
+bool coverAll(ArrayRef<Conjunction> cases, const Conjunction &premise) {
+  TruthTables tables;
+  TruthTables::Table covered = ~tables.of(premise);
+  for (const Conjunction &literals : cases)
+    covered |= tables.of(literals);
+  return covered.all() && !tables.overflowed();
+}
+
+Conjunction conjunctsOf(Literal whole) {
+  Conjunction found;
   addConjuncts(whole, found);
   return found;
 }

@@ -20,9 +20,17 @@ bool coverAll(llvm::ArrayRef<Recipe *> masks);
 struct Literal {
   Recipe *condition;
   bool inverted = false;
+
+  bool operator==(const Literal &) const = default;
 };
 
-/// The literals that together make up `whole`, in the order of evaluation.
-llvm::SmallVector<Literal, 4> conjunctsOf(Literal whole);
+/// Literals that all hold, in the order of evaluation.
+using Conjunction = llvm::SmallVector<Literal, 4>;
+
+/// The literals that together make up `whole`.
+Conjunction conjunctsOf(Literal whole);
+
+/// Whether one of the cases holds wherever `premise` does.
+bool coverAll(llvm::ArrayRef<Conjunction> cases, const Conjunction &premise);
 
 } // namespace lanewise::vectorize

@@ -63,6 +63,8 @@ constexpr auto table = std::to_array<OpInfo>({
     {"scratch", Memory, 0, 0},
     {"constants", LaneWise, 1, 0},
     {"copy", Memory, 3, 0},
+    {"float-state", Memory, 0, 0},
+    {"set-float-state", Memory, 2, 0},
     {"splat", Permute, 1, 0},
     {"shuffle", Permute, 2, 0},
     {"extract", Permute, 2, 0},

@@ -77,6 +77,10 @@ enum class Op : std::uint8_t {
   Constants,
   /// (to, from, bytes)
   Copy,
+  /// The CPU's register of float flags; with a `code` of one, the register that enables traps.
+  FloatState,
+  /// (flags, witness) Writes the former, once the witness is computed.
+  SetFloatState,
 
   Splat,
   /// (first, second) Lanes picked from both by constant numbers.

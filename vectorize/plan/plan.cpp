@@ -154,7 +154,7 @@ void Plan::prune(ArrayRef<Recipe *> kept) {
   BitVector needed(size_);
   SmallVector<Recipe *, 32> pending(kept);
   for (Recipe *recipe : recipes)
-    if (is_contained({Op::Store, Op::Copy, Op::Yield}, recipe->op()))
+    if (is_contained({Op::Store, Op::Copy, Op::SetFloatState, Op::Yield}, recipe->op()))
       pending.push_back(recipe);
   while (!pending.empty()) {
     Recipe *recipe = pending.pop_back_val();

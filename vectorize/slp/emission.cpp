@@ -8,6 +8,7 @@
 #include "vectorize/slp/emission.hpp"
 
 #include "vectorize/lanes/assemble.hpp"
+#include "vectorize/quiet/arms.hpp"
 #include "vectorize/target/vector_math.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -216,6 +217,15 @@ Value *Emission::emitOperation(const Pack &pack, unsigned first, unsigned count)
   }
   if (pack.kind == Pack::Kind::PairSum)
     return sumPairs(operands[0], operands[1]);
+  for (const unsigned arm : seq(1U, isa<SelectInst>(main) ? 3U : 1U)) {
+    SmallPtrSet<Value *, 8> own;
+    for (const Slot &slot : slots)
+      if (const auto *select = dyn_cast_or_null<SelectInst>(slot.scalar))
+        for (Instruction *scalar : computedOnlyFor(select->getOperandUse(arm)))
+          if (const auto made = charges_.find(graph_.owners.lookup(scalar)); made != charges_.end())
+            own.insert_range(made->second);
+    operands[arm] = quietArm(draft_.ir(), operands[arm], operands[0], /*taken=*/arm == 1, own);
+  }
 
   Value *vector = nullptr;
   const auto overlay = [&](auto takes, auto make) {

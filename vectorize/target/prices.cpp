@@ -1,4 +1,5 @@
 #include "vectorize/target/prices.hpp"
+#include "vectorize/target/float_risks.hpp"
 
 #include <llvm/ADT/SmallSet.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -27,6 +28,8 @@ public:
     const auto isVector = [](const Recipe *value) { return value->type()->isVectorTy(); };
     if (recipe_.kind() == OpKind::Structure || recipe_.kind() == OpKind::Cycle)
       return priceStructure();
+    if (recipe_.is(Intrinsic::arithmetic_fence))
+      return {};
     if (recipe_.kind() == OpKind::Memory)
       return priceMemory();
     if (recipe_.is(Op::Call))
@@ -118,7 +121,7 @@ private:
   }
 
   Price priceMemory() const {
-    if (recipe_.is(Op::Copy))
+    if (is_contained({Op::Copy, Op::FloatState, Op::SetFloatState}, recipe_.op()))
       return {{.stall = 15}};
     if (!recipe_.is(Op::Load) && !recipe_.is(Op::Store))
       return {};
@@ -261,7 +264,8 @@ private:
     if (target_.maskRegisters)
       return simple(recipe_.operand(1)->kind() == OpKind::Binary ? 0.25 : 1, 1);
     const double resizes = heldBits(condition) == recipe_.bits() ? 0 : 1;
-    return each(&recipe_, target_.neon || recipe_.operand(2)->isZero() ? 1 : 2, resizes, 0, 1.5);
+    const bool isBitwise = recipe_.operand(2)->isZero() || recipe_.operand(2)->isAllOnes();
+    return each(&recipe_, target_.neon || isBitwise ? 1 : 2, resizes, 0, 1.5);
   }
 
   Price priceArithmetic() const {
@@ -364,6 +368,14 @@ private:
     case Intrinsic::lrint:
     case Intrinsic::llrint:
       return simple(5, 6);
+    case x86_sse_cmp_ps:
+    case x86_sse2_cmp_pd:
+    case x86_avx_cmp_ps_256:
+    case x86_avx_cmp_pd_256:
+      return {}; // The test of the result's sign stands for it, and is no instruction.
+    case x86_avx512_mask_cmp_ps_512:
+    case x86_avx512_mask_cmp_pd_512:
+      return each(recipe_.operand(0), 1, 0, 0, 3);
     case x86_avx512_mask_compress:
     case x86_avx512_mask_expand:
       return each(&recipe_, 0, 2, 0, 6);
@@ -392,7 +404,12 @@ unsigned registersFor(const Recipe &value, const TargetDescription &target) {
 }
 
 Price priceOf(const Recipe &recipe, const TargetDescription &target) {
-  return Pricer(recipe, target).run();
+  Price price = Pricer(recipe, target).run();
+  // Floats that fill only part of a register are padded, about once for each operation.
+  if (riskOf(recipe) != FloatRisk::None && recipe.width() > 1 &&
+      recipe.width() * recipe.operand(0)->bits() < leastFloatBits(target))
+    price.usage += Usage{.instructions = 1, .shuffle = 1};
+  return price;
 }
 
 } // namespace lanewise::vectorize

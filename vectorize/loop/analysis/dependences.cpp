@@ -7,6 +7,7 @@
 //     rows      a[i * n + k]    each lane's bytes fit within its stride
 //     columns   a[k * n + i]    inner steps are multiples of a pitch that a step's lanes fit within
 #include "vectorize/loop/analysis/dependences.hpp"
+#include "vectorize/loop/lower/float_state.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -46,7 +47,8 @@ class DependenceTest {
 public:
   explicit DependenceTest(LoopPlan &plan)
       : plan_(plan), evolution_(plan.analyses.evolution), aliases_(plan.analyses.aliases),
-        tags_(plan.loop.getBlocks()), isParallel_(plan.loop.isAnnotatedParallel()) {
+        tags_(plan.loop.getBlocks()), isParallel_(plan.loop.isAnnotatedParallel()),
+        mayRunTwice_(raisesAheadOfExit(plan)) {
     aliases_.enableCrossIterationMode();
     if (isParallel_)
       for (Recipe *access : make_first_range(plan.accesses))
@@ -68,7 +70,7 @@ public:
       if (sameObject && testInStep(a, b))
         return;
       const auto stride = constantOf(a.affine->stride);
-      pair_.keepsDistance = !isNested && stride && *stride != 0;
+      pair_.keepsDistance = !isNested && stride && *stride != 0 && (sameObject || !mayRunTwice_);
     }
     const bool alwaysMeet = a.pointer == b.pointer || (a.packing && b.packing && sameObject);
     // A pragma can vouch for different iterations, but says nothing about one and the same.
@@ -205,6 +207,8 @@ private:
   LastingTags tags_;
   bool isParallel_;
   SmallPtrSet<const Recipe *, 8> locals_;
+  /// Whether iterations had better be repeatable, as they are if different arrays stay apart.
+  bool mayRunTwice_;
   GuardedPair pair_{};
 };
 

@@ -4,6 +4,7 @@
 // Each lane runs the source's own test on its share of the iterations, and notes the step in which
 // it last passed. After the loop, the lanes that hold the best key compete by position, and the
 // first or the last of them wins, as the test's strictness says.
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
 
@@ -56,7 +57,13 @@ public:
       if (wins_) {
         Recipe *key = step_.vector(scan_->operand(1), part);
         Recipe *best = step_.carry(build_.splat(step_.initial(scan_), step_.width));
-        best->addOperand(build_.select(takes, combine(build_, scan_->combiner(), best, key), best));
+        // An idle lane's key could raise a float flag. One that never wins needs no other select.
+        const bool isFloat = scan_->type()->isFloatingPointTy();
+        if (isFloat)
+          key =
+              withIdleLanes(build_, takes, key, identityOf(build_, scan_->combiner(), key->type()));
+        best->addOperand(build_.select(isFloat ? nullptr : takes,
+                                       combine(build_, scan_->combiner(), best, key), best));
         takes = build_.both(takes, build_.compare(*wins_, key, best));
         keys_.push_back(best);
       }

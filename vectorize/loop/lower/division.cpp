@@ -1,10 +1,14 @@
-// Neither x86 nor NEON divides vectors of integers. No form here can trap in an inactive lane.
+// Neither x86 nor NEON divides vectors of integers. No form here raises a flag for an idle lane
+// that stays raised.
 //
 // A uniform divisor becomes a multiplication by a scaled reciprocal (Granlund and Montgomery,
 // 1994). A varying one of up to 32 bits becomes a floating-point division: the operands are exact
 // in the float type, and the quotient's rounding error is too small to carry it to the next
 // integer.
+#include "vectorize/loop/lower/float_state.hpp"
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/plan/combiner.hpp"
 
 using namespace llvm;
 
@@ -82,19 +86,33 @@ Recipes divideAsFloats(Step &step, Recipe *division, bool isSigned) {
   LLVMContext &context = build.plan().context();
   Type *real = bits <= 16 ? Type::getFloatTy(context) : Type::getDoubleTy(context);
   const bool viaSigned = isSigned || bits < 32;
+  const bool keepsFlags = flagRepairOf(step.source) != FlagRepair::AfterLoop;
   return step.eachPart([&](unsigned part) {
     const auto toReal = [&](Recipe *operand) {
       return build.cast(viaSigned ? Op::SIToFP : Op::UIToFP,
                         build.resize(step.vector(operand, part), 32, isSigned), real);
     };
-    Recipe *quotient =
-        build.binary(Op::FDiv, toReal(division->operand(0)), toReal(division->operand(1)));
+    Recipe *dividend = toReal(division->operand(0));
+    Recipe *divisor = toReal(division->operand(1));
+    if (keepsFlags)
+      divisor = withIdleLanes(build, step.active(part, division->mask()), divisor,
+                              oneOf(build, divisor->type()));
+    Recipe *quotient = build.binary(Op::FDiv, dividend, divisor);
     return build.resize(
         build.cast(viaSigned ? Op::FPToSI : Op::FPToUI, quotient, build.intType(32)), bits);
   });
 }
 
+bool hasUniformDivisor(const Recipe &division) {
+  return !division.operand(1)->varying && is_contained({8U, 16U, 32U, 64U}, division.bits());
+}
+
 } // namespace
+
+bool dividesAsFloats(const LoopPlan &source, const Recipe &recipe) {
+  return recipe.isDivision() && !recipe.isSpeculatable() && recipe.varying && recipe.bits() <= 32 &&
+         !hasUniformDivisor(recipe) && !source.serialCycleOf.contains(&recipe);
+}
 
 bool isWideDivision(const Step &step, const Recipe &recipe) {
   if (!recipe.isDivision() || !recipe.varying || recipe.bits() != 64 || step.width == 1)
@@ -105,8 +123,7 @@ bool isWideDivision(const Step &step, const Recipe &recipe) {
 }
 
 void lowerDivision(Step &step, Recipe *division) {
-  const bool isUniform =
-      !division->operand(1)->varying && is_contained({8U, 16U, 32U, 64U}, division->bits());
+  const bool isUniform = hasUniformDivisor(*division);
   if (!isUniform && division->bits() > 32) {
     replicate(step, division);
     return;

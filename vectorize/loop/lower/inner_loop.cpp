@@ -4,7 +4,9 @@
 //     live = phi entry, live & repeats
 //     r    = phi 0, select live, v, r           for each value v that is used after the loop
 //
-// Sleeping lanes go on computing, harmlessly: every effect is under the live mask.
+// Sleeping lanes go on computing, harmlessly: every effect is under the live mask, and so is
+// every operation that could raise a float flag.
+#include "vectorize/loop/analysis/demand.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/masks.hpp"
 
@@ -50,15 +52,33 @@ private:
       step_.defineUniform(recipe, values.front());
   }
 
-  // Without mask registers, a mask that crosses a branch is best kept as wide as the data.
+  // Without mask registers, a mask that crosses a branch is best kept as wide as the data. LLVM
+  // packs it all the same, unless it is fenced. That matters where floats wait for it.
   Recipe *toCarried(Recipe *mask) {
+    if (step_.target.maskRegisters)
+      return mask;
     const unsigned bits = std::clamp(step_.target.vectorBits / step_.width, 8U, 64U);
-    return step_.target.maskRegisters ? mask : build_.resize(mask, bits, /*isSigned=*/true);
+    const unsigned floatBits = quietedBits();
+    Recipe *wide = build_.resize(mask, floatBits ? floatBits : bits, /*isSigned=*/true);
+    if (!floatBits)
+      return wide;
+    LLVMContext &context = build_.plan().context();
+    Type *lane = floatBits == 32 ? Type::getFloatTy(context) : Type::getDoubleTy(context);
+    return build_.intrinsic(Intrinsic::arithmetic_fence, {build_.cast(Op::BitCast, wide, lane)});
   }
   Recipe *fromCarried(Recipe *value) {
-    return value->bits() == 1
-               ? value
-               : build_.compare(CmpInst::ICMP_SLT, value, build_.zero(value->type()));
+    if (value->bits() == 1)
+      return value;
+    value = build_.relane(value, value->bits());
+    return build_.compare(CmpInst::ICMP_SLT, value, build_.zero(value->type()));
+  }
+
+  /// The size of the floats that the live mask keeps quiet, or zero.
+  unsigned quietedBits() const {
+    for (const Recipe *recipe : recipesIn(source_))
+      if (recipe->varying && raisesFloatFlags(*recipe) && recipe->bits() >= 32)
+        return recipe->bits() > 32 ? 64 : 32;
+    return 0;
   }
 
   Recipes lowerLoop(const Recipes &entry) {
@@ -87,6 +107,7 @@ private:
 
     Recipes results;
     step_.withActive(
+        source_,
         live.empty() ? entry
                      : map_to_vector<4>(live, [&](Recipe *mask) { return fromCarried(mask); }),
         [&] {
@@ -98,8 +119,13 @@ private:
           build_.breakIf(lowerExit(live));
         });
     build_.close();
-    for (Recipe *&value : results)
-      value = build_.result(loop_, {value});
+    Recipe **value = results.begin();
+    for (const Recipe *result : results_)
+      for (unsigned part = 0; part < countOf(result); ++part, ++value) {
+        *value = build_.result(loop_, {*value});
+        if (result->bits() == 1)
+          *value = fromCarried(*value);
+      }
     return results;
   }
 
@@ -111,6 +137,8 @@ private:
           values.push_back(value);
           continue;
         }
+        if (value->bits() == 1 && quietedBits())
+          value = toCarried(value);
         Recipe *kept = build_.phi(loop_, build_.zero(value->type()));
         kept->addOperand(build_.select(step_.active(part), value, kept));
         values.push_back(kept->operand(1));

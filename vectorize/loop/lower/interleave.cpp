@@ -94,8 +94,9 @@ private:
     Recipes fields(factor_);
     for (auto [field, member] : zip(fields, members_))
       field = member ? member->operand(1) : nullptr;
-    Recipe *mask = elementMask(step_.active(part, sourceMask));
-    for (auto [index, vector] : enumerate(computeRows(step_, fields, part, stride_ < 0)))
+    Recipe *lanes = step_.active(part, sourceMask);
+    Recipe *mask = elementMask(lanes);
+    for (auto [index, vector] : enumerate(computeRows(step_, fields, part, lanes, stride_ < 0)))
       step_.note(
           "whole rows",
           build_.store(build_.offset(lowestAddress(part), build_.index(index * width_ * bytes_)),

@@ -12,6 +12,7 @@
 // Between stages every carried value is a scalar, so any stage can follow any other.
 #include "vectorize/loop/lower/lowering.hpp"
 
+#include "vectorize/loop/lower/float_state.hpp"
 #include "vectorize/loop/lower/guard.hpp"
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
@@ -54,14 +55,18 @@ public:
     if (iterations_ && (minimum > 1 || !source_.mayFinish))
       enters = build_.both(build_.compare(CmpInst::ICMP_UGE, iterations_, minimum), enters);
     lowered_.canRun = !enters || !enters->isZero();
-    const Progress end = unflatten(build_.when(enters, flatten(start), [&] {
+    const auto lowerAll = [&] {
       const Progress first =
           lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
       const Progress last = needsRuns() ? lowerRuns(first) : lowerStages(first, iterations_);
       storeFinalValues(last);
       return flatten(last);
+    };
+    const Progress end = unflatten(build_.when(enters, flatten(start), [&] {
+      return withFlagRepair(lowered_, flatten(start), lowerAll);
     }));
-    yield(end, /*alwaysEnters=*/!enters || enters->isAllOnes());
+    yield(end, /*alwaysEnters=*/(!enters || enters->isAllOnes()) &&
+                   flagRepairOf(source_) == FlagRepair::Never);
   }
 
 private:
@@ -153,7 +158,10 @@ private:
     const Progress before = unflatten(phis);
     Recipe *end = endOfRun(before.done);
     Recipe *holds = hasExits_ ? buildGuard(lowered_, before.done, end) : nullptr;
-    Recipes values = build_.when(holds, phis, [&] { return flatten(lowerStages(before, end)); });
+    Recipes values = build_.when(holds, phis, [&] {
+      return withFlagRepairOfRun(lowered_, phis, end,
+                                 [&] { return flatten(lowerStages(before, end)); });
+    });
     Recipe *stops = build_.compare(CmpInst::ICMP_NE, values.front(), end);
     if (iterations_)
       stops = build_.either(stops, build_.compare(CmpInst::ICMP_EQ, end, iterations_));

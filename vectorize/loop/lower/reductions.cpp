@@ -1,5 +1,6 @@
 // Scans of which only the final value is needed. Each lane folds its own terms, and the lanes are
 // folded after the loop.
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
@@ -14,10 +15,16 @@ void lowerCommutative(Step &step, Recipe *scan) {
   const Combiner combiner = scan->combiner();
   const FastMathFlags math = scan->details.math;
   Recipe *identity = identityOf(build, combiner, step.vectorType(scan->type()));
+  Recipe *idle =
+      combiner == Combiner::FAdd && math.noSignedZeros() ? build.zero(identity->type()) : identity;
   const Recipes phis = step.eachPart([&](unsigned part) {
     Recipe *phi = step.carry(identity);
-    Recipe *next = combine(build, combiner, phi, step.vector(scan->operand(1), part), math);
-    phi->addOperand(build.select(step.active(part, scan->mask()), next, phi));
+    Recipe *term = step.vector(scan->operand(1), part);
+    Recipe *mask = step.active(part, scan->mask());
+    // An idle lane's term could raise a float flag.
+    if (scan->type()->isFloatingPointTy())
+      term = withIdleLanes(build, std::exchange(mask, nullptr), term, idle);
+    phi->addOperand(build.select(mask, combine(build, combiner, phi, term, math), phi));
     return phi;
   });
   step.note("reduction", phis.front());

@@ -1,4 +1,5 @@
 // Whatever runs as scalar code inside a step: serial cycles, calls, and uniform work under a mask.
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/target/vector_math.hpp"
@@ -25,6 +26,70 @@ Recipe *scalarCopy(Builder &build, const Recipe *recipe, Recipe *condition,
 
 constexpr double evenOdds = 0.5;
 
+/// The values of a serial cycle in one lane.
+class SerialLane {
+public:
+  SerialLane(Step &step, unsigned lane)
+      : isActive(step.isMasked
+                     ? step.build.extract(step.active(lane / step.width), lane % step.width)
+                     : nullptr),
+        step_(step), build_(step.build), lane_(lane) {}
+
+  Recipe *define(const Recipe *recipe, Recipe *value) { return values_[recipe] = value; }
+
+  /// For a member of the cycle.
+  Recipe *compute(Recipe *recipe) {
+    if (recipe->isSpeculatable())
+      return define(recipe, speculate(recipe, step_.quiet->conditionsOf(recipe)));
+    Recipe *mask = recipe->mask();
+    const Conjunction context = mask ? conjunctsOf({mask}) : Conjunction();
+    Recipe *condition = build_.both(isActive, mask ? of(mask) : nullptr);
+    return define(recipe, scalarCopy(
+                              build_, recipe, condition,
+                              [&](Recipe *operand) { return of(operand, context); }, evenOdds));
+  }
+
+  /// The value is right if the conditions in `context` hold.
+  Recipe *of(Recipe *recipe, const Conjunction &context = {}) {
+    if (Recipe *value = values_.lookup(recipe))
+      return value;
+    const auto conditions = step_.quiet->conditionsInCycle(recipe, context);
+    if (!conditions)
+      return step_.lane(recipe, lane_);
+    for (const auto &[known, value] : borrowed_[recipe])
+      if (known == *conditions && build_.isInScope(value))
+        return value;
+    Recipe *value = speculate(recipe, *conditions);
+    borrowed_[recipe].emplace_back(*conditions, value);
+    return value;
+  }
+
+  Recipe *const isActive;
+
+private:
+  /// It raises no float flag unless the conditions hold.
+  Recipe *speculate(Recipe *recipe, const Conjunction &conditions) {
+    Recipe *isRead = isActive;
+    Conjunction earlier;
+    for (const Literal &literal : conditions) {
+      Recipe *holds = of(literal.condition, earlier);
+      isRead = build_.both(isRead, literal.inverted ? build_.invert(holds) : holds);
+      earlier.push_back(literal);
+    }
+    Recipes operands;
+    for (auto [index, operand] : enumerate(recipe->operands()))
+      operands.push_back(of(operand, Demand::ofInput(recipe, index, conditions)));
+    return step_.quiet->apply(recipe, recipe->type(), operands, isRead, recipe->details);
+  }
+
+  Step &step_;
+  Builder &build_;
+  unsigned lane_;
+  DenseMap<const Recipe *, Recipe *> values_;
+  /// Values off the cycle that it computes for itself, since it decides where they are needed.
+  DenseMap<const Recipe *, SmallVector<std::pair<Conjunction, Recipe *>, 1>> borrowed_;
+};
+
 void callVectorMath(Step &step, Recipe *call, StringRef function) {
   Builder &build = step.build;
   const unsigned bits =
@@ -32,15 +97,16 @@ void callVectorMath(Step &step, Recipe *call, StringRef function) {
   const unsigned lanes = bits / call->bits();
   const std::string symbol =
       vectorMathSymbol(function, *cast<CallBase>(call->details.origin), bits);
+  // Unused lanes get a value for which the function raises no flag, and takes no slow path.
+  Recipe *harmless = build.plan().liveIn(
+      ConstantFP::get(step.vectorType(call->type()), function == "acosh" ? 1.5 : 0.5));
   step.define(call, step.eachPart([&](unsigned part) {
     Recipes pieces;
     for (unsigned start = 0; start < step.width; start += lanes) {
       Recipes arguments;
       for (Recipe *operand : call->operands()) {
-        // Unused lanes get a value for which no function takes its slow path.
-        Recipe *harmless = build.plan().liveIn(ConstantFP::get(step.vectorType(call->type()), 0.5));
         Recipe *value =
-            build.select(step.active(part, call->mask()), step.vector(operand, part), harmless);
+            build.select(step.quiet->lanesOf(call, part), step.vector(operand, part), harmless);
         arguments.push_back(build.shuffle(value, nullptr, lanes,
                                           [&](int lane) { return start + lane % step.width; }));
       }
@@ -75,7 +141,7 @@ void replicate(Step &step, Recipe *recipe) {
   Builder &build = step.build;
   Recipes values;
   for (unsigned lane = 0; lane < step.lanes(); ++lane) {
-    Recipe *mask = step.active(lane / step.width, recipe->mask());
+    Recipe *mask = step.quiet->lanesOf(recipe, lane / step.width);
     Recipe *condition = mask ? build.extract(mask, lane % step.width) : nullptr;
     values.push_back(scalarCopy(
         build, recipe, condition, [&](Recipe *operand) { return step.lane(operand, lane); },
@@ -110,21 +176,15 @@ void lowerSerial(Step &step, ArrayRef<Recipe *> cycle) {
   for (auto [phi, value] : zip_equal(phis, carried))
     lanes[phi].push_back(value);
   for (unsigned lane = 0; lane < step.lanes(); ++lane) {
-    const auto valueOf = [&](Recipe *recipe) {
-      return is_contained(cycle, recipe) ? lanes[recipe][lane] : step.lane(recipe, lane);
-    };
-    Recipe *isActive =
-        step.isMasked ? build.extract(step.active(lane / step.width), lane % step.width) : nullptr;
+    SerialLane values(step, lane);
+    for (Recipe *phi : phis)
+      values.define(phi, lanes[phi].back());
     for (Recipe *recipe : body) {
-      Recipe *condition =
-          recipe->isSpeculatable()
-              ? nullptr
-              : build.both(isActive, recipe->mask() ? valueOf(recipe->mask()) : nullptr);
-      Recipe *value = scalarCopy(build, recipe, condition, valueOf, evenOdds);
+      Recipe *value = values.compute(recipe);
       lanes[recipe].push_back(value);
     }
     for (Recipe *phi : phis) {
-      Recipe *next = build.select(isActive, valueOf(phi->operand(1)), valueOf(phi));
+      Recipe *next = build.select(values.isActive, values.of(phi->operand(1)), values.of(phi));
       lanes[phi].push_back(next);
     }
   }

@@ -8,9 +8,8 @@
 // a bundle of like operations is that operation on the bundles of its operands. Every element still
 // gets exactly its own operations. Fields that differ are computed apart and blended, and the cost
 // model decides whether the whole pays.
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
-
-#include <llvm/Analysis/VectorUtils.h>
 
 #include <map>
 
@@ -32,16 +31,17 @@ Bundle mapped(Bundle bundle, function_ref<Recipe *(Recipe *)> change) {
   return bundle;
 }
 
+/// Fields that do not matter repeat one that does, and so raise no float flag of their own.
+Bundle filled(Bundle bundle) {
+  std::ranges::replace(bundle, nullptr, firstOf(bundle));
+  return bundle;
+}
+
 Recipe *withoutNegation(Recipe *value) { return value->is(Op::FNeg) ? value->operand(0) : value; }
 
 bool commutes(const Recipe *recipe) {
   return recipe->isMultiplyAdd() || (recipe->kind() == OpKind::Binary &&
                                      Instruction::isCommutative(infoOf(recipe->op()).instruction));
-}
-
-bool takesScalar(const Recipe *recipe, unsigned operand) {
-  return recipe->is(Op::Intrinsic) &&
-         isVectorIntrinsicWithScalarOpAtArg(recipe->details.code, operand, nullptr);
 }
 
 bool areAlternates(const Recipe *a, const Recipe *b) {
@@ -53,8 +53,9 @@ bool areAlternates(const Recipe *a, const Recipe *b) {
 
 class RowComputer {
 public:
-  RowComputer(Step &step, unsigned fields, unsigned part, bool descends)
-      : step_(step), build_(step.build), fields_(fields), part_(part), descends_(descends) {}
+  RowComputer(Step &step, unsigned fields, unsigned part, Recipe *lanes, bool descends)
+      : step_(step), build_(step.build), fields_(fields), part_(part), lanes_(lanes),
+        descends_(descends) {}
 
   Recipes vectorsOf(const Bundle &bundle) {
     if (const auto known = vectors_.find(bundle); known != vectors_.end())
@@ -72,6 +73,12 @@ private:
     return descends_ ? step_.width - 1 - row : row;
   }
 
+  /// Each field gets its iteration's lane of `value`.
+  Recipe *spread(Recipe *value, unsigned vector) const {
+    return build_.shuffle(value, nullptr, step_.width,
+                          [&](unsigned lane) { return iterationAt(vector, lane); });
+  }
+
   Recipes eachVector(function_ref<Recipe *(unsigned)> build) const {
     return map_to_vector<4>(seq(fields_), build);
   }
@@ -79,7 +86,7 @@ private:
   /// Whether it is an operation on rows that a group loaded, directly or not.
   bool opens(Recipe *recipe) {
     if (!recipe->varying || !recipe->isSpeculatable() || recipe->is(Op::Offset) ||
-        step_.source.serialCycleOf.contains(recipe))
+        step_.source.serialCycleOf.contains(recipe) || step_.quiet->hasOwnCondition(recipe))
       return false;
     if (const auto known = opens_.find(recipe); known != opens_.end())
       return known->second;
@@ -99,7 +106,7 @@ private:
         a->details.code != b->details.code)
       return false;
     return all_of(seq<unsigned>(a->operands().size()), [&](unsigned index) {
-      return takesScalar(a, index) ? a->operand(index) == b->operand(index)
+      return staysScalar(a, index) ? a->operand(index) == b->operand(index)
                                    : a->operand(index)->type() == b->operand(index)->type();
     });
   }
@@ -157,15 +164,13 @@ private:
     // Bundles can multiply where fields share values in many ways.
     constexpr size_t maxBundles = 512;
     if (opens(first) && vectors_.size() < maxBundles)
-      return operate(bundle);
+      return operate(raisesFloatFlags(*first) ? filled(bundle) : bundle);
     const Bundle own =
         mapped(bundle, [&](Recipe *recipe) { return recipe == first ? recipe : nullptr; });
-    const Recipes spread = eachVector([&](unsigned vector) {
-      return build_.shuffle(step_.vector(first, part_), nullptr, step_.width,
-                            [&](unsigned lane) { return iterationAt(vector, lane); });
-    });
-    return own == bundle ? spread
-                         : blend(own, spread, vectorsOf(mapped(bundle, [&](Recipe *recipe) {
+    const Recipes copies =
+        eachVector([&](unsigned vector) { return spread(step_.vector(first, part_), vector); });
+    return own == bundle ? copies
+                         : blend(own, copies, vectorsOf(mapped(bundle, [&](Recipe *recipe) {
                                    return recipe == first ? nullptr : recipe;
                                  })));
   }
@@ -210,7 +215,7 @@ private:
     });
     SmallVector<Recipes, 3> operands;
     for (unsigned index = 0; index < first->operands().size(); ++index)
-      operands.push_back(takesScalar(first, index)
+      operands.push_back(staysScalar(first, index)
                              ? Recipes(fields_, step_.uniform(first->operand(index)))
                              : vectorsOf(mapped(bundle, [&](Recipe *recipe) {
                                  return recipe->operand(index < 2 && is_contained(swapped, recipe)
@@ -219,10 +224,10 @@ private:
                                })));
     const auto apply = [&](const Recipe *like) {
       return eachVector([&](unsigned vector) {
-        return build_.make(
-            like->op(), step_.vectorType(like->type()),
+        return step_.quiet->apply(
+            like, step_.vectorType(like->type()),
             map_to_vector<4>(operands, [&](const Recipes &operand) { return operand[vector]; }),
-            details);
+            lanes_ ? spread(lanes_, vector) : nullptr, details);
       });
     };
     const Bundle alternate =
@@ -237,6 +242,7 @@ private:
   Builder &build_;
   unsigned fields_;
   unsigned part_;
+  Recipe *lanes_;
   bool descends_;
   std::map<Bundle, Recipes> vectors_;
   DenseMap<const Recipe *, bool> opens_;
@@ -244,8 +250,9 @@ private:
 
 } // namespace
 
-Recipes computeRows(Step &step, ArrayRef<Recipe *> fields, unsigned part, bool descends) {
-  return RowComputer(step, fields.size(), part, descends).vectorsOf(Bundle(fields));
+Recipes computeRows(Step &step, ArrayRef<Recipe *> fields, unsigned part, Recipe *lanes,
+                    bool descends) {
+  return RowComputer(step, fields.size(), part, lanes, descends).vectorsOf(Bundle(fields));
 }
 
 } // namespace lanewise::vectorize

@@ -2,6 +2,7 @@
 //
 // A vector is scanned on its own, in log2(width) rounds, and only then combined with what the
 // earlier ones carry. So the chain from step to step is one operation long.
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
@@ -124,11 +125,11 @@ private:
     Recipe *mask = step_.active(part, scan_->mask());
     Recipe *term = step_.vector(scan_->operand(1), part);
     Recipe *link = step_.vector(scan_->operand(2), part);
-    link = build_.select(step_.active(part), link, neutralLink(link));
+    link = withIdleLanes(build_, step_.active(part), link, neutralLink(link));
     if (combiner_ == Combiner::Replace)
       link = mask ? build_.invert(mask) : build_.zero(link->type());
     else
-      term = build_.select(mask, term, neutralTerm());
+      term = withIdleLanes(build_, mask, term, neutralTerm());
     if (combiner_ == Combiner::Affine)
       return {term, link};
     if (scan_->type()->isFloatingPointTy() && winningPredicate(combiner_))

@@ -2,7 +2,10 @@
 //
 // In a stage of whole steps, an exit in any lane abandons the step before it has had an effect, and
 // the next stage takes a closer look. In a masked stage, an exit switches off its lane and all
-// later ones, and the others finish. Either way the scalar loop then runs the iteration that exits.
+// later ones, and the others finish, unless the step's float flags must be taken back. Either way
+// the scalar loop then runs the iteration that exits.
+#include "vectorize/loop/lower/float_state.hpp"
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
@@ -60,12 +63,19 @@ void Step::testExits() {
   // Lanes past an exit may be poison, and they share an integer with those that count.
   const auto frozen = [&](Recipe *mask) { return build.freeze(mask); };
   Recipes exiting = map_to_vector<4>(std::exchange(exiting_, {}), frozen);
-  if (!isMasked) {
+  if (!isMasked || floatFlags_) {
     for (; exiting.size() > 1; exiting.truncate(exiting.size() / 2))
       for (size_t pair = 0; pair < exiting.size() / 2; ++pair)
         exiting[pair] = build.binary(Op::Or, exiting[2 * pair], exiting[2 * pair + 1]);
-    exited_ = build.maskBits(exiting.front());
-    build.breakIf(build.isNonZero(exited_));
+    Recipe *bits = build.maskBits(exiting.front());
+    exited_ = isMasked ? nullptr : bits;
+    const auto takeBack = [&] {
+      restoreFloatFlags(build, floatFlags_);
+      return Recipes();
+    };
+    if (floatFlags_)
+      build.when(build.isNonZero(bits), {}, takeBack, /*frequency=*/0);
+    build.breakIf(build.isNonZero(bits));
     ++earlyBreaks_;
     return;
   }
@@ -112,6 +122,7 @@ void Step::lowerBody(Recipe *region) {
             : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::Pick, Op::Phi,
                                                        Op::Result, Op::Break},
                                                       recipe.op());
+    quiet->reach(&recipe);
     if (recipe.is(Op::Break) && region == source.body)
       addExit(&recipe);
     else if (!waits || (cycle == source.serialCycleOf.end() && isWideDivision(*this, recipe)))
@@ -124,7 +135,10 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   iteration_ = done_ = runsOnce ? start_.done : carry(start_.done);
   if (isMasked)
     startPartialStep(end, /*reachesEnd=*/runsOnce && source.breaks().empty());
+  if (flagRepairOf(source) == FlagRepair::AfterStep)
+    floatFlags_ = readFloatFlags(build);
   lowerBody(source.body);
+  quiet->reach(source.body);
   // With nothing after the exits, a step only searches.
   const bool onlySearches = !exiting_.empty() && earlyBreaks_ == 0 && afterLoop_.empty();
   const bool carriesMore = !exiting_.empty() && !afterLoop_.empty();
@@ -149,7 +163,7 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   build.close();
 
   Progress progress{build.result(loop_, reached), start_.state};
-  stopsAtExit_ = !isMasked && onlySearches && parts == 1;
+  stopsAtExit_ = !isMasked && !floatFlags_ && onlySearches && parts == 1;
   if (stopsAtExit_ && width > 1) {
     Recipe *bits = build.result(loop_, {exited_, build.integer(exited_->type(), 1)});
     progress.done =

@@ -1,9 +1,9 @@
 // The values and masks of one step.
 #include "vectorize/loop/lower/step.hpp"
 
+#include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
 using namespace llvm;
@@ -31,7 +31,10 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
       width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
-      isHead_(stage.isHead), start_(std::move(start)), active_(parts) {}
+      quiet(std::make_unique<QuietLanes>(*this)), isHead_(stage.isHead), start_(std::move(start)),
+      active_(parts) {}
+
+Step::~Step() = default;
 
 Recipes Step::eachPart(function_ref<Recipe *(unsigned)> build) const {
   Recipes values;
@@ -63,6 +66,8 @@ Recipe *Step::uniform(Recipe *recipe) {
     return lowered.invariant(recipe);
   if (Recipe *value = known(recipe, uniformPart))
     return value;
+  if (quiet->handles(recipe))
+    return quiet->valueOf(recipe, uniformPart);
   Recipes operands;
   for (Recipe *operand : recipe->operands())
     operands.push_back(uniform(operand));
@@ -76,6 +81,8 @@ Recipe *Step::vector(Recipe *recipe, unsigned part) {
     return build.splat(uniform(recipe), width);
   if (Recipe *value = known(recipe, part))
     return value;
+  if (quiet->handles(recipe))
+    return quiet->valueOf(recipe, part);
   Recipe *value = widen(recipe, part);
   values_[{recipe, part}] = value;
   return value;
@@ -114,13 +121,8 @@ Recipe *Step::widen(Recipe *recipe, unsigned part) {
   if (Recipe *value = lowerPeriodic(*this, recipe, part))
     return value;
   Recipes operands;
-  for (auto [index, operand] : enumerate(recipe->operands())) {
-    const bool staysScalar =
-        recipe->is(Op::Intrinsic)
-            ? isVectorIntrinsicWithScalarOpAtArg(recipe->details.code, index, nullptr)
-            : recipe->is(Op::Offset) && index == 0 && !operand->varying;
-    operands.push_back(staysScalar ? uniform(operand) : vector(operand, part));
-  }
+  for (auto [index, operand] : enumerate(recipe->operands()))
+    operands.push_back(staysScalar(recipe, index) ? uniform(operand) : vector(operand, part));
   return build.make(recipe->op(), vectorType(recipe->type()), operands, recipe->details);
 }
 
@@ -153,9 +155,16 @@ Recipe *Step::active(unsigned part, Recipe *mask) {
   return build.both(active_[part], mask ? vector(mask, part) : nullptr);
 }
 
-void Step::withActive(Recipes masks, function_ref<void()> build) {
+Recipe *Step::activeIn(const Recipe *region, unsigned part) const {
+  const auto outer = outerActive_.find(region);
+  return outer == outerActive_.end() ? active_[part] : outer->second[part];
+}
+
+void Step::withActive(const Recipe *loop, Recipes masks, function_ref<void()> build) {
   std::swap(active_, masks);
+  outerActive_[loop->parent()] = masks;
   build();
+  outerActive_.erase(loop->parent());
   active_ = masks;
 }
 

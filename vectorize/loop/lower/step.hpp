@@ -11,6 +11,8 @@
 
 namespace lanewise::vectorize {
 
+class QuietLanes;
+
 /// The loop's state between iterations.
 struct Progress {
   /// How many iterations have run.
@@ -25,6 +27,7 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 class Step {
 public:
   Step(Lowered &lowered, const Stage &stage, Progress start);
+  ~Step();
 
   /// Builds the loop, which runs at least once and stops short of iteration `end`.
   Progress lowerStage(Recipe *end, bool runsOnce);
@@ -44,6 +47,11 @@ public:
 
   // The values of source recipes. Lanes are counted across parts.
 
+  /// Stands for a part where a value is the same in all lanes.
+  static constexpr unsigned uniformPart = ~0U;
+
+  /// Null unless the value is defined already, and in scope.
+  Recipe *known(const Recipe *recipe, unsigned part) const;
   Recipe *uniform(Recipe *recipe);
   Recipe *vector(Recipe *recipe, unsigned part);
   Recipes vectors(Recipe *recipe);
@@ -70,8 +78,10 @@ public:
   /// The lanes that run the current region and are in the source mask. In a region, some lane is
   /// always active.
   Recipe *active(unsigned part, Recipe *mask = nullptr);
-  /// Runs `build` with these as the active lanes.
-  void withActive(Recipes masks, llvm::function_ref<void()> build);
+  /// The lanes that run a region of the source: the current one, or one around it.
+  Recipe *activeIn(const Recipe *region, unsigned part) const;
+  /// Runs `build` with these as the active lanes of an inner loop of the source.
+  void withActive(const Recipe *loop, Recipes masks, llvm::function_ref<void()> build);
   /// In a masked stage, the lanes of its loop that are active are those from one to the other. Both
   /// are null in other stages.
   Recipe *activeBegin() const { return activeBegin_; }
@@ -115,11 +125,9 @@ public:
   const unsigned parts;
   const bool isMasked;
   const bool keepsRows;
+  const std::unique_ptr<QuietLanes> quiet;
 
 private:
-  static constexpr unsigned uniformPart = ~0U;
-
-  Recipe *known(const Recipe *recipe, unsigned part) const;
   Recipe *widen(Recipe *recipe, unsigned part);
   Recipe *widenInduction(const Recipe *induction, unsigned part);
   void lowerEffect(Recipe *recipe);
@@ -139,6 +147,10 @@ private:
   Recipe *done_ = nullptr;
   Recipe *iteration_ = nullptr;
   Recipes active_;
+  /// For each region around the current one, its active lanes.
+  llvm::DenseMap<const Recipe *, Recipes> outerActive_;
+  /// The float flags at the start of the step, if an exit must put them back.
+  Recipe *floatFlags_ = nullptr;
   Recipe *activeBegin_ = nullptr;
   Recipe *activeEnd_ = nullptr;
 

@@ -45,8 +45,10 @@ Recipe *rowsLeaderOf(const Step &step, Recipe *load);
 Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, llvm::ArrayRef<Element> elements);
 
 // rows.cpp
-/// One part of these fields, interleaved, in as many vectors as there are fields.
-Recipes computeRows(Step &step, llvm::ArrayRef<Recipe *> fields, unsigned part, bool descends);
+/// One part of these fields, interleaved, in as many vectors as there are fields. Only the
+/// rows in `lanes` matter.
+Recipes computeRows(Step &step, llvm::ArrayRef<Recipe *> fields, unsigned part, Recipe *lanes,
+                    bool descends);
 
 // near_loads.cpp
 /// Each part of a load without a mask, or nothing.

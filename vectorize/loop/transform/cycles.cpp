@@ -9,6 +9,7 @@
 // needs. Floats qualify only where their flags allow reassociation, or where the operator selects.
 #include "vectorize/loop/transform/cycles.hpp"
 
+#include "vectorize/loop/analysis/demand.hpp"
 #include "vectorize/loop/analysis/graph.hpp"
 #include "vectorize/loop/transform/recurrence.hpp"
 #include "vectorize/plan/combiner.hpp"
@@ -150,6 +151,24 @@ std::optional<Recipes> lastValuesUnder(Recipe *condition, const Dependences &dep
   return scans;
 }
 
+/// Whether `value` takes an operation that may raise a float flag, and that `key` does not take.
+bool raisesBeyond(const LoopPlan &plan, Recipe *value, Recipe *key) {
+  SmallPtrSet<const Recipe *, 16> seen;
+  const auto raises = [&](Recipe *root) {
+    bool found = false;
+    for (Recipes pending{root}; !pending.empty();)
+      if (Recipe *recipe = pending.pop_back_val(); !plan.isInvariant(recipe) &&
+                                                   recipe->kind() != OpKind::Cycle &&
+                                                   seen.insert(recipe).second) {
+        found |= raisesFloatFlags(*recipe);
+        append_range(pending, recipe->operands());
+      }
+    return found;
+  };
+  raises(key);
+  return raises(value);
+}
+
 void fuseInto(LoopPlan &plan, const Dependences &dependences, Recipe *scan,
               CmpInst::Predicate wins) {
   if (scan->users().size() != 1 || !scan->users().front()->is(Op::Before) ||
@@ -179,7 +198,9 @@ void fuseInto(LoopPlan &plan, const Dependences &dependences, Recipe *scan,
   }
   Recipe *changes = build.both(scan->mask(), test);
   if (!agrees(tested) || !all_of(*lastValues, [&](const Recipe *last) {
-        return areEquivalent(last->mask(), changes);
+        // A picked value is computed in lanes that turn out not to win.
+        return areEquivalent(last->mask(), changes) &&
+               !raisesBeyond(plan, last->operand(1), scan->operand(1));
       }))
     return;
   for (Recipe *load : loads) {
