@@ -9,7 +9,7 @@ install(TARGETS lanewise-compiler lanewise-runner DESTINATION libexec/lanewise)
 install(TARGETS LanewisePlugin DESTINATION lib/lanewise)
 install(DIRECTORY runtime/include/ server/include/ DESTINATION include)
 install(DIRECTORY docs deploy examples DESTINATION share/doc/lanewise)
-install(FILES README.md DESTINATION share/doc/lanewise)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/lanewise)
 # The notices of the code that is built in.
 install(FILES /usr/share/doc/libjs-codemirror/copyright DESTINATION share/doc/lanewise
   RENAME codemirror.copyright OPTIONAL)
