@@ -204,10 +204,7 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
 
   journal.begin("while making the arguments");
   const Signature &signature = builder.signature();
-  // Each call in Bochs starts it afresh.
-  if (!size && isForBochs(configurations.front()))
-    size = rig::makeInputs(file, signature).n;
-  forEachTrial(file, signature, size, [&](const Trial &trial) {
+  const auto compare = [&](const Trial &trial) {
     rig::Frame frame(trial.inputs, signature.result.kind, trial.placement);
     const auto run = [&](const Build &code) {
       journal.begin(fmt::format("{}; rerun: {} n={}", trial.layout, code.command, trial.inputs.n));
@@ -226,7 +223,13 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
       });
     }
     journal.begin("while making the arguments");
-  });
+  };
+  // Each call in Bochs starts it afresh.
+  if (isForBochs(configurations.front()))
+    compare({rig::makeInputs(file, signature, size), rig::Placement::AtEnd,
+             "arrays end at a guard page"});
+  else
+    forEachTrial(file, signature, size, compare);
   return techniques;
 }
 
