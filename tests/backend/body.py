@@ -19,6 +19,8 @@ class Body:
         self.lines: list[str] = []
         self.values: list[Value] = []
         self.conditions: list[str] = []
+        # How often a condition is one that is in use already, so that a mask has several readers.
+        self.reuse = 0.35
 
     def pick(self, *choices: Choice) -> Choice:
         return self.random.choice(choices)
@@ -90,8 +92,7 @@ class Body:
                          f"({x} & {self.constant(x.type)}) == 0")
 
     def condition(self) -> str:
-        """Often one that is in use already, so that a mask has several readers."""
-        if self.conditions and self.chance(0.35):
+        if self.conditions and self.chance(self.reuse):
             return self.pick("", "", "!") + self.among(self.conditions)
         text = f"({self.test()})"
         while self.chance(0.3):

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 from body import Body
-from idioms import apply_idiom
+from idioms import apply_idiom, masked, masked_read
 from lane_types import FLOATS, INTEGERS, Type, Value
 from vector_types import Vectors
 
@@ -96,8 +96,9 @@ class Writer:
         self.records[type] = self.places(stored, is_written=False)
         return body.among(self.records[type])
 
-    def write(self, x: Value) -> None:
-        body, form = self.body, self.body.between(0, 11)
+    def write(self, x: Value, form: int) -> None:
+        """The forms up to 5 are conditional, or else sums."""
+        body = self.body
         if form == 0 and not x.type.is_float:
             total = f"s{len(self.arrays)}"
             type = body.among([each for each in INTEGERS if each.bits >= x.type.bits])
@@ -132,9 +133,9 @@ class Writer:
         x = body.input(body.among(FLOATS if body.chance(0.1) else INTEGERS))
         for _ in range(body.pick(1, 1, 2, 2, 3)):
             x = apply_idiom(body, x)
-        self.write(x)
+        self.write(x, form=body.between(0, 11))
         if body.chance(0.2):
-            self.write(body.among(body.values))
+            self.write(body.among(body.values), form=body.between(0, 11))
         return body.lines
 
     def pragma(self) -> str:
@@ -153,6 +154,21 @@ class Writer:
             self.steps = self.body.pick(8, 16, self.body.between(2, 35), self.body.between(2, 35))
         step = self.scalar_step()
         return [self.pragma(), f"for (size_t i = 0; i < {self.steps or 'n'}; i++) {{", *step, "}"]
+
+    def under_one_mask(self) -> list[str]:
+        """Reads and writes share a mask, of which the counter makes some lanes constant."""
+        body, width = self.body, self.body.pick(8, 8, 16, 16)
+        self.steps = body.pick(width, width, 2 * width, 0)
+        x = body.input(Type(body.pick("i", "u"), body.pick(8, 16, 32, 32, 32, 64)))
+        tests = [body.counter_test() for _ in range(body.between(1, 2))]
+        tests.insert(body.between(0, 1), f"{x} {body.relation()} {body.operand(x)}")
+        body.conditions += [f"({body.pick(' && ', ' && ', ' || ').join(tests)})"] * 9
+        body.reuse = 0.9
+        for _ in range(body.between(1, 2)):
+            x = body.pick(masked_read, masked_read, masked)(body, x)
+        self.write(x, form=body.between(1, 6))
+        return [f"LOOP({width}, {body.pick(1, 1, 2)}, {body.pick('enable', 'disable')})",
+                f"for (size_t i = 0; i < {self.steps or 'n'}; i++) {{", *body.lines, "}"]
 
     def straight_line(self) -> list[str]:
         self.steps = self.body.pick(2, 3, 4, 4, 5, 6, 7, 8, 8, 12, 16)
@@ -187,8 +203,7 @@ class Writer:
 
 def generate(seed: int) -> Kernel:
     writer = Writer(seed)
-    shape = writer.body.random.choices([writer.loop, writer.straight_line, writer.on_vectors],
-                                       weights=[6, 2, 2])[0]
-    lines = shape()
+    shapes = [writer.loop, writer.under_one_mask, writer.straight_line, writer.on_vectors]
+    lines = writer.body.random.choices(shapes, weights=[10, 3, 3, 4])[0]()
     return Kernel(writer.name, writer.declarations, writer.arrays,
                   [*writer.before, *lines, *writer.after], writer.steps)

@@ -41,7 +41,7 @@ class Vectors:
         order = body.pick(
             [k + lanes * body.between(0, 1) for k in range(lanes)],
             [starts[k // block] + k % block for k in range(lanes)],
-            [k // 2 + k % 2 * body.pick(0, lanes) for k in range(lanes)],
+            [k // 2 for k in range(lanes)],
             [k // 2 + start // block * block // 2 for k in range(lanes)],
             [k // 2 + k % 2 * lanes for k in range(lanes)], [k ^ flip for k in range(lanes)],
             [2 * k + start % 2 for k in range(lanes)], [k + start for k in range(lanes)],
@@ -76,6 +76,8 @@ class Vectors:
     def step(self, type: Type, x: str) -> tuple[Type, str]:
         body, form = self.body, self.body.between(0, 9)
         if form <= 1:
+            # The back end moves a shuffle through the operation ahead of it.
+            x = self.lane_wise(type, x) if body.chance(0.4) else x
             y = body.pick(x, f"({self.name_of(type)}){{0}}", self.operand(type))
             return type, self.shuffled(type, x, y, self.order())
         if form == 2:

@@ -1,5 +1,5 @@
-// Masked ternary logic whose kept operand comes last and whose first comes from memory. Two of the
-// back end's tables for reordering the operands are swapped (llvm-project#157929,
+// Masked ternary logic whose kept operand comes second and whose first comes from memory. Two of
+// the back end's tables for reordering the operands are swapped (llvm-project#157929,
 // llvm-project#209782).
 // args: n=40; a[16*n]=rand(0,2**32-1); b[16*n]=rand(0,2**32-1); c[16*n]=rand(0,2**32-1)
 // args: masks[n]=rand(0,2**16-1); out[16*n]
@@ -17,11 +17,11 @@ void masked_ternary_logic(size_t n, const uint32_t *restrict a, const uint32_t *
 #ifdef __AVX512F__
     __m512i kept = _mm512_loadu_si512(c + 16 * i);
     __m512i other = _mm512_add_epi32(_mm512_loadu_si512(b + 16 * i), kept);
-    __m512i mixed = _mm512_ternarylogic_epi32(_mm512_loadu_si512(a + 16 * i), other, kept, 0xca);
+    __m512i mixed = _mm512_ternarylogic_epi32(_mm512_loadu_si512(a + 16 * i), kept, other, 0xca);
     _mm512_storeu_si512(out + 16 * i, _mm512_mask_mov_epi32(kept, masks[i], mixed));
 #else
     for (size_t k = 16 * i; k < 16 * i + 16; k++)
-      out[k] = masks[i] >> k % 16 & 1 ? (a[k] & (b[k] + c[k])) | (~a[k] & c[k]) : c[k];
+      out[k] = masks[i] >> k % 16 & 1 ? (a[k] & c[k]) | (~a[k] & (b[k] + c[k])) : c[k];
 #endif
   }
 }
