@@ -40,6 +40,10 @@ llvm::Error checkCallee(const llvm::Function &caller, const llvm::Function &call
     return refuse(caller, "calls " + name +
                               ", which Lanewise does not compile; use fixed vectors and plain or "
                               "masked loads");
+  if (callee.getIntrinsicID() == llvm::Intrinsic::experimental_vector_extract_last_active)
+    return refuse(caller, "calls " + name +
+                              ", on which LLVM 22 may never end; find the lane with llvm.ctlz on "
+                              "the mask's bits");
   if (!callee.isTargetIntrinsic())
     return llvm::Error::success();
   const char *family = machine.getTargetTriple().isX86() ? "llvm.x86" : "llvm.aarch64.neon";

@@ -22,7 +22,11 @@ bool staysInBlock(const Instruction &instruction) {
 } // namespace
 
 void isolateInstructions(Module &module) {
-  // Dead code is still there, and may name symbols that the optimized code does without.
+  // Dead code is still there, and may name symbols that the optimized code does without. The back
+  // end itself names one, where an exception would pass through.
+  if (any_of(module, [](const Function &function) { return function.hasPersonalityFn(); }))
+    module.getOrInsertFunction("_Unwind_Resume", Type::getVoidTy(module.getContext()),
+                               PointerType::getUnqual(module.getContext()));
   for (GlobalObject &object : module.global_objects())
     if (object.isDeclaration() && !object.getName().starts_with("llvm.") && !object.isThreadLocal())
       object.setLinkage(GlobalValue::ExternalWeakLinkage);

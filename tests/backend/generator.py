@@ -39,7 +39,8 @@ class Kernel:
         names = [f"{'' if array.is_written else 'const '}{array.element} *restrict a{index}"
                  for index, array in enumerate(self.arrays)]
         layouts = [f"{{sizeof({array.element}) * {array.stride}, {array.lanes.bits // 8}, "
-                   f"{int(array.lanes.is_float)}, {int(array.is_written)}}}" for array in self.arrays]
+                   f"{int(array.lanes.is_float)}, {int(array.is_written)}}}"
+                   for array in self.arrays]
         head = f"void NAME({self.name})({', '.join(['size_t n', 'u64 p', *names])}) {{"
         return "\n".join([*self.declarations, head, *self.lines, "}",
                           f"DESCRIBE({self.name}, {self.steps}, {', '.join(layouts)})", ""])
@@ -69,7 +70,8 @@ class Writer:
         for index in range(body.between(2, 4)):
             type = first if body.chance(0.6) else body.among(INTEGERS)
             # GCC computes with a wider bit-field in its own width.
-            fields.append(f"{type} f{index}" + has_bits * f" : {body.between(1, min(type.bits, 32))}")
+            bits = body.between(1, min(type.bits, 32))
+            fields.append(f"{type} f{index}" + has_bits * f" : {bits}")
         packed = "" if has_bits else body.pick("", "", "__attribute__((packed)) ")
         self.declarations.append(f"typedef struct {packed}{{ {'; '.join(fields)}; }} {name};")
         array = self.array(Array(name, first, is_written=is_written))

@@ -72,8 +72,8 @@ def main() -> int:
         for kernel in kernels:
             if kernel.name in failures:
                 text = source_of([shrink(build, route, kernel)]) if options.shrink else ""
-                print(f"{route} --first {kernel.name[1:]} --count 1: {failures[kernel.name]}\n{text}",
-                      end="", flush=True)
+                flags = f"{route} --first {kernel.name[1:]} --count 1"
+                print(f"{flags}: {failures[kernel.name]}\n{text}", end="", flush=True)
         return route, len(kernels), len(failures)
 
     tried: Counter[Route] = Counter()

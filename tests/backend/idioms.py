@@ -98,7 +98,8 @@ def saturating_sum(body: Body, x: Value) -> Value:
         limit = type.literal(type.high if name == "add" else 0)
         if type.is_signed:
             limit = f"({x} < 0 ? {type.literal(type.low)} : {type.literal(type.high)})"
-        return body.let(type, f"({{ {type} r; __builtin_{name}_overflow({x}, {y}, &r) ? {limit} : r; }})")
+        return body.let(type, f"({{ {type} r; __builtin_{name}_overflow({x}, {y}, &r) ? "
+                        f"{limit} : r; }})")
     wide = wider(body, type).signed
     total = body.let(wide, f"({wide}){x} {body.pick('+', '-')} {y}")
     return body.let(type, clamped(body, total, near(body, type.low), near(body, type.high)))

@@ -59,7 +59,8 @@ class Batch:
         if done.returncode:
             errors = [line for line in done.stderr.splitlines() if "warning" not in line]
             kind = BadKernel if words[0] == "gcc" else Broken
-            raise kind("\n".join([f"{Path(words[0]).name} ends with {done.returncode}", *errors[:9]]))
+            headline = f"{Path(words[0]).name} ends with {done.returncode}"
+            raise kind("\n".join([headline, *errors[:9]]))
         return done.stdout
 
     def emit(self, form: str, file: str) -> None:
@@ -106,7 +107,8 @@ def failures_of(build: Path, route: Route, kernels: list[Kernel]) -> dict[str, s
         if len(kernels) == 1:
             return {kernels[0].name: str(error)}
         half = len(kernels) // 2
-        found = failures_of(build, route, kernels[:half]) | failures_of(build, route, kernels[half:])
+        found = failures_of(build, route, kernels[:half])
+        found |= failures_of(build, route, kernels[half:])
         return found or {kernels[0].name: f"only with the {len(kernels) - 1} after it, {error}"}
     finally:
         shutil.rmtree(folder)

@@ -69,7 +69,8 @@ class Vectors:
         return self.let(type, body.pick(
             f"({name})(({u}){x} {body.pick('+', '-', '*')} ({u}){y})",
             f"{x} {body.pick('&', '|', '^', '& ~', '| ~')} {y}", f"{x} >> {body.count(type.bits)}",
-            f"({name})(({u}){x} << ({u})({y} & {type.bits - 1}))", f"{x} >> ({y} & {type.bits - 1})",
+            f"({name})(({u}){x} << ({u})({y} & {type.bits - 1}))",
+            f"{x} >> ({y} & {type.bits - 1})",
             f"({x} & ~{y}) | ({self.input(type)} & {y})", f"{x} / {body.between(2, 100)}",
             f"({name})({x} {body.relation()} {y})"))
 

@@ -205,6 +205,8 @@ class Kernel(Statements):
             array.type.bits == 8 for array in arrays
         ):
             lines.append("// overlap: never")
+        if any("_BitInt" in line for line in self.lines):
+            lines.append("// reference: unoptimized")
         # Clang's own headers, since parsing glibc's would take a third of the campaign's time.
         lines += ["#include <stddef.h>", "#include <stdint.h>"]
         lines.append(f"void {self.name}({', '.join(parameters)}) {{")

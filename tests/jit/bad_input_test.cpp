@@ -100,6 +100,14 @@ TEST_F(BadInput, ScalableVectors) {
   EXPECT_TRUE(refuses("define void @f(<vscale x 2 x i64> %v) { ret void }", {"scalable"}));
 }
 
+TEST_F(BadInput, AnIntrinsicOnWhichTheBackEndHangs) {
+  EXPECT_TRUE(refuses(R"(define i32 @f(<4 x i32> %values, <4 x i1> %mask) {
+  %last = call i32 @llvm.experimental.vector.extract.last.active(<4 x i32> %values, <4 x i1> %mask, i32 0)
+  ret i32 %last
+})",
+                      {"extract.last.active", "llvm.ctlz"}));
+}
+
 TEST_F(BadInput, ForeignRuntimeFeatures) {
   EXPECT_TRUE(refuses(R"(define void @f() gc "unheard-of" { ret void })", {"garbage collector"}));
   EXPECT_TRUE(refuses("define amdgpu_kernel void @f() { ret void }", {"calling convention"}));

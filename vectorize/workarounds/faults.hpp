@@ -39,6 +39,7 @@ Workaround fenceScaling;
 Workaround expandOddProduct;
 Workaround separateZeroCounts;
 Workaround widenOddLeadingZeros;
+Workaround fenceNarrowChecksum;
 
 // Of the back end.
 Workaround boundHugeConversion;
@@ -53,6 +54,7 @@ Workaround fenceMaskedMerge;
 Workaround fenceOddRotation;
 Workaround avoidOneLaneStore;
 Workaround splitWideMaskedLoad;
+Workaround fenceZeroExtreme;
 
 inline constexpr llvm::StringLiteral maskExtensionsName = "mask-extensions";
 Workaround clearMaskExtension;

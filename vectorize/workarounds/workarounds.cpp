@@ -20,42 +20,47 @@ struct Row {
   Workaround *apply;
   /// IR that goes elsewhere needs every one.
   Destination destination;
-  /// The features that an x86 CPU must have, and with a minus lack. Null is for AArch64 too.
-  const char *features;
+  /// By default, every one.
+  Triple::ArchType architecture = Triple::UnknownArch;
+  /// Those that the CPU must have, and with a minus must lack.
+  StringRef features;
 };
 
 using enum Destination;
+constexpr auto x86 = Triple::x86_64;
 
 // Those that replace an instruction come first, so that the others see what they have made.
 constexpr std::array rows{
-    Row{"contraction", splitMultiplyAdd, Optimizer, "-fma,-fma4"},
-    Row{"masked-loads", pinMaskedLoad, Optimizer, nullptr},
-    Row{"slides", hideSlide, Optimizer, nullptr},
-    Row{"library-folds", forbidLibraryFolds, Optimizer, nullptr},
-    Row{"scalings", fenceScaling, Optimizer, nullptr},
-    Row{"odd-products", expandOddProduct, Optimizer, nullptr},
-    Row{"zero-counts", separateZeroCounts, Optimizer, nullptr},
-    Row{"odd-leading-zeros", widenOddLeadingZeros, Optimizer, nullptr},
-    Row{"huge-conversions", boundHugeConversion, OwnBackEnd, nullptr},
-    Row{"quad-extremes", expandQuadExtreme, OwnBackEnd, nullptr},
-    Row{"half-scalings", widenHalfScaling, OwnBackEnd, "+avx512f,-avx512fp16"},
-    Row{"one-lane-stores", avoidOneLaneStore, OwnBackEnd, "+avx512f"},
-    Row{"wide-masked-loads", splitWideMaskedLoad, OwnBackEnd, "+avx,-avx512f"},
-    Row{maskExtensionsName, clearMaskExtension, Elsewhere, "+avx512bw"},
-    Row{signMasksName, fenceSignMask, Elsewhere, "+avx512bw,+avx512vl"},
-    Row{"byte-shuffles", fenceByteShuffle, OwnBackEnd, "+avx512bw"},
-    Row{"high-products", fenceHighProduct, OwnBackEnd, ""},
-    Row{"lane-updates", fenceLaneUpdate, OwnBackEnd, nullptr},
-    Row{"masked-merges", fenceMaskedMerge, OwnBackEnd, "+avx512f"},
-    Row{"odd-rotations", fenceOddRotation, OwnBackEnd, ""},
-    Row{"pair-sums", fencePairSum, OwnBackEnd, ""},
-    Row{"shuffled-loads", fenceShuffledLoad, OwnBackEnd, "+avx512f"},
+    Row{"contraction", splitMultiplyAdd, Optimizer, x86, "-fma,-fma4"},
+    Row{"masked-loads", pinMaskedLoad, Optimizer},
+    Row{"slides", hideSlide, Optimizer},
+    Row{"library-folds", forbidLibraryFolds, Optimizer},
+    Row{"scalings", fenceScaling, Optimizer},
+    Row{"odd-products", expandOddProduct, Optimizer},
+    Row{"zero-counts", separateZeroCounts, Optimizer},
+    Row{"odd-leading-zeros", widenOddLeadingZeros, Optimizer},
+    Row{"narrow-checksums", fenceNarrowChecksum, Optimizer},
+    Row{"huge-conversions", boundHugeConversion, OwnBackEnd},
+    Row{"quad-extremes", expandQuadExtreme, OwnBackEnd},
+    Row{"half-scalings", widenHalfScaling, OwnBackEnd, x86, "+avx512f,-avx512fp16"},
+    Row{"one-lane-stores", avoidOneLaneStore, OwnBackEnd, x86, "+avx512f"},
+    Row{"wide-masked-loads", splitWideMaskedLoad, OwnBackEnd, x86, "+avx,-avx512f"},
+    Row{maskExtensionsName, clearMaskExtension, Elsewhere, x86, "+avx512bw"},
+    Row{signMasksName, fenceSignMask, Elsewhere, x86, "+avx512bw,+avx512vl"},
+    Row{"byte-shuffles", fenceByteShuffle, OwnBackEnd, x86, "+avx512bw"},
+    Row{"high-products", fenceHighProduct, OwnBackEnd, x86},
+    Row{"lane-updates", fenceLaneUpdate, OwnBackEnd},
+    Row{"masked-merges", fenceMaskedMerge, OwnBackEnd, x86, "+avx512f"},
+    Row{"odd-rotations", fenceOddRotation, OwnBackEnd, x86},
+    Row{"pair-sums", fencePairSum, OwnBackEnd, x86},
+    Row{"shuffled-loads", fenceShuffledLoad, OwnBackEnd, x86, "+avx512f"},
+    Row{"zero-extremes", fenceZeroExtreme, OwnBackEnd, Triple::aarch64},
 };
 
 bool isNeeded(const Row &row, const MCSubtargetInfo &cpu, Destination destination) {
-  if (destination != row.destination && destination != Elsewhere)
-    return false;
-  return !row.features || (cpu.getTargetTriple().isX86() && cpu.checkFeatures(row.features));
+  return (destination == row.destination || destination == Elsewhere) &&
+         is_contained({Triple::UnknownArch, cpu.getTargetTriple().getArch()}, row.architecture) &&
+         cpu.checkFeatures(row.features);
 }
 
 std::string attributeFor(StringRef name) { return ("lanewise-skips-" + name).str(); }

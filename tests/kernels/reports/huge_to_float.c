@@ -7,7 +7,7 @@
 void huge_to_float(size_t n, const uint64_t *restrict x, const uint8_t *restrict shift,
                    float *restrict out) {
   for (size_t i = 0; i < n; i++)
-#ifdef __clang__
+#if __BITINT_MAXWIDTH__ >= 256
     out[i] = (float)((unsigned _BitInt(256))x[i] << shift[i] % 191);
 #else
     out[i] = __builtin_ldexpf((float)x[i], shift[i] % 191);

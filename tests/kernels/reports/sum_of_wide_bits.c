@@ -6,7 +6,11 @@
 #include <stdint.h>
 #include <string.h>
 
+#if __BITINT_MAXWIDTH__ >= 256
 typedef unsigned _BitInt(256) wide_int;
+#else
+typedef unsigned __int128 wide_int;
+#endif
 
 void sum_of_wide_bits(size_t n, const uint64_t *restrict x, uint64_t *restrict out) {
   for (size_t i = 0; i < n; i++) {

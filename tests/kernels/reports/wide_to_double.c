@@ -5,7 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if __BITINT_MAXWIDTH__ >= 200
 typedef _BitInt(200) wide_int;
+#else
+typedef __int128 wide_int;
+#endif
 
 void wide_to_double(size_t n, const uint64_t *restrict x, const uint8_t *restrict shift,
                     double *restrict out) {

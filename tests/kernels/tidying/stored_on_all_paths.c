@@ -10,7 +10,7 @@ void stored_on_all_paths(int n, const int32_t *x, int32_t *out, int32_t *log) {
       out[i] = 0;
       continue;
     }
-    const int32_t square = x[i] * x[i];
+    const int32_t square = (int32_t)((uint32_t)x[i] * x[i]);
     out[i] = square;
     if (square % 3 == 1)
       out[i] = 1000 / square;
