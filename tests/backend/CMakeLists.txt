@@ -9,5 +9,4 @@ target_link_libraries(driver_jit PRIVATE lanewise)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME backend.random_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/hunt.py --build ${PROJECT_BINARY_DIR})
-set_tests_properties(backend.random_kernels PROPERTIES SKIP_RETURN_CODE 77)
 add_script_tests(backend)

@@ -1,7 +1,6 @@
 """Compares random kernels that are aimed at LLVM's back end with GCC's code at -O0."""
 
 import argparse
-import os
 import re
 import sys
 from collections import Counter
@@ -12,7 +11,7 @@ from itertools import product
 from pathlib import Path
 
 from generator import Kernel, generate
-from routes import BOCHS, LEVELS, ROUTES, BadKernel, Route, failures_of, source_of
+from routes import LEVELS, ROUTES, BadKernel, Route, failures_of, is_doubtful, source_of
 
 BATCH = 200
 
@@ -60,30 +59,30 @@ def main() -> int:
     build = options.build.resolve()
     routes = [Route(name, cpu, tuple(options.skip_workaround))
               for name, cpu in product(options.route or ROUTES, options.cpu or LEVELS)]
-    if not BOCHS.exists() and any(route.is_emulated for route in routes):
-        print("Skipped, because Bochs is not installed; ./dev peers installs it.")
-        return 1 if os.environ.get("LANEWISE_NO_SKIP") else 77
     end = options.first + options.count
 
-    def run(start: int) -> tuple[Route, int, int]:
+    def run(start: int) -> Counter[str]:
         route = routes[start // options.batch % len(routes)]
         kernels = [generate(seed) for seed in range(start, min(start + options.batch, end))]
         failures = failures_of(build, route, kernels)
-        for kernel in kernels:
-            if kernel.name in failures:
-                text = source_of([shrink(build, route, kernel)]) if options.shrink else ""
-                flags = f"{route} --first {kernel.name[1:]} --count 1"
-                print(f"{flags}: {failures[kernel.name]}\n{text}", end="", flush=True)
-        return route, len(kernels), len(failures)
+        counts = Counter({f"{route}{' (emulated)' * route.is_emulated}": len(kernels)})
+        for kernel in filter(lambda kernel: kernel.name in failures, kernels):
+            if is_doubtful(build, route, kernel):
+                counts["doubtful"] += 1
+                continue
+            counts["wrong"] += 1
+            text = source_of([shrink(build, route, kernel)]) if options.shrink else ""
+            flags = f"{route} --first {kernel.name[1:]} --count 1"
+            print(f"{flags}: {failures[kernel.name]}\n{text}", end="", flush=True)
+        return counts
 
-    tried: Counter[Route] = Counter()
-    wrong = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        for route, count, failures in pool.map(run, range(options.first, end, options.batch)):
-            tried[route] += count
-            wrong += failures
-    for route, count in tried.items():
-        print(f"{count:7} {route}{' (emulated)' * route.is_emulated}")
+        counts = sum(pool.map(run, range(options.first, end, options.batch)), Counter[str]())
+    wrong, doubtful = counts.pop("wrong", 0), counts.pop("doubtful", 0)
+    for name, count in counts.items():
+        print(f"{count:7} {name}")
+    if doubtful:
+        print(f"{doubtful} failed with an instruction that Bochs gets wrong, and are not judged")
     print(f"{wrong} of {options.count} kernels are wrong")
     return 1 if wrong else 0
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from generator import Kernel
 
 HERE = Path(__file__).resolve().parent
-BOCHS = HERE.parents[1] / "build-bochs/bochs"
 ROUTES = ["jit", "plugin", "ir"]
 # What each level needs beyond the one before, in the words of /proc/cpuinfo.
 LEVELS = {"x86-64": "sse2", "x86-64-v2": "sse4_2", "x86-64-v3": "avx2", "x86-64-v4": "avx512vl",
@@ -93,6 +92,21 @@ class Batch:
         if self.route.is_emulated:
             return self.run("python3", "-B", HERE.parent / "emulator/run.py", self.build, "a.out")
         return self.run("./a.out")
+
+
+def is_doubtful(build: Path, route: Route, kernel: Kernel) -> bool:
+    """Whether the kernel's failure may be the emulator's."""
+    if not route.is_emulated:
+        return False
+    with tempfile.TemporaryDirectory(prefix="lanewise-backend-") as folder:
+        batch = Batch(build, route, Path(folder), 1)
+        Path(folder, "kernels.c").write_text(source_of([kernel]))
+        try:
+            batch.compile()
+            batch.run("python3", "-B", HERE.parent / "emulator/doubts.py", "subject.o")
+            return True
+        except Broken:
+            return False
 
 
 def failures_of(build: Path, route: Route, kernels: list[Kernel]) -> dict[str, str]:

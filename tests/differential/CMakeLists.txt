@@ -27,8 +27,7 @@ foreach(kernel IN LISTS kernels)
   # Clang cannot load a plugin that was built with sanitizers.
   if(name MATCHES "^(reports|traps)\\." AND NOT LANEWISE_SANITIZERS)
     add_test(NAME bochs.${name} COMMAND lanewise_differential ${kernel} emulator=bochs)
-    set_tests_properties(bochs.${name} PROPERTIES
-      FIXTURES_REQUIRED bochs_guest SKIP_RETURN_CODE 77 TIMEOUT 300)
+    set_tests_properties(bochs.${name} PROPERTIES FIXTURES_REQUIRED bochs_guest TIMEOUT 300)
     add_test(NAME routes.${name} COMMAND lanewise_differential ${kernel} route=all)
   endif()
 endforeach()

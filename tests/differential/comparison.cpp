@@ -15,6 +15,7 @@ namespace {
 constexpr const char *clang = LANEWISE_TOOLS "/clang";
 
 struct Build {
+  /// Empty if nothing here can run the code.
   std::function<void(rig::Frame &)> call;
   /// The command that reruns this configuration.
   std::string command;
@@ -118,6 +119,8 @@ private:
 
     if (!isForAArch64(configuration) && !isForBochs(configuration))
       return {load({clang, "-fuse-ld=lld", "-rtlib=compiler-rt", object}), {}, emission.report};
+    if (isForBochs(configuration) && misleadsBochs(object))
+      return {nullptr, {}, emission.report};
     if (!guest_)
       startGuest(isForBochs(configuration) ? Emulator::Bochs : Emulator::Qemu);
     return {
@@ -195,8 +198,10 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
         contest->reference = reference.empty() ? builder.byGcc() : builder.build(reference, false);
     }
     try {
-      contest->subjects.push_back(builder.build(configuration, file.relaxed));
-      addTechniques(contest->subjects.back().report, techniques);
+      Build subject = builder.build(configuration, file.relaxed);
+      addTechniques(subject.report, techniques);
+      if (subject.call)
+        contest->subjects.push_back(std::move(subject));
     } catch (const Error &error) {
       journal.fail(error.what());
     }

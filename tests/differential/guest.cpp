@@ -2,6 +2,7 @@
 
 #include <boost/process/args.hpp>
 #include <boost/process/io.hpp>
+#include <boost/process/system.hpp>
 #include <fmt/core.h>
 
 #include <csignal>
@@ -10,6 +11,11 @@
 namespace lanewise::differential {
 
 namespace process = boost::process;
+
+bool misleadsBochs(const std::string &object) {
+  return process::system("/usr/bin/env", "python3", "-B", LANEWISE_ROOT "/tests/emulator/doubts.py",
+                         object) == 0;
+}
 
 Guest::Guest(Emulator emulator, Workshop &workshop, const std::string &caller, std::string symbol)
     : emulator_(emulator), workshop_(workshop), symbol_(std::move(symbol)) {

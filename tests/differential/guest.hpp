@@ -13,6 +13,9 @@ namespace lanewise::differential {
 
 enum class Emulator : std::uint8_t { Qemu, Bochs };
 
+/// Whether the object file has an instruction that Bochs gets wrong, and so cannot run there.
+bool misleadsBochs(const std::string &object);
+
 class Guest {
 public:
   /// `caller` is the path of an object of the kernel's `rig::callerSource`.

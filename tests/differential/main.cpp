@@ -121,10 +121,6 @@ int main(int argc, char **argv) try {
   using namespace lanewise::differential;
   testing::InitGoogleTest(&argc, argv);
   const Request request = parseRequest(std::span(argv, argc).subspan(1));
-  if (request.isBochs && !std::filesystem::exists(LANEWISE_ROOT "/build-bochs/bochs")) {
-    std::cout << "Skipped, because Bochs is not installed; ./dev peers installs it.\n";
-    return std::getenv("LANEWISE_NO_SKIP") ? 1 : 77;
-  }
   if (request.samples)
     return checkSamples(request);
   for (const std::filesystem::path &path : lanewise::rig::findKernelFiles(request.paths))

@@ -6,24 +6,25 @@ BUILD is Lanewise's build folder, which has the ROM. The input is read to its en
 program starts.
 """
 
+import os
 import struct
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-BOCHS = Path(__file__).resolve().parents[2] / "build-bochs/bochs"
 # The addresses and the size of memory are those of system.c. Nothing is ever shown on the screen,
-# but Bochs needs a ROM for it.
+# but Bochs needs a display and a ROM for it.
 SETTINGS = """\
 memory: guest=256, host=256
 cpu: model=tigerlake, ips=1000000000, reset_on_triple_fault=0
 romimage: file={rom}
 vgaromimage: file=blank
 optramimage1: file=image, address=0x6000000
-display_library: nogui
-plugin_ctrl: speaker=0, parallel=0, serial=0
+display_library: term
+plugin_ctrl: speaker=0, parallel=0, serial=0, gameport=0, iodebug=0
 pci: enabled=0
+sound: driver=dummy
 boot: floppy
 port_e9_hack: enabled=1
 panic: action=fatal
@@ -42,8 +43,11 @@ def emulate(rom: Path, program: Path, given: bytes) -> tuple[int, bytes]:
         code = program.read_bytes()
         (folder / "image").write_bytes(struct.pack("<2Q", len(code), len(given)) + code + given)
         (folder / "blank").write_bytes(bytes(512))
-        done = subprocess.run([BOCHS, "-q", "-f", "settings"], cwd=folder, stdin=subprocess.DEVNULL,
-                              capture_output=True)
+        # Debian's Bochs starts in its debugger.
+        (folder / "commands").write_text("continue\nquit\n")
+        done = subprocess.run(["bochs", "-q", "-f", "settings", "-rc", "commands"], cwd=folder,
+                              env={"TERM": "dumb", "PATH": os.environ["PATH"]},
+                              stdin=subprocess.DEVNULL, capture_output=True)
     output, ended, status = done.stdout.partition(START)[2].rpartition(END)
     if not ended:
         raise RuntimeError(f"Bochs has failed:\n{done.stderr.decode(errors='replace')}")
