@@ -114,6 +114,19 @@ TEST_F(Cli, BadUsageExitsWithTwo) {
   EXPECT_THAT(failure(2, "explain x.c --plan=svg"), HasSubstr("text or dot"));
 }
 
+TEST_F(Cli, ChecksReferenceLacksTheBackEndsFaults) {
+  for (const auto &[call, workaround] :
+       {std::pair{"swap_into_lane.c 'pairs=rand(64)' 'which=rand(32)' n=32 fresh=777",
+                  "lane-updates"},
+        std::pair{"repeats_by_two.c 'out=zeros(128)' 'in=range(128)' n=128", "odd-rotations"}}) {
+    const std::string command =
+        std::string("check '" LANEWISE_ROOT "'/tests/kernels/traps/") + call;
+    EXPECT_THAT(output(command), HasSubstr("agrees"));
+    EXPECT_THAT(shell("lanewise " + command + " --skip-workaround " + workaround).out,
+                HasSubstr("differs"));
+  }
+}
+
 TEST_F(Cli, CheckTellsAgreementFromDisagreement) {
   EXPECT_THAT(output("check examples/saxpy.c a=2 'x=rand(1003)'"),
               StartsWith("y  identical: 1003 values\n"));
