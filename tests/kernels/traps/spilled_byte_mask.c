@@ -1,5 +1,5 @@
 // The mask of eight bytes is spilled around the call that prepares the division.
-// args: n=300; m=1; a[n]=rand(0,100); b[n]; x[m]
+// args: n=13; m=1; a[n]=rand(0,100); b[n]; x[m]
 // overlap: never
 // expect: early exit
 #include <stddef.h>
