@@ -12,7 +12,7 @@
 namespace lanewise::differential {
 namespace {
 
-constexpr const char *clang = LANEWISE_TOOLS "/clang";
+constexpr const char *withPlugin = "-fpass-plugin=" LANEWISE_BUILD "/LanewisePlugin.so";
 
 struct Build {
   /// Empty if nothing here can run the code.
@@ -88,7 +88,8 @@ private:
   std::function<void(rig::Frame &)> calling(auto owner, void *kernel) {
     if (!caller_)
       caller_ = std::make_unique<rig::Caller>(engine_, signature_);
-    return [this, owner, kernel](rig::Frame &frame) { (*caller_)(kernel, frame); };
+    return
+        [this, owner = std::move(owner), kernel](rig::Frame &frame) { (*caller_)(kernel, frame); };
   }
 
   /// Ends a compiler's command so that it makes a shared library, and loads that.
@@ -109,9 +110,8 @@ private:
     std::string object = workshop_.keep(emission.code);
     std::vector<std::string> compile{clang, "-O2", "-w", "-fPIC", "-fno-slp-vectorize", "-c"};
     if (route == "plugin")
-      compile.insert(compile.end(),
-                     {"-fpass-plugin=" LANEWISE_BUILD "/LanewisePlugin.so", "-fno-math-errno",
-                      "-fopenmp-simd", "-march=" + configuration.at("cpu"), file_.path});
+      compile.insert(compile.end(), {withPlugin, "-fno-math-errno", "-fopenmp-simd",
+                                     "-march=" + configuration.at("cpu"), file_.path});
     else
       compile.insert(compile.end(), {"-fno-vectorize", "-x", "ir", object});
     if (!route.empty())

@@ -12,6 +12,11 @@ namespace lanewise::differential {
 
 namespace process = boost::process;
 
+constexpr const char *qemuGuest = LANEWISE_GUESTS "/qemu_guest";
+constexpr const char *bochsGuest = LANEWISE_GUESTS "/bochs_guest.o";
+constexpr const char *linker = LANEWISE_TOOLS "/ld.lld";
+constexpr const char *runInBochs = LANEWISE_ROOT "/tests/emulator/run.py";
+
 bool misleadsBochs(const std::string &object) {
   return process::system("/usr/bin/env", "python3", "-B", LANEWISE_ROOT "/tests/emulator/doubts.py",
                          object) == 0;
@@ -23,8 +28,7 @@ Guest::Guest(Emulator emulator, Workshop &workshop, const std::string &caller, s
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   caller_ = emulator == Emulator::Qemu ? link(caller) : caller;
   if (emulator == Emulator::Qemu)
-    start({"qemu-aarch64", "-cpu", "max,pauth=off", "-L", "/usr/aarch64-linux-gnu",
-           LANEWISE_GUESTS "/qemu_guest"});
+    start({"qemu-aarch64", "-cpu", "max,pauth=off", "-L", "/usr/aarch64-linux-gnu", qemuGuest});
 }
 
 void Guest::start(const std::vector<std::string> &command) {
@@ -36,12 +40,10 @@ void Guest::start(const std::vector<std::string> &command) {
 
 std::string Guest::link(const std::string &object) {
   if (emulator_ == Emulator::Qemu)
-    return workshop_.make(
-        {LANEWISE_TOOLS "/ld.lld", "--threads=1", "-shared", "-Bsymbolic", object});
-  return workshop_.make({LANEWISE_TOOLS "/clang", "-static", "-s", "-fuse-ld=lld",
-                         "-rtlib=compiler-rt", "-unwindlib=libgcc",
-                         "-Wl,--threads=1,--defsym=linkedKernel=" + symbol_,
-                         LANEWISE_GUESTS "/bochs_guest.o", caller_, object, "-lm"});
+    return workshop_.make({linker, "--threads=1", "-shared", "-Bsymbolic", object});
+  return workshop_.make({clang, "-static", "-s", "-fuse-ld=lld", "-rtlib=compiler-rt",
+                         "-unwindlib=libgcc", "-Wl,--threads=1,--defsym=linkedKernel=" + symbol_,
+                         bochsGuest, caller_, object, "-lm"});
 }
 
 void Guest::call(const std::string &linked, rig::Frame &frame) {
@@ -65,7 +67,7 @@ void Guest::call(const std::string &linked, rig::Frame &frame) {
   }
   // Bochs takes all of its input before it starts, and so serves one call.
   if (emulator_ == Emulator::Bochs)
-    start({"python3", "-B", LANEWISE_ROOT "/tests/emulator/run.py", LANEWISE_BUILD, linked});
+    start({"python3", "-B", runInBochs, LANEWISE_BUILD, linked});
   calls_.write(message.data(), static_cast<int>(message.size()));
   if (emulator_ == Emulator::Bochs)
     calls_.close();

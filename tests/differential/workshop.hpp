@@ -8,6 +8,8 @@
 
 namespace lanewise::differential {
 
+constexpr const char *clang = LANEWISE_TOOLS "/clang";
+
 class Workshop {
 public:
   Workshop();
