@@ -1,7 +1,8 @@
 //     shuffle(a ^ b, [0, 0, 1, 1, ... 31, 31])        =>        shuffle(fence(a ^ b), ...)
 //
 // With AVX-512, LLVM 22's legalization may never end for a shuffle that moves the bytes of a binary
-// operation's result from one 128-bit lane to another.
+// operation's result from one 128-bit lane to another. It makes such a shuffle itself from an
+// operation on two like shuffles.
 #include "vectorize/workarounds/faults.hpp"
 #include "vectorize/workarounds/fence.hpp"
 
@@ -29,11 +30,22 @@ bool crossesLanes(const ShuffleVectorInst &shuffle) {
   });
 }
 
+const ShuffleVectorInst *asCrossing(const Value *value) {
+  const auto *shuffle = dyn_cast<ShuffleVectorInst>(value);
+  return shuffle && shuffle->getType()->isIntOrIntVectorTy(8) && crossesLanes(*shuffle) ? shuffle
+                                                                                        : nullptr;
+}
+
 } // namespace
 
 bool fenceByteShuffle(Instruction &instruction, Destination /*destination*/) {
-  const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
-  if (!shuffle || !shuffle->getType()->isIntOrIntVectorTy(8) || !crossesLanes(*shuffle))
+  if (isArithmetic(&instruction) && instruction.getNumOperands() >= 2) {
+    const ShuffleVectorInst *left = asCrossing(stripCopies(instruction.getOperand(0)));
+    const ShuffleVectorInst *right = asCrossing(stripCopies(instruction.getOperand(1)));
+    return left && right && left->getShuffleMask() == right->getShuffleMask() &&
+           fence(instruction.getOperandUse(0));
+  }
+  if (!asCrossing(&instruction))
     return false;
   bool changed = false;
   for (Use &operand : instruction.operands())
