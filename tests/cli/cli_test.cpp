@@ -116,11 +116,13 @@ TEST_F(Cli, BadUsageExitsWithTwo) {
 
 TEST_F(Cli, ChecksReferenceLacksTheBackEndsFaults) {
   for (const auto &[call, workaround] :
-       {std::pair{"swap_into_lane.c 'pairs=rand(64)' 'which=rand(32)' n=32 fresh=777",
+       {std::pair{"swap_into_lane.c 'pairs=rand(66)' 'which=rand(33)' n=33 fresh=777",
                   "lane-updates"},
         std::pair{"repeats_by_two.c 'out=zeros(128)' 'in=range(128)' n=128", "odd-rotations"}}) {
     const std::string command =
-        std::string("check '" LANEWISE_ROOT "'/tests/kernels/traps/") + call;
+        std::string("check --cpu x86-64-v2 --vectorizer none '" LANEWISE_ROOT
+                    "'/tests/kernels/traps/") +
+        call;
     EXPECT_THAT(output(command), HasSubstr("agrees"));
     EXPECT_THAT(shell("lanewise " + command + " --skip-workaround " + workaround).out,
                 HasSubstr("differs"));
