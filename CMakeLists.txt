@@ -23,6 +23,7 @@ endif()
 include(cmake/llvm.cmake)
 include(cmake/sanitizers.cmake)
 
+add_subdirectory(support)
 add_subdirectory(vectorize)
 add_subdirectory(jit)
 add_subdirectory(runtime)

@@ -3,7 +3,7 @@
 #include "runtime/cache/folder.hpp"
 #include "runtime/json.hpp"
 #include "runtime/option_table.hpp"
-#include "runtime/quantity.hpp"
+#include "support/quantity.hpp"
 
 namespace lanewise::cli {
 

@@ -3,10 +3,10 @@
 #include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
-#include "jit/plain_text.hpp"
 #include "runtime/files.hpp"
 #include "runtime/source_file.hpp"
 #include "server/assets.hpp"
+#include "support/plain_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -131,7 +131,7 @@ void writeExplanation(const Request &request) {
 )",
                          escaped(name), server::findAsset("theme.css")->bytes,
                          server::findAsset("explanation.css")->bytes, loopSummary(report),
-                         escaped(report.cpu), annotated(jit::plainText(source), name, report),
+                         escaped(report.cpu), annotated(plainText(source), name, report),
                          plans.empty() ? "" : "<h2>Plans</h2>\n", plans, stages,
                          fold("Assembly", assembly))});
 }

@@ -1,8 +1,8 @@
 #include "cli/server_flags.hpp"
 
 #include "runtime/number_syntax.hpp"
-#include "runtime/quantity.hpp"
 #include "runtime/rejection.hpp"
+#include "support/quantity.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -9,8 +9,8 @@ add_library(lanewise_jit STATIC ${sources})
 target_include_directories(lanewise_jit PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(lanewise_jit
-  PUBLIC lanewise_vectorize
+  PUBLIC lanewise_vectorize lanewise_support
   PRIVATE lanewise_clang ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
 
-include(builtin_headers.cmake)
+include(frontend/builtin_headers.cmake)
 target_include_directories(lanewise_jit PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,10 +1,10 @@
 #include "jit/compilation.hpp"
 
-#include "jit/failure.hpp"
-#include "jit/loop_census.hpp"
-#include "jit/specialization.hpp"
-#include "jit/stopwatch.hpp"
+#include "jit/frontend/specialization.hpp"
+#include "jit/optimize/loop_census.hpp"
 #include "jit/target.hpp"
+#include "support/failure.hpp"
+#include "support/stopwatch.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>

@@ -1,8 +1,8 @@
 // One module's way from source to machine code.
 #pragma once
 
-#include "jit/frontend.hpp"
-#include "jit/llvm_diagnostics.hpp"
+#include "jit/frontend/frontend.hpp"
+#include "jit/optimize/llvm_diagnostics.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Support/CodeGen.h>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "jit/architecture.hpp"
-#include "jit/debug_tool.hpp"
-#include "jit/pipeline.hpp"
+#include "jit/link/debug_tool.hpp"
+#include "jit/optimize/pipeline.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "jit/target.hpp"
 
-#include "jit/failure.hpp"
+#include "support/failure.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/MC/MCSubtargetInfo.h>

@@ -1,16 +1,16 @@
 // Lanewise's passes for opt and Clang. In the JIT one target machine serves a whole module. Here
 // each function names its own CPU, so each pass is set up anew for each function.
 #include "plugin/remarks.hpp"
+#include "vectorize/block/negate/negator.hpp"
+#include "vectorize/block/quiet/quiet_vectors.hpp"
+#include "vectorize/block/shuffle/shuffle_combiner.hpp"
+#include "vectorize/block/slp/slp_vectorizer.hpp"
 #include "vectorize/loop/loop_vectorizer.hpp"
-#include "vectorize/negate/negator.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
-#include "vectorize/prepare/alternation.hpp"
-#include "vectorize/prepare/carry_chosen_load.hpp"
-#include "vectorize/prepare/merge_stores.hpp"
-#include "vectorize/prepare/reshape_loops.hpp"
-#include "vectorize/quiet/quiet_vectors.hpp"
-#include "vectorize/shuffle/shuffle_combiner.hpp"
-#include "vectorize/slp/slp_vectorizer.hpp"
+#include "vectorize/normalize/alternation.hpp"
+#include "vectorize/normalize/carry_chosen_load.hpp"
+#include "vectorize/normalize/merge_stores.hpp"
+#include "vectorize/normalize/reshape_loops.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>

@@ -1,8 +1,8 @@
 // Hands the passes' remarks to LLVM, which shows them under -Rpass=lanewise and its kin.
 #pragma once
 
-#include "vectorize/lanes/rewrite_remark.hpp"
-#include "vectorize/remark.hpp"
+#include "vectorize/report/remark.hpp"
+#include "vectorize/report/rewrite_remark.hpp"
 
 namespace llvm {
 class Function;

@@ -1,19 +1,19 @@
 #include "runtime/artifact.hpp"
 
 #include "jit/compilation.hpp"
-#include "jit/fork_delay.hpp"
-#include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/json.hpp"
 #include "runtime/unwrap.hpp"
+#include "support/fork_delay.hpp"
+#include "support/stopwatch.hpp"
 
 namespace lanewise {
 
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
                        const std::function<std::string(jit::Compilation &)> &finish) {
-  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
-  const jit::Stopwatch watch;
+  const ForkDelay delay = unwrap(ForkDelay::begin());
+  const Stopwatch watch;
   const auto compilation = unwrap(jit::Compilation::start(source, settings));
   bindConstants(compilation->kernels(), settings.constants);
   Artifact artifact;
@@ -38,7 +38,7 @@ Artifact buildArtifact(std::string_view source, const jit::Settings &settings, F
 }
 
 void checkHostRuns(const Artifact &artifact) {
-  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
+  const ForkDelay delay = unwrap(ForkDelay::begin());
   unwrap(jit::checkHostHas(artifact.report.cpu, artifact.features));
 }
 

@@ -1,7 +1,7 @@
 // How a kernel is timed, in this process and in the sandbox's runner alike.
 #pragma once
 
-#include "jit/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -27,13 +27,13 @@ std::vector<CallTime> timeBatches(Repeater *repeat, std::span<void *const> entri
   constexpr std::chrono::milliseconds batchTime(1);
   constexpr unsigned maxRounds = 50;
   std::vector<CallTime> best(entries.size(), CallTime::max());
-  const jit::Stopwatch whole;
+  const Stopwatch whole;
   for (unsigned round = 0; round < maxRounds && (round == 0 || whole.elapsed() < budget); ++round)
     for (std::size_t index = 0; index < entries.size(); ++index) {
       CallTime &time = best[index];
       // Each batch is sized by the best time so far, so the first has one call.
       const auto count = 1 + static_cast<std::uint64_t>(batchTime / std::max(time, CallTime(1)));
-      const jit::Stopwatch batch;
+      const Stopwatch batch;
       repeat(entries[index], words, count);
       time = std::min(time, CallTime(batch.elapsed()) / count);
       restore();

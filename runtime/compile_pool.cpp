@@ -1,5 +1,5 @@
-#include "jit/fork_delay.hpp"
-#include "runtime/per_process.hpp"
+#include "support/fork_delay.hpp"
+#include "support/per_process.hpp"
 
 #include <lanewise/compile_pool.hpp>
 
@@ -40,7 +40,7 @@ void keep(const Promise &promise, llvm::function_ref<Module()> compile) {
   } catch (...) {
     failure = std::current_exception();
   }
-  const std::unique_lock lock = jit::lockOutForks();
+  const std::unique_lock lock = lockOutForks();
   // It is broken already if one of the module's constructors forked.
   if (!openPromises().erase(promise))
     return;
@@ -67,7 +67,7 @@ std::future<Module> CompilePool::compile(std::string source, Options options) {
   const Promise promise = std::make_shared<std::promise<Module>>();
   std::future<Module> future = promise->get_future();
   {
-    const std::unique_lock lock = jit::lockOutForks();
+    const std::unique_lock lock = lockOutForks();
     openPromises().insert(promise);
   }
   state_->threads.get(state_->size)

@@ -1,5 +1,3 @@
-#include "jit/fork_delay.hpp"
-#include "jit/stopwatch.hpp"
 #include "jit/target.hpp"
 #include "runtime/engine_state.hpp"
 #include "runtime/json.hpp"
@@ -9,18 +7,20 @@
 #include "runtime/overlay.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/unwrap.hpp"
+#include "support/fork_delay.hpp"
+#include "support/stopwatch.hpp"
 
 namespace lanewise {
 namespace {
 
 auto betweenForks(const auto &work) {
-  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
+  const ForkDelay delay = unwrap(ForkDelay::begin());
   return work();
 }
 
 /// Times and logs `work`, which returns the report of its compile.
 void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) {
-  const jit::Stopwatch watch;
+  const Stopwatch watch;
   try {
     Report &report = work();
     report.timings.total = watch.elapsed();
@@ -75,9 +75,9 @@ std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit:
                                                    std::span<const Module> imports,
                                                    std::unique_ptr<jit::LoadedCode> code) {
   if (!code) {
-    const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
+    const ForkDelay delay = unwrap(ForkDelay::begin());
     checkHostRuns(artifact);
-    const jit::Stopwatch watch;
+    const Stopwatch watch;
     code = unwrap(
         sessionFor(settings).load(llvm::MemoryBufferRef(artifact.code, "object"),
                                   [&](llvm::StringRef name) { return addressOf(name, imports); }));
@@ -110,8 +110,7 @@ std::string_view version() { return LANEWISE_VERSION; }
 
 std::string hostCpu() { return betweenForks(jit::portableHostCpu); }
 
-Engine::Engine(const Options &options)
-    : state_(new State(options), jit::deleteBetweenForks<State>) {}
+Engine::Engine(const Options &options) : state_(new State(options), deleteBetweenForks<State>) {}
 
 Module Engine::compile(std::string_view source, const Options &options) const {
   return compile(source, options, {});
@@ -177,7 +176,7 @@ void Engine::registerAddress(std::string_view name, std::uintptr_t address) {
   if (name.empty() || address == 0)
     throw Error(ErrorCode::BadArguments,
                 "cannot register a symbol without a name or an address; give both");
-  const jit::ForkDelay delay = unwrap(jit::ForkDelay::begin());
+  const ForkDelay delay = unwrap(ForkDelay::begin());
   const std::scoped_lock lock(state_->symbolsMutex);
   state_->symbols[name] = address;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "jit/session.hpp"
+#include "jit/link/session.hpp"
 #include "runtime/cache/cache.hpp"
 
 #include <lanewise/lanewise.hpp>

@@ -1,6 +1,6 @@
 #include "runtime/unwrap.hpp"
 
-#include "jit/failure.hpp"
+#include "support/failure.hpp"
 
 namespace lanewise {
 
@@ -61,7 +61,7 @@ void unwrap(llvm::Error error) {
   std::vector<Diagnostic> diagnostics;
   llvm::handleAllErrors(
       std::move(error),
-      [&](const jit::Failure &failure) {
+      [&](const Failure &failure) {
         code = failure.code;
         message = failure.message();
         diagnostics = failure.diagnostics;

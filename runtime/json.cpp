@@ -2,7 +2,7 @@
 
 #include "runtime/json_members.hpp"
 #include "runtime/number.hpp"
-#include "runtime/quantity.hpp"
+#include "support/quantity.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

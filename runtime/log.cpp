@@ -1,8 +1,8 @@
 #include "runtime/log.hpp"
 
-#include "jit/fork_delay.hpp"
-#include "runtime/file_size_signal.hpp"
-#include "runtime/quantity.hpp"
+#include "support/file_size_signal.hpp"
+#include "support/fork_delay.hpp"
+#include "support/quantity.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -34,7 +34,7 @@ std::string escaped(llvm::StringRef text) {
 } // namespace
 
 void logCompiled(const jit::Settings &settings, const Report &report) {
-  const auto delay = llvm::expectedToOptional(jit::ForkDelay::begin());
+  const auto delay = llvm::expectedToOptional(ForkDelay::begin());
   const auto logger = delay ? loggerFor(settings) : nullptr;
   if (!logger)
     return;
@@ -50,7 +50,7 @@ void logCompiled(const jit::Settings &settings, const Report &report) {
 }
 
 void logFailed(const jit::Settings &settings, const Error &error) {
-  const auto delay = llvm::expectedToOptional(jit::ForkDelay::begin());
+  const auto delay = llvm::expectedToOptional(ForkDelay::begin());
   if (const auto logger = delay ? loggerFor(settings) : nullptr) {
     const NoFileSizeSignal quiet;
     logger->warn("cannot compile \"{}\": {}", escaped(settings.sourceName), nameOf(error.code()));

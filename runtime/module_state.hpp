@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jit/kernel.hpp"
-#include "jit/session.hpp"
+#include "jit/link/session.hpp"
 
 #include <lanewise/lanewise.hpp>
 

@@ -1,6 +1,6 @@
 #include "runtime/native_call.hpp"
 
-#include "jit/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 #include <ffi.h>
 #include <stdexcept>
@@ -57,7 +57,7 @@ NativeCall::Outcome NativeCall::invoke(void *entry) const {
       FFI_OK)
     throw std::logic_error("libffi cannot call the kernel");
   ffi_arg returned = 0;
-  const jit::Stopwatch watch;
+  const Stopwatch watch;
   ffi_call(&interface, FFI_FN(entry), &returned, addresses.data());
   return {returned, watch.elapsed()};
 }

@@ -1,7 +1,7 @@
 #include "server/catalog.hpp"
 
 #include "runtime/json.hpp"
-#include "runtime/quantity.hpp"
+#include "support/quantity.hpp"
 
 namespace lanewise::server {
 namespace {

@@ -1,9 +1,9 @@
 // Beast parses. It is slow to compile, so no other file includes it.
 #include "server/connection.hpp"
 
-#include "runtime/quantity.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "server/paced_socket.hpp"
+#include "support/quantity.hpp"
 
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/buffer_body.hpp>

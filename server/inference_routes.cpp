@@ -2,12 +2,12 @@
 
 #include "runtime/binding.hpp"
 #include "runtime/number.hpp"
-#include "runtime/quantity.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "server/connection.hpp"
 #include "server/pending_call.hpp"
 #include "server/tensor.hpp"
+#include "support/quantity.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/quantity.hpp"
+#include "support/quantity.hpp"
 
 #include <lanewise/error.hpp>
 

@@ -1,12 +1,12 @@
 #include "server/service.hpp"
 
-#include "jit/stopwatch.hpp"
 #include "server/access.hpp"
 #include "server/assets.hpp"
 #include "server/connection.hpp"
 #include "server/inference_routes.hpp"
 #include "server/kernel_routes.hpp"
 #include "server/url.hpp"
+#include "support/stopwatch.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <spdlog/logger.h>
@@ -160,7 +160,7 @@ Response Service::dispatch(Request &request, const Route *route, std::string sub
 }
 
 Response Service::handle(Request &request) {
-  const jit::Stopwatch watch;
+  const Stopwatch watch;
   const Route *route = nullptr;
   std::optional<std::string> subject;
   for (auto each = routes_.begin(); !route && each != routes_.end(); ++each) {

@@ -1,6 +1,6 @@
 #include "cli/repl/editor.hpp"
 #include "cli/terminal.hpp"
-#include "jit/plain_text.hpp"
+#include "support/plain_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -36,7 +36,7 @@ int runScript(Session &session) {
   std::string line;
   for (unsigned number = 1; !session.hasQuit() && std::getline(std::cin, line); ++number) {
     place = fmt::format("That is at line {} of the input.\n", number);
-    allSucceed &= succeeds([&] { session.feed(number == 1 ? jit::plainText(line) : line); }, place);
+    allSucceed &= succeeds([&] { session.feed(number == 1 ? plainText(line) : line); }, place);
   }
   allSucceed &= succeeds([&] { session.flush(); }, place);
   return allSucceed ? exitSuccess : exitFault;

@@ -4,12 +4,12 @@
 #include "cli/repl/inspection.hpp"
 #include "cli/repl/statements.hpp"
 #include "cli/terminal.hpp"
-#include "jit/plain_text.hpp"
 #include "jit/settings.hpp"
 #include "runtime/files.hpp"
 #include "runtime/rejection.hpp"
 #include "runtime/source_file.hpp"
 #include "runtime/suggestion.hpp"
+#include "support/plain_text.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -160,11 +160,11 @@ void Session::load(StringRef words) {
   const std::string bytes = readSource(path);
   const bool isC = hasExtension(path, {".c", ".h"});
   if (!isC && !hasExtension(path, {".ll", ".bc"})) {
-    replay(jit::plainText(bytes), path);
+    replay(plainText(bytes), path);
     return;
   }
   attempt(fmt::format(":load \"{}\"", path), [&](Workspace &next) {
-    announce(isC ? next.define(splitDeclarations(jit::plainText(bytes)).list, path)
+    announce(isC ? next.define(splitDeclarations(plainText(bytes)).list, path)
                  : next.loadIr(bytes, path),
              next, workspace_);
     return true;

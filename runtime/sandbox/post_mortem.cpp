@@ -1,9 +1,9 @@
 #include "runtime/sandbox/post_mortem.hpp"
 
 #include "runtime/json.hpp"
-#include "runtime/quantity.hpp"
 #include "runtime/sandbox/kernel_signal.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
+#include "support/quantity.hpp"
 
 #include <optional>
 #include <sys/wait.h>

@@ -1,9 +1,9 @@
 #include "runtime/sandbox/shared_arrays.hpp"
 
-#include "runtime/file_size_signal.hpp"
 #include "runtime/overlap.hpp"
-#include "runtime/quantity.hpp"
 #include "runtime/sandbox/worker_pool.hpp"
+#include "support/file_size_signal.hpp"
+#include "support/quantity.hpp"
 
 #include <lanewise/error.hpp>
 

@@ -3,9 +3,9 @@
 #include "jit/settings.hpp"
 #include "runtime/binding.hpp"
 #include "runtime/json.hpp"
-#include "runtime/quantity.hpp"
 #include "runtime/repeater.hpp"
 #include "runtime/sandbox/post_mortem.hpp"
+#include "support/quantity.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>

@@ -3,10 +3,10 @@
 
 #include "runtime/artifact.hpp"
 #include "runtime/batch_timing.hpp"
-#include "runtime/per_process.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
 #include "runtime/sandbox/worker_pool.hpp"
+#include "support/per_process.hpp"
 
 #include <lanewise/sandbox.hpp>
 

@@ -1,11 +1,11 @@
 // Engine::tune: the cost model proposes, and the clock decides.
-#include "jit/stopwatch.hpp"
 #include "runtime/engine_state.hpp"
 #include "runtime/option_table.hpp"
 #include "runtime/trial/comparison.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/trial/isolated_call.hpp"
 #include "runtime/trial/measurement.hpp"
+#include "support/stopwatch.hpp"
 
 #include <fmt/format.h>
 
@@ -74,7 +74,7 @@ std::size_t winnerAmong(std::span<const Tuning::Candidate> candidates) {
 
 Tuning Engine::tune(std::string_view source, std::string_view name, const Arguments &arguments,
                     const Options &options, std::chrono::milliseconds budget) const {
-  const jit::Stopwatch watch;
+  const Stopwatch watch;
   const Order order = state_->orderFor(options);
   const auto load = [&](const Artifact &artifact) {
     return Module(state_->load(artifact, order.settings, {}));

@@ -18,7 +18,7 @@ hold_llvm_statically(lanewise-compiler)
 # Every mapping and page of the runner adds to the cost of a call, so it has no LLVM and few
 # libraries. Its symbols are bound at the start, and not again in each worker.
 add_executable(lanewise-runner
-  runner.cpp loaded_object.cpp ${PROJECT_SOURCE_DIR}/jit/library_symbols.cpp)
+  runner.cpp loaded_object.cpp ${PROJECT_SOURCE_DIR}/jit/link/library_symbols.cpp)
 target_link_libraries(lanewise-runner PRIVATE lanewise_worker ${LANEWISE_BUILTINS})
 target_link_options(lanewise-runner PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,now)
 

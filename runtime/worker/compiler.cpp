@@ -1,6 +1,6 @@
 // lanewise-compiler: each of its workers compiles one module, and never runs it.
+#include "jit/frontend/standard_headers.hpp"
 #include "jit/settings.hpp"
-#include "jit/standard_headers.hpp"
 #include "runtime/json.hpp"
 #include "runtime/option_table.hpp"
 #include "runtime/sandbox/channel.hpp"

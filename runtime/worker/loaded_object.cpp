@@ -1,6 +1,6 @@
 #include "runtime/worker/loaded_object.hpp"
 
-#include "jit/library_symbols.hpp"
+#include "jit/link/library_symbols.hpp"
 #include "runtime/worker/last_words.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // lanewise-runner: each of its workers loads one module, and calls or times one kernel.
-#include "jit/library_symbols.hpp"
+#include "jit/link/library_symbols.hpp"
 #include "runtime/batch_timing.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/worker/last_words.hpp"

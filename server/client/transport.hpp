@@ -1,7 +1,7 @@
 // Requests to one server, through libcurl.
 #pragma once
 
-#include "runtime/per_process.hpp"
+#include "support/per_process.hpp"
 
 #include <lanewise/client.hpp>
 

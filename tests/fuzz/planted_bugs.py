@@ -54,15 +54,15 @@ BUGS = {
         "needed = passed;",
     ),
     "dependence one iteration too far": Bug(
-        "loop/analysis/dependences.cpp",
+        "analysis/dependences.cpp",
         "std::max<std::int64_t>(-high, 1)",
         "std::max<std::int64_t>(-high, 1) + 1",
     ),
     "read-ahead crosses pages": Bug(
-        "loop/analysis/read_ahead.cpp", "plan_.streams.push_back(stream);", "(void)stream;"
+        "analysis/read_ahead.cpp", "plan_.streams.push_back(stream);", "(void)stream;"
     ),
     "packed accesses pass each other": Bug(
-        "slp/memory.cpp", "isModSet(effect) : isModOrRefSet(effect)", "false : isModSet(effect)"
+        "block/slp/memory.cpp", "isModSet(effect) : isModOrRefSet(effect)", "false : isModSet(effect)"
     ),
 }
 

@@ -12,7 +12,7 @@ from replica import BUILD, ROOT
 class Subproject(PackageTest):
     def test_fetch_content(self) -> None:
         origin = self.scratch()
-        for name in "cmake", "jit", "runtime", "vectorize":
+        for name in "cmake", "jit", "runtime", "support", "vectorize":
             shutil.copytree(ROOT / name, origin / name)
         shutil.copy(ROOT / "CMakeLists.txt", origin)
         git = ["git", "-C", str(origin), "-c", "user.name=test", "-c", "user.email=test@localhost"]

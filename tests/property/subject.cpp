@@ -1,9 +1,9 @@
 #include "tests/property/subject.hpp"
 
-#include "vectorize/lanes/instruction_prices.hpp"
-#include "vectorize/negate/negator.hpp"
-#include "vectorize/shuffle/shuffle_combiner.hpp"
-#include "vectorize/slp/slp_vectorizer.hpp"
+#include "vectorize/block/lanes/instruction_prices.hpp"
+#include "vectorize/block/negate/negator.hpp"
+#include "vectorize/block/shuffle/shuffle_combiner.hpp"
+#include "vectorize/block/slp/slp_vectorizer.hpp"
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/InstIterator.h>

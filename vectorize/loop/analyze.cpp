@@ -1,9 +1,9 @@
 #include "vectorize/loop/analyze.hpp"
 
-#include "vectorize/loop/analysis/accesses.hpp"
-#include "vectorize/loop/analysis/import.hpp"
-#include "vectorize/loop/analysis/read_ahead.hpp"
-#include "vectorize/loop/analysis/shapes.hpp"
+#include "vectorize/analysis/accesses.hpp"
+#include "vectorize/analysis/import.hpp"
+#include "vectorize/analysis/read_ahead.hpp"
+#include "vectorize/analysis/shapes.hpp"
 #include "vectorize/loop/transform/bypass.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"

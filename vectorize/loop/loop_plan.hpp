@@ -4,8 +4,8 @@
 // and outer-loop vectorization differ only in which loop is imported.
 #pragma once
 
+#include "vectorize/analysis/affine.hpp"
 #include "vectorize/loop/analyses.hpp"
-#include "vectorize/loop/analysis/affine.hpp"
 #include "vectorize/loop/assumption.hpp"
 #include "vectorize/loop/refused.hpp"
 #include "vectorize/plan/builder.hpp"

@@ -5,8 +5,8 @@
 // does the control flow change, so the time does not grow with the square of the number of loops.
 #include "vectorize/loop/loop_vectorizer.hpp"
 
-#include "vectorize/loop/analysis/import.hpp"
-#include "vectorize/loop/analysis/trip_count.hpp"
+#include "vectorize/analysis/import.hpp"
+#include "vectorize/analysis/trip_count.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/splice.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vectorize/loop/loop_options.hpp"
-#include "vectorize/remark.hpp"
+#include "vectorize/report/remark.hpp"
 #include "vectorize/target/target_description.hpp"
 
 #include <llvm/IR/PassManager.h>

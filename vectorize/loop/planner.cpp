@@ -2,7 +2,7 @@
 // loop, then the interleave likewise, then the tail by the cost over a spread of lengths.
 #include "vectorize/loop/planner.hpp"
 
-#include "vectorize/loop/analysis/trip_count.hpp"
+#include "vectorize/analysis/trip_count.hpp"
 #include "vectorize/loop/analyze.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/lower/techniques.hpp"

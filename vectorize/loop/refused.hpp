@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vectorize/remark.hpp"
+#include "vectorize/report/remark.hpp"
 
 #include <llvm/ADT/Twine.h>
 #include <llvm/Support/Error.h>

@@ -1,6 +1,6 @@
 #include "vectorize/nest/band.hpp"
 
-#include "vectorize/loop/analysis/affine.hpp"
+#include "vectorize/analysis/affine.hpp"
 #include "vectorize/nest/dependences.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>

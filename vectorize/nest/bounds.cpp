@@ -1,6 +1,6 @@
 #include "vectorize/nest/bounds.hpp"
 
-#include "vectorize/loop/analysis/affine.hpp"
+#include "vectorize/analysis/affine.hpp"
 
 #include <llvm/Analysis/ScalarEvolution.h>
 

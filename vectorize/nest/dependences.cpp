@@ -8,7 +8,7 @@
 // that different arrays are apart, where alias analysis cannot tell.
 #include "vectorize/nest/dependences.hpp"
 
-#include "vectorize/loop/analysis/affine.hpp"
+#include "vectorize/analysis/affine.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/nest/bounds.hpp"
 

@@ -5,7 +5,7 @@
 // access is made in every iteration.
 #include "vectorize/nest/lift.hpp"
 
-#include "vectorize/loop/analysis/affine.hpp"
+#include "vectorize/analysis/affine.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/nest/bounds.hpp"
 

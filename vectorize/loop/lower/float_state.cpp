@@ -12,7 +12,7 @@
 // does again all the iterations whose flags are taken back.
 #include "vectorize/loop/lower/float_state.hpp"
 
-#include "vectorize/loop/analysis/demand.hpp"
+#include "vectorize/analysis/demand.hpp"
 
 #include <llvm/ADT/SetVector.h>
 

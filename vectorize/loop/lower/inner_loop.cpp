@@ -6,7 +6,7 @@
 //
 // Sleeping lanes go on computing, harmlessly: every effect is under the live mask, and so is
 // every operation that could raise a float flag.
-#include "vectorize/loop/analysis/demand.hpp"
+#include "vectorize/analysis/demand.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/masks.hpp"
 

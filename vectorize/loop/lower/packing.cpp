@@ -4,7 +4,7 @@
 // CPUs look the permutation up in a table, by the mask's bits. Their stores cannot be masked
 // cheaply, and may not touch a byte past the kept elements, so whole vectors go to a buffer on the
 // stack, each over the unused end of the one before, and the stage copies the result out.
-#include "vectorize/loop/analysis/accesses.hpp"
+#include "vectorize/analysis/accesses.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/target/instructions.hpp"

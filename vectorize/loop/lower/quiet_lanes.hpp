@@ -1,7 +1,7 @@
 // Lowers float operations so that their idle lanes raise no flag.
 #pragma once
 
-#include "vectorize/loop/analysis/demand.hpp"
+#include "vectorize/analysis/demand.hpp"
 #include "vectorize/loop/lower/step.hpp"
 
 namespace lanewise::vectorize {

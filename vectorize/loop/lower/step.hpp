@@ -4,7 +4,7 @@
 // something asks for them, so a technique that sees through an expression leaves no trace of it.
 #pragma once
 
-#include "vectorize/loop/analysis/shapes.hpp"
+#include "vectorize/analysis/shapes.hpp"
 #include "vectorize/loop/lower/lowering.hpp"
 
 #include <functional>

@@ -9,8 +9,8 @@
 // needs. Floats qualify only where their flags allow reassociation, or where the operator selects.
 #include "vectorize/loop/transform/cycles.hpp"
 
-#include "vectorize/loop/analysis/demand.hpp"
-#include "vectorize/loop/analysis/graph.hpp"
+#include "vectorize/analysis/demand.hpp"
+#include "vectorize/analysis/graph.hpp"
 #include "vectorize/loop/transform/recurrence.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/masks.hpp"

@@ -9,7 +9,7 @@
 
 #include <utility>
 
-#include "vectorize/loop/analysis/graph.hpp"
+#include "vectorize/analysis/graph.hpp"
 
 using namespace llvm;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "vectorize/loop/analysis/dependences.hpp"
+#include "vectorize/analysis/dependences.hpp"
 
 namespace lanewise::vectorize {
 

@@ -1,0 +1,363 @@
+#include "jit/frontend/c_reflection.hpp"
+
+#include "jit/settings.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace lanewise::jit {
+namespace {
+
+using Op = Extent::Op;
+
+Kind kindOf(clang::QualType type, const clang::ASTContext &ast) {
+  if (type->isVoidType())
+    return Kind::Void;
+  if (type->isBooleanType())
+    return Kind::Bool;
+  if (type->isRecordType())
+    return Kind::Record;
+  if (type->isSpecificBuiltinType(clang::BuiltinType::Float))
+    return Kind::Float32;
+  if (type->isSpecificBuiltinType(clang::BuiltinType::Double))
+    return Kind::Float64;
+  if (!type->isIntegerType() || type->isBitIntType())
+    return Kind::Other;
+  const bool isSigned = type->isSignedIntegerType();
+  switch (ast.getTypeSize(type)) {
+  case 8:
+    return isSigned ? Kind::Int8 : Kind::UInt8;
+  case 16:
+    return isSigned ? Kind::Int16 : Kind::UInt16;
+  case 32:
+    return isSigned ? Kind::Int32 : Kind::UInt32;
+  case 64:
+    return isSigned ? Kind::Int64 : Kind::UInt64;
+  default:
+    return Kind::Other;
+  }
+}
+
+std::string spell(clang::QualType type, const clang::ASTContext &ast, const std::string &name) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.Bool = true;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  type.print(stream, policy, name);
+  return text;
+}
+
+Type reflectType(clang::QualType declared, const clang::ASTContext &ast) {
+  Type type;
+  type.spelling = spell(declared, ast, "");
+  if (!declared->isIncompleteType())
+    type.size = ast.getTypeSizeInChars(declared).getQuantity();
+  while (declared->isPointerType()) {
+    declared = ast.getBaseElementType(declared->getPointeeType());
+    if (type.indirection++ == 0)
+      type.readOnly = declared.isConstQualified();
+  }
+  type.kind = kindOf(declared, ast);
+  return type;
+}
+
+/// Turns a size expression into postfix steps.
+class ExtentBuilder {
+public:
+  explicit ExtentBuilder(const clang::ASTContext &ast) : ast_(ast) {}
+
+  /// False if the expression is more than integer arithmetic on parameters.
+  bool add(const clang::Expr *expression, unsigned depth = 0) {
+    expression = expression->IgnoreParens();
+    if (depth > maxNesting || !expression->getType()->isIntegerType())
+      return false;
+    if (const auto constant = expression->getIntegerConstantExpr(ast_))
+      return push(Op::Constant, constant->extOrTrunc(64).getSExtValue());
+    if (const auto *cast = llvm::dyn_cast<clang::CastExpr>(expression))
+      return keepsSizes(*cast) && add(cast->getSubExpr(), depth + 1);
+    if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(expression)) {
+      const auto *parameter = llvm::dyn_cast<clang::ParmVarDecl>(name->getDecl());
+      return parameter && push(Op::Parameter, parameter->getFunctionScopeIndex());
+    }
+    if (const auto *choice = llvm::dyn_cast<clang::ConditionalOperator>(expression))
+      return add(choice->getCond(), depth + 1) && add(choice->getTrueExpr(), depth + 1) &&
+             add(choice->getFalseExpr(), depth + 1) && push(Op::Select);
+    if (const auto *unary = llvm::dyn_cast<clang::UnaryOperator>(expression))
+      return unary->getOpcode() == clang::UO_Minus && push(Op::Constant, 0) &&
+             add(unary->getSubExpr(), depth + 1) && push(Op::Subtract);
+    const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(expression);
+    return binary && addBinary(*binary, depth + 1);
+  }
+
+  bool push(Op op, std::int64_t operand = 0) {
+    extent_.steps.push_back({op, operand});
+    return true;
+  }
+
+  Extent take() { return std::move(extent_); }
+
+private:
+  /// Whether the cast leaves any plausible size as it is.
+  bool keepsSizes(const clang::CastExpr &cast) const {
+    const std::uint64_t from = ast_.getTypeSize(cast.getSubExpr()->getType());
+    return ast_.getTypeSize(cast.getType()) >= std::min<std::uint64_t>(from, 32);
+  }
+
+  bool addBinary(const clang::BinaryOperator &binary, unsigned depth) {
+    const auto inOrder = [&](Op op) {
+      return add(binary.getLHS(), depth) && add(binary.getRHS(), depth) && push(op);
+    };
+    const auto swapped = [&](Op op) {
+      return add(binary.getRHS(), depth) && add(binary.getLHS(), depth) && push(op);
+    };
+    switch (binary.getOpcode()) {
+    case clang::BO_Add:
+      return inOrder(Op::Add);
+    case clang::BO_Sub:
+      return inOrder(Op::Subtract);
+    case clang::BO_Mul:
+      return inOrder(Op::Multiply);
+    case clang::BO_Div:
+      return inOrder(Op::Divide);
+    case clang::BO_Rem:
+      return inOrder(Op::Remainder);
+    case clang::BO_Shl:
+      return inOrder(Op::ShiftLeft);
+    case clang::BO_Shr:
+      return inOrder(Op::ShiftRight);
+    case clang::BO_And:
+      return inOrder(Op::And);
+    case clang::BO_Or:
+      return inOrder(Op::Or);
+    case clang::BO_Xor:
+      return inOrder(Op::Xor);
+    case clang::BO_LT:
+      return inOrder(Op::Less);
+    case clang::BO_LE:
+      return inOrder(Op::LessOrEqual);
+    case clang::BO_GT:
+      return swapped(Op::Less);
+    case clang::BO_GE:
+      return swapped(Op::LessOrEqual);
+    case clang::BO_EQ:
+      return inOrder(Op::Equal);
+    case clang::BO_NE:
+      return inOrder(Op::Equal) && push(Op::Constant, 1) && push(Op::Xor);
+    default:
+      return false;
+    }
+  }
+
+  const clang::ASTContext &ast_;
+  Extent extent_;
+};
+
+/// The product of an array's dimensions, as text and as steps.
+std::pair<std::string, Extent> reflectExtent(clang::QualType type, const clang::ASTContext &ast) {
+  ExtentBuilder builder(ast);
+  bool known = true;
+  std::vector<std::string> factors;
+  while (const clang::ArrayType *array = ast.getAsArrayType(type)) {
+    type = array->getElementType();
+    const auto *variable = llvm::dyn_cast<clang::VariableArrayType>(array);
+    if (const auto *fixed = llvm::dyn_cast<clang::ConstantArrayType>(array)) {
+      factors.push_back(std::to_string(fixed->getSExtSize()));
+      builder.push(Op::Constant, fixed->getSExtSize());
+    } else if (variable && variable->getSizeExpr()) {
+      const clang::Expr *size = variable->getSizeExpr()->IgnoreImpCasts();
+      const bool isFactor = !factors.empty() || type->isArrayType();
+      const bool bracket =
+          isFactor && llvm::isa<clang::BinaryOperator, clang::ConditionalOperator>(size);
+      llvm::raw_string_ostream text(factors.emplace_back());
+      text << (bracket ? "(" : "");
+      size->printPretty(text, nullptr, ast.getPrintingPolicy());
+      text << (bracket ? ")" : "");
+      known = known && builder.add(size);
+    } else {
+      return {};
+    }
+    if (factors.size() > 1)
+      builder.push(Op::Multiply);
+  }
+  return {llvm::join(factors, " * "), known ? builder.take() : Extent{}};
+}
+
+/// The dimensions of `a[n][m]`, or of `a[][m]` and `(*a)[m]`, whose first is not known.
+void reflectDimensions(clang::QualType type, const clang::ASTContext &ast, Premises &premises) {
+  std::vector<Extent> dimensions;
+  std::string spelling;
+  llvm::raw_string_ostream text(spelling);
+  if (type->isPointerType()) {
+    type = type->getPointeeType();
+    dimensions.emplace_back();
+    text << "[]";
+  }
+  while (const clang::ArrayType *array = ast.getAsArrayType(type)) {
+    type = array->getElementType();
+    ExtentBuilder builder(ast);
+    bool known = false;
+    text << '[';
+    const auto *variable = llvm::dyn_cast<clang::VariableArrayType>(array);
+    if (const auto *fixed = llvm::dyn_cast<clang::ConstantArrayType>(array)) {
+      text << fixed->getSExtSize();
+      known = builder.push(Op::Constant, fixed->getSExtSize());
+    } else if (variable && variable->getSizeExpr()) {
+      const clang::Expr *size = variable->getSizeExpr()->IgnoreImpCasts();
+      size->printPretty(text, nullptr, ast.getPrintingPolicy());
+      known = builder.add(size);
+    }
+    text << ']';
+    dimensions.push_back(known ? builder.take() : Extent{});
+  }
+  if (dimensions.size() > 1) {
+    premises.dimensions = std::move(dimensions);
+    premises.spelling = std::move(spelling);
+  }
+}
+
+/// An attribute of the typedef that names the type, or of one behind that.
+template <typename Attribute> const Attribute *typedefAttribute(clang::QualType type) {
+  for (; const auto *alias = type->getAs<clang::TypedefType>(); type = alias->desugar())
+    if (const auto *attribute = alias->getDecl()->getAttr<Attribute>())
+      return attribute;
+  return nullptr;
+}
+
+std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast) {
+  if (!element->isArithmeticType() || typedefAttribute<clang::MayAliasAttr>(element))
+    return {};
+  if (const clang::EnumDecl *enumeration = element->getAsEnumDecl())
+    element = enumeration->getIntegerType();
+  if (element->isCharType())
+    return {};
+  const std::string name = spell(element.getCanonicalType().getUnqualifiedType(), ast, "");
+  llvm::StringRef signless = name;
+  signless.consume_front("unsigned ");
+  return signless.str();
+}
+
+Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDecl &parameter) {
+  const clang::ASTContext &ast = function.getASTContext();
+  const clang::QualType type = parameter.getType();
+  Premises premises;
+  if (!type->isPointerType())
+    return premises;
+  reflectDimensions(parameter.getOriginalType(), ast, premises);
+  const clang::QualType element = ast.getBaseElementType(type->getPointeeType());
+  premises.exclusive = type.isRestrictQualified();
+  premises.aliasClass = aliasClassOf(element, ast);
+
+  if (element->isArithmeticType())
+    premises.alignment = ast.getTypeAlignInChars(type->getPointeeType()).getQuantity();
+  for (const auto *stated :
+       {static_cast<const clang::AlignValueAttr *>(parameter.getAttr<clang::AlignValueAttr>()),
+        typedefAttribute<clang::AlignValueAttr>(parameter.getOriginalType())})
+    if (stated)
+      premises.alignment = std::max(
+          premises.alignment, stated->getAlignment()->EvaluateKnownConstInt(ast).getZExtValue());
+
+  const clang::ArrayType *array = ast.getAsArrayType(parameter.getOriginalType());
+  const bool isStatic = array && array->getSizeModifier() == clang::ArraySizeModifier::Static;
+  premises.openEnded = isStatic && llvm::isa<clang::ConstantArrayType>(array);
+  premises.nonNull = isStatic || parameter.hasAttr<clang::NonNullAttr>();
+  for (const auto *attribute : function.specific_attrs<clang::NonNullAttr>())
+    premises.nonNull |= attribute->isNonNull(parameter.getFunctionScopeIndex());
+  return premises;
+}
+
+bool isLoop(const clang::Stmt &statement, const clang::ASTContext &ast) {
+  if (const auto *loop = llvm::dyn_cast<clang::DoStmt>(&statement)) {
+    const auto condition = loop->getCond()->getIntegerConstantExpr(ast);
+    return !condition || !condition->isZero();
+  }
+  return llvm::isa<clang::ForStmt, clang::WhileStmt>(statement);
+}
+
+} // namespace
+
+Kernel reflectKernel(const clang::FunctionDecl &function) {
+  const clang::ASTContext &ast = function.getASTContext();
+  Kernel kernel;
+  Signature &signature = kernel.signature;
+  signature.name = function.getName();
+  signature.result = reflectType(function.getReturnType(), ast);
+  signature.variadic = function.isVariadic();
+
+  std::vector<std::string> declarations;
+  for (const auto [position, declaration] : llvm::enumerate(function.parameters())) {
+    Parameter &parameter = signature.parameters.emplace_back();
+    parameter.name = declaration->getName();
+    if (parameter.name.empty())
+      parameter.name = "arg" + std::to_string(position);
+    // A definition in the old style receives its arguments promoted, as its type records.
+    const auto *prototype = function.getType()->getAs<clang::FunctionProtoType>();
+    parameter.type =
+        reflectType(prototype && declaration->isKNRPromoted() ? prototype->getParamType(position)
+                                                              : declaration->getType(),
+                    ast);
+    std::tie(parameter.extent, kernel.extents.emplace_back()) =
+        reflectExtent(declaration->getOriginalType(), ast);
+    kernel.premises.push_back(premisesOf(function, *declaration));
+    declarations.push_back(spell(declaration->getOriginalType(), ast, parameter.name));
+  }
+  if (signature.variadic)
+    declarations.emplace_back("...");
+  const std::string list = declarations.empty() ? "void" : llvm::join(declarations, ", ");
+  signature.spelling = spell(function.getReturnType(), ast, signature.name + "(" + list + ")");
+  return kernel;
+}
+
+std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function) {
+  struct Visit {
+    const clang::Stmt *statement;
+    unsigned depth = 0;
+    /// The nearest `omp simd` above, and the depth of its first loop.
+    const clang::OMPLoopBasedDirective *pragma = nullptr;
+    unsigned pragmaDepth = 0;
+  };
+  const clang::ASTContext &ast = function.getASTContext();
+  const auto placeOf = [&](const clang::Stmt *statement) {
+    return ast.getSourceManager().getPresumedLoc(statement->getBeginLoc());
+  };
+  std::vector<LoopStatement> loops;
+  // A long chain of operators is a deep tree, so this does not recurse.
+  std::vector<Visit> pending{{function.getBody()}};
+  while (!pending.empty()) {
+    Visit visit = pending.back();
+    pending.pop_back();
+    const clang::Stmt *statement = visit.statement;
+    if (!statement)
+      continue;
+    if (const auto *pragma = llvm::dyn_cast<clang::OMPLoopBasedDirective>(statement)) {
+      pending.push_back({pragma->getRawStmt(), visit.depth, pragma, visit.depth});
+      continue;
+    }
+    if (isLoop(*statement, ast)) {
+      const unsigned level = visit.depth - visit.pragmaDepth;
+      const bool governed = visit.pragma && level < visit.pragma->getLoopsNumber();
+      const clang::PresumedLoc place = placeOf(statement);
+      const clang::PresumedLoc start = governed ? placeOf(visit.pragma) : place;
+      LoopStatement &found = loops.emplace_back();
+      found.start = {start.getLine(), start.getColumn()};
+      found.collapsed = governed && level > 0;
+      found.loop.function = function.getName();
+      found.loop.file = place.getFilename();
+      found.loop.line = place.getLine();
+      found.loop.column = place.getColumn();
+      found.loop.depth = visit.depth++;
+    }
+    const std::size_t first = pending.size();
+    for (const clang::Stmt *child : statement->children()) {
+      visit.statement = child;
+      pending.push_back(visit);
+    }
+    std::ranges::reverse(std::span(pending).subspan(first));
+  }
+  return loops;
+}
+
+} // namespace lanewise::jit

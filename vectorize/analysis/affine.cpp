@@ -1,0 +1,256 @@
+#include "vectorize/analysis/affine.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+template <typename Change> Affine mapped(Affine value, Change change) {
+  value.start = change(value.start);
+  value.stride = change(value.stride);
+  for (Affine::Term &term : value.inner)
+    term.step = change(term.step);
+  return value;
+}
+
+} // namespace
+
+std::optional<std::int64_t> constantOf(const SCEV *expression) {
+  constexpr unsigned maxBits = 48;
+  const auto *constant = dyn_cast<SCEVConstant>(expression);
+  if (constant && constant->getAPInt().getSignificantBits() <= maxBits)
+    return constant->getAPInt().getSExtValue();
+  return std::nullopt;
+}
+
+std::pair<std::int64_t, const SCEV *> splitConstant(ScalarEvolution &evolution,
+                                                    const SCEV *expression) {
+  const SCEV *leading = expression;
+  while (isa<SCEVAddExpr, SCEVAddRecExpr>(leading))
+    leading = leading->operands().front();
+  if (const auto constant = constantOf(leading))
+    return {*constant, evolution.getMinusSCEV(expression, leading)};
+  return {0, expression};
+}
+
+bool AffineAnalysis::isAvailable(const SCEV *expression) const {
+  if (isa<SCEVCouldNotCompute>(expression) || !evolution_.isLoopInvariant(expression, &loop_))
+    return false;
+  const auto countsFinishedLoop = [&](const SCEV *part) {
+    const auto *recurrence = dyn_cast<SCEVAddRecExpr>(part);
+    return recurrence && !recurrence->getLoop()->contains(&loop_);
+  };
+  return !SCEVExprContains(expression, countsFinishedLoop) &&
+         SCEVExpander(evolution_, "")
+             .isSafeToExpandAt(expression, loop_.getLoopPreheader()->getTerminator());
+}
+
+const SCEV *AffineAnalysis::asInteger(const SCEV *expression) const {
+  return expression->getType()->isPointerTy()
+             ? evolution_.getPtrToIntExpr(expression, Type::getInt64Ty(evolution_.getContext()))
+             : expression;
+}
+
+Affine AffineAnalysis::sum(Affine first, const Affine &second) const {
+  first.start = evolution_.getAddExpr(first.start, second.start);
+  first.stride = evolution_.getAddExpr(first.stride, second.stride);
+  for (const Affine::Term &term : second.inner) {
+    auto *same = find_if(first.inner, [&](const auto &known) { return known.loop == term.loop; });
+    if (same == first.inner.end())
+      first.inner.push_back(term);
+    else
+      same->step = evolution_.getAddExpr(same->step, term.step);
+  }
+  return first;
+}
+
+std::optional<Affine> AffineAnalysis::extended(const SCEV *extension,
+                                               std::vector<Assumption> &assumptions) const {
+  // Narrower integers mostly wrap on purpose, as the indices of ring buffers.
+  constexpr unsigned bits = 32;
+  const SCEV *narrow = extension->operands().front();
+  const auto value = affineOf(narrow, &assumptions);
+  if (!value || !narrow->getType()->isIntegerTy(bits) || !extension->getType()->isIntegerTy(64))
+    return std::nullopt;
+  const bool isSigned = isa<SCEVSignExtendExpr>(extension);
+  Affine wide = mapped(*value, [&](const SCEV *part) {
+    return evolution_.getSignExtendExpr(part, extension->getType());
+  });
+  // The constant is extended apart from the rest, so that a[i] and a[i + 1] stay a known distance
+  // apart. Any start that is right in its low bits will do, since the guard checks the range.
+  const auto [constant, rest] = splitConstant(evolution_, value->start);
+  wide.start = evolution_.getAddExpr(
+      evolution_.getConstant(extension->getType(), constant, /*isSigned=*/true),
+      isSigned ? evolution_.getSignExtendExpr(rest, extension->getType())
+               : evolution_.getZeroExtendExpr(rest, extension->getType()));
+  const auto footprint = footprintOf(wide, 1);
+  if (!footprint)
+    return std::nullopt;
+  const std::int64_t low = isSigned ? minIntN(bits) : 0;
+  assumptions.emplace_back(assume::Fits{*footprint, low, low + (std::int64_t{1} << bits)});
+  return wide;
+}
+
+std::optional<Affine> AffineAnalysis::affineOf(const SCEV *expression,
+                                               std::vector<Assumption> *assumptions) const {
+  if (isa<SCEVCouldNotCompute>(expression))
+    return std::nullopt;
+  const SCEV *zero = evolution_.getZero(evolution_.getEffectiveSCEVType(expression->getType()));
+  if (isAvailable(expression))
+    return Affine{expression, zero, {}};
+
+  if (const auto *recurrence = dyn_cast<SCEVAddRecExpr>(expression)) {
+    const Loop *counted = recurrence->getLoop();
+    if (!recurrence->isAffine() || !loop_.contains(counted) ||
+        !isAvailable(recurrence->getOperand(1)))
+      return std::nullopt;
+    const auto start = affineOf(recurrence->getStart(), assumptions);
+    if (!start)
+      return std::nullopt;
+    const SCEV *step = recurrence->getOperand(1);
+    return sum(*start,
+               counted == &loop_ ? Affine{zero, step, {}} : Affine{zero, zero, {{counted, step}}});
+  }
+  if (isa<SCEVAddExpr>(expression)) {
+    Affine total{zero, zero, {}};
+    for (const SCEV *operand : expression->operands()) {
+      const auto term = affineOf(operand, assumptions);
+      if (!term)
+        return std::nullopt;
+      total = sum(total, *term);
+    }
+    return total;
+  }
+  if (isa<SCEVMulExpr>(expression)) {
+    const SCEV *factor = evolution_.getOne(expression->getType());
+    std::optional<Affine> changing;
+    for (const SCEV *operand : expression->operands()) {
+      if (isAvailable(operand)) {
+        factor = evolution_.getMulExpr(factor, operand);
+        continue;
+      }
+      changing = changing ? std::nullopt : affineOf(operand, assumptions);
+      if (!changing)
+        return std::nullopt;
+    }
+    if (changing)
+      return mapped(*changing,
+                    [&](const SCEV *part) { return evolution_.getMulExpr(part, factor); });
+  }
+  if (assumptions && isa<SCEVSignExtendExpr, SCEVZeroExtendExpr>(expression))
+    return extended(expression, *assumptions);
+  return std::nullopt;
+}
+
+Footprint AffineAnalysis::sum(const Footprint &first, const Footprint &second) const {
+  return {evolution_.getAddExpr(first.low, second.low),
+          evolution_.getAddExpr(first.lowStride, second.lowStride),
+          evolution_.getAddExpr(first.high, second.high),
+          evolution_.getAddExpr(first.highStride, second.highStride)};
+}
+
+std::optional<Footprint> AffineAnalysis::boundsOf(const Affine &value) const {
+  const SCEV *start = asInteger(value.start);
+  if (isa<SCEVCouldNotCompute>(start))
+    return std::nullopt;
+  Footprint bounds{start, value.stride, start, value.stride};
+  const SCEV *zero = evolution_.getZero(start->getType());
+  for (const auto &[inner, step] : value.inner) {
+    const SCEV *last = evolution_.getSymbolicMaxBackedgeTakenCount(inner);
+    if (isa<SCEVCouldNotCompute>(last) || last->getType()->getIntegerBitWidth() > 64)
+      return std::nullopt;
+    const auto count = boundsOf(evolution_.getNoopOrZeroExtend(last, start->getType()));
+    if (!count)
+      return std::nullopt;
+    const SCEV *down = evolution_.getSMinExpr(step, zero);
+    const SCEV *up = evolution_.getSMaxExpr(step, zero);
+    bounds = sum(bounds, {evolution_.getMulExpr(down, count->high),
+                          evolution_.getMulExpr(down, count->highStride),
+                          evolution_.getMulExpr(up, count->high),
+                          evolution_.getMulExpr(up, count->highStride)});
+  }
+  return bounds;
+}
+
+/// (start + i * stride) / d is at least start / d, and at most 1 + i * ceil(stride / d) more.
+std::optional<Footprint> AffineAnalysis::boundsOfQuotient(const SCEV *expression) const {
+  const auto *quotient = dyn_cast<SCEVUDivExpr>(expression);
+  const auto *dividend = quotient ? dyn_cast<SCEVAddRecExpr>(quotient->getLHS()) : nullptr;
+  if (!dividend || dividend->getLoop() != &loop_ || !dividend->hasNoUnsignedWrap() ||
+      !dividend->isAffine() || !isAvailable(dividend->getStart()))
+    return std::nullopt;
+  const auto stride = constantOf(dividend->getOperand(1));
+  const auto divisor = constantOf(quotient->getRHS());
+  if (!stride || !divisor || *stride <= 0 || *divisor <= 0)
+    return std::nullopt;
+  Type *type = expression->getType();
+  const SCEV *first = evolution_.getUDivExpr(dividend->getStart(), quotient->getRHS());
+  return Footprint{first, evolution_.getZero(type),
+                   evolution_.getAddExpr(first, evolution_.getOne(type)),
+                   evolution_.getConstant(type, divideCeilSigned(*stride, *divisor))};
+}
+
+std::optional<Footprint> AffineAnalysis::boundsOf(const SCEV *expression) const {
+  if (const auto value = affineOf(expression))
+    return boundsOf(*value);
+  const SCEV *zero = evolution_.getZero(evolution_.getEffectiveSCEVType(expression->getType()));
+  if (isa<SCEVAddExpr>(expression)) {
+    Footprint total{zero, zero, zero, zero};
+    for (const SCEV *operand : expression->operands()) {
+      const auto term = boundsOf(operand);
+      if (!term)
+        return std::nullopt;
+      total = sum(total, *term);
+    }
+    return total;
+  }
+  const auto operands =
+      isa<SCEVMulExpr>(expression) ? expression->operands() : ArrayRef<const SCEV *>();
+  if (operands.size() == 2 && constantOf(operands[0])) {
+    const auto bounds = boundsOf(operands[1]);
+    if (!bounds)
+      return std::nullopt;
+    const auto scaled = [&](const SCEV *part) { return evolution_.getMulExpr(part, operands[0]); };
+    const auto [low, lowStride, high, highStride] = *bounds;
+    if (*constantOf(operands[0]) < 0)
+      return Footprint{scaled(high), scaled(highStride), scaled(low), scaled(lowStride)};
+    return Footprint{scaled(low), scaled(lowStride), scaled(high), scaled(highStride)};
+  }
+  if (const auto bounds = boundsOfQuotient(expression))
+    return bounds;
+  if (expression->getType()->isPointerTy())
+    return std::nullopt;
+  // A wider range would take in unrelated objects, and its guard would always fail.
+  constexpr unsigned maxRangeBits = 18;
+  const ConstantRange range = evolution_.getSignedRange(expression);
+  if (range.isEmptySet() || range.getMinSignedBits() > maxRangeBits)
+    return std::nullopt;
+  return Footprint{evolution_.getConstant(range.getSignedMin()), zero,
+                   evolution_.getConstant(range.getSignedMax()), zero};
+}
+
+namespace {
+
+std::optional<Footprint> widened(ScalarEvolution &evolution, std::optional<Footprint> bounds,
+                                 unsigned bytes) {
+  if (bounds)
+    bounds->high =
+        evolution.getAddExpr(bounds->high, evolution.getConstant(bounds->high->getType(), bytes));
+  return bounds;
+}
+
+} // namespace
+
+std::optional<Footprint> AffineAnalysis::footprintOf(const Affine &value, unsigned bytes) const {
+  return widened(evolution_, boundsOf(value), bytes);
+}
+
+std::optional<Footprint> AffineAnalysis::footprintOf(const SCEV *expression, unsigned bytes) const {
+  return widened(evolution_, boundsOf(expression), bytes);
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,179 @@
+// Makes a recipe of each instruction, or refuses it.
+#include "vectorize/analysis/importer.hpp"
+#include "vectorize/target/vector_math.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+bool fitsInLane(const Type *type) {
+  return type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy() ||
+         (type->isPointerTy() && type->getPointerAddressSpace() == 0);
+}
+
+Error checkTypes(const Instruction &instruction) {
+  SmallVector<Type *, 4> types{instruction.getType()};
+  for (const Value *operand : instruction.operands())
+    types.push_back(operand->getType());
+  for (const Type *type : types) {
+    if (fitsInLane(type) || type->isVoidTy())
+      continue;
+    if (type->isVectorTy())
+      return refuse(Refusal::UnsupportedType, "it already works on vectors",
+                    "write it on single elements, and Lanewise will choose the width");
+    std::string name;
+    raw_string_ostream(name) << *type;
+    return refuse(Refusal::UnsupportedType,
+                  "no vector lane holds the " + name + " value" + onLine(&instruction),
+                  "use integers, pointers, float or double");
+  }
+  return Error::success();
+}
+
+/// Whether the call only tells the optimizer something, so that it can be left out.
+bool isHint(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && is_contained({Intrinsic::assume, Intrinsic::experimental_noalias_scope_decl,
+                               Intrinsic::sideeffect, Intrinsic::prefetch, Intrinsic::donothing},
+                              call->getIntrinsicID());
+}
+
+Details detailsOf(Instruction &instruction) {
+  Details details{.origin = &instruction};
+  if (isa<FPMathOperator>(instruction))
+    details.math = instruction.getFastMathFlags();
+  return details;
+}
+
+} // namespace
+
+Recipe *Importer::importOffsets(GetElementPtrInst &address) {
+  SmallMapVector<Value *, APInt, 4> indices;
+  APInt constant(64, 0);
+  address.collectOffset(plan_.analyses.layout, 64, indices, constant);
+  Recipe *pointer = valueOf(address.getPointerOperand());
+  for (const auto &[index, scale] : indices)
+    pointer = build_.offset(pointer, build_.resize(valueOf(index), 64, /*isSigned=*/true),
+                            scale.getSExtValue());
+  return build_.offset(pointer, build_.index(constant.getSExtValue()));
+}
+
+Recipe *Importer::importOverflow(ExtractValueInst &field) {
+  const auto *call = cast<WithOverflowInst>(field.getAggregateOperand());
+  Recipe *left = valueOf(call->getLHS());
+  Recipe *right = valueOf(call->getRHS());
+  const Op op = *opOfInstruction(call->getBinaryOp());
+  Recipe *wrapped = build_.binary(op, left, right);
+  if (field.getIndices().front() == 0)
+    return wrapped;
+  if (op != Op::Mul && !call->isSigned())
+    return build_.compare(CmpInst::ICMP_ULT, op == Op::Add ? wrapped : left,
+                          op == Op::Add ? left : right);
+  const auto wide = [&](Recipe *value) {
+    return build_.resize(value, 2 * value->bits(), call->isSigned());
+  };
+  return build_.compare(CmpInst::ICMP_NE, build_.binary(op, wide(left), wide(right)),
+                        wide(wrapped));
+}
+
+Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
+  const Function *callee = call.getCalledFunction();
+  if (call.isLifetimeStartOrEnd())
+    return refuse(Refusal::SideEffect, "its iterations share a local array or structure",
+                  "use scalar variables, or index the array only by constants");
+  if (!callee || !call.doesNotAccessMemory() || call.mayHaveSideEffects() || call.isConvergent() ||
+      call.hasOperandBundles()) {
+    StringRef name = callee ? callee->getName() : "a function pointer or assembly";
+    if (name.consume_front("llvm."))
+      name = name.split('.').first;
+    return refuse(Refusal::SideEffect,
+                  "the call to " + name + onLine(&call) + " may read or write memory",
+                  "move the call out of the loop, or let it be inlined");
+  }
+  Recipes arguments;
+  for (Value *argument : call.args())
+    arguments.push_back(valueOf(argument));
+  Details details = detailsOf(call);
+
+  const Intrinsic::ID id = call.getIntrinsicID();
+  const auto widensWith = [&](const auto &argument) {
+    return !isVectorIntrinsicWithScalarOpAtArg(id, argument.index(), nullptr) ||
+           plan_.isInvariant(argument.value());
+  };
+  if ((isTriviallyVectorizable(id) || id == Intrinsic::arithmetic_fence) &&
+      mathFunctionOf(call).empty() && all_of(enumerate(arguments), widensWith)) {
+    details.code = id;
+    return build_.make(Op::Intrinsic, call.getType(), arguments, details);
+  }
+  Recipe *recipe = build_.make(Op::Call, call.getType(), arguments, details);
+  recipe->setMask(mask);
+  return recipe;
+}
+
+Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe *mask) {
+  if (isHint(instruction))
+    return nullptr;
+  // Each field of an arithmetic result with its overflow flag is computed where it is extracted.
+  if (isa<WithOverflowInst>(instruction) && fitsInLane(instruction.getOperand(0)->getType()) &&
+      all_of(instruction.users(), IsaPred<ExtractValueInst>))
+    return nullptr;
+  if (auto *field = dyn_cast<ExtractValueInst>(&instruction);
+      field && isa<WithOverflowInst>(field->getAggregateOperand()) && fitsInLane(field->getType()))
+    return importOverflow(*field);
+  if (Error error = checkTypes(instruction))
+    return error;
+  if (Recipe *induction = importInduction(instruction))
+    return induction;
+
+  if (auto *phi = dyn_cast<PHINode>(&instruction)) {
+    if (!loops_.isLoopHeader(phi->getParent()))
+      return blend(*phi);
+    const BasicBlock *entry = loops_.getLoopFor(phi->getParent())->getLoopPreheader();
+    return build_.phi(build_.region(), valueOf(phi->getIncomingValueForBlock(entry)));
+  }
+  if (isa<LoadInst, StoreInst>(instruction))
+    return importAccess(instruction, mask);
+  if (auto *call = dyn_cast<CallInst>(&instruction))
+    return importCall(*call, mask);
+  if (auto *address = dyn_cast<GetElementPtrInst>(&instruction))
+    return importOffsets(*address);
+
+  Recipes operands;
+  for (Value *operand : instruction.operands())
+    operands.push_back(valueOf(operand));
+  if (const auto *compare = dyn_cast<CmpInst>(&instruction))
+    return build_.compare(compare->getPredicate(), operands[0], operands[1]);
+  if (isa<SelectInst>(instruction)) {
+    Details details;
+    details.math.setNoSignedZeros(isa<FPMathOperator>(instruction) &&
+                                  instruction.hasNoSignedZeros());
+    return build_.make(Op::Select, instruction.getType(), operands, details);
+  }
+  std::optional<Op> op = opOfInstruction(instruction.getOpcode());
+  if (!op)
+    return refuse(Refusal::SideEffect,
+                  "its " + Twine(instruction.getOpcodeName()) + onLine(&instruction) +
+                      " must run one iteration at a time",
+                  "move it out of the loop");
+
+  Details details = detailsOf(instruction);
+  details.nonNegative = isa<ZExtInst>(instruction) && instruction.hasNonNeg();
+  if (op == Op::UIToFP && instruction.hasNonNeg())
+    op = Op::SIToFP;
+  details.disjoint = op == Op::Or && operands[0]->bits() > 1 &&
+                     cast<PossiblyDisjointInst>(instruction).isDisjoint();
+  if (details.disjoint)
+    op = Op::Add;
+  Recipe *recipe = build_.make(*op, instruction.getType(), operands, details);
+  if (recipe->details.origin == &instruction && !recipe->isSpeculatable())
+    recipe->setMask(mask);
+  return recipe;
+}
+
+} // namespace lanewise::vectorize

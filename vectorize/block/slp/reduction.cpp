@@ -1,0 +1,398 @@
+// A tree of one associative operation takes its leaves in any order, so leaves that are alike are
+// packed, their vectors combined, and the last vector folded:
+//
+//     a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + c   =>   sum(a[0..3] * b[0..3]) + c
+//
+// Integers wrap the same in any order, once their wrap flags are gone. Floats must carry the flags
+// that allow it.
+#include "vectorize/block/lanes/assemble.hpp"
+#include "vectorize/block/slp/likeness.hpp"
+#include "vectorize/block/slp/seed.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/IVDescriptors.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace lanewise::vectorize::slp {
+namespace {
+
+constexpr size_t minLeaves = 3;
+constexpr size_t maxLeaves = 1024;
+
+RecurKind floatKindOf(const Instruction &step) {
+  if (!step.hasAllowReassoc() || !step.hasNoSignedZeros())
+    return RecurKind::None;
+  if (step.getOpcode() == Instruction::FAdd || match(&step, m_Intrinsic<Intrinsic::fmuladd>()))
+    return RecurKind::FAdd;
+  if (match(&step, m_Intrinsic<Intrinsic::minnum>()))
+    return RecurKind::FMin;
+  if (match(&step, m_Intrinsic<Intrinsic::maxnum>()))
+    return RecurKind::FMax;
+  return step.getOpcode() == Instruction::FMul ? RecurKind::FMul : RecurKind::None;
+}
+
+RecurKind kindOf(const Value *value) {
+  const auto *step = dyn_cast<Instruction>(value);
+  if (!step || !isLaneType(step->getType()) ||
+      !isa<BinaryOperator, IntrinsicInst, SelectInst>(step))
+    return RecurKind::None;
+  if (step->getType()->isFloatingPointTy())
+    return floatKindOf(*step);
+  if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(step)) {
+    if (extreme->isSigned())
+      return extreme->isMin() ? RecurKind::SMin : RecurKind::SMax;
+    return extreme->isMin() ? RecurKind::UMin : RecurKind::UMax;
+  }
+  if (step->getOpcode() == Instruction::And || match(step, m_LogicalAnd()))
+    return RecurKind::And;
+  if (step->getOpcode() == Instruction::Or || match(step, m_LogicalOr()))
+    return RecurKind::Or;
+  if (step->getOpcode() == Instruction::Xor)
+    return RecurKind::Xor;
+  if (step->getOpcode() == Instruction::Mul)
+    return RecurKind::Mul;
+  return step->getOpcode() == Instruction::Add ? RecurKind::Add : RecurKind::None;
+}
+
+/// The operands that a step combines. A multiply-add also has a product.
+SmallVector<Value *, 2> termsOf(const Instruction &step) {
+  if (match(&step, m_Intrinsic<Intrinsic::fmuladd>()))
+    return {step.getOperand(2)};
+  return {step.getOperand(0),
+          step.getOperand(isa<SelectInst>(step) && match(&step, m_LogicalOr()) ? 2 : 1)};
+}
+
+bool isInnerStep(const Value *term, const Instruction &user) {
+  return term->hasOneUse() && kindOf(term) == kindOf(&user) &&
+         cast<Instruction>(term)->getParent() == user.getParent();
+}
+
+/// A leaf that is one bit, set on a condition.
+struct Flag {
+  Value *condition = nullptr;
+  unsigned bit = 0;
+};
+
+Flag flagOf(Value *leaf) {
+  Value *condition = nullptr;
+  const APInt *number = nullptr;
+  Flag flag;
+  if (match(leaf, m_Select(m_Value(condition), m_Power2(number), m_Zero())))
+    flag = {condition, number->logBase2()};
+  else if (match(leaf, m_Shl(m_ZExt(m_Value(condition)), m_APInt(number))))
+    flag = {condition, static_cast<unsigned>(number->getLimitedValue(maxLanes))};
+  else if (match(leaf, m_ZExt(m_Value(condition))))
+    flag = {condition, 0};
+  return flag.condition && flag.condition->getType()->isIntegerTy(1) &&
+                 flag.bit < leaf->getType()->getScalarSizeInBits()
+             ? flag
+             : Flag{};
+}
+
+/// The bytes of a leaf |a - b|.
+std::optional<Likeness::Pair> differenceOf(Value *leaf) {
+  Value *a = nullptr;
+  Value *b = nullptr;
+  if (match(leaf, m_ZExtOrSelf(m_Intrinsic<Intrinsic::abs>(
+                      m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b)))))) &&
+      a->getType()->isIntegerTy(8) && b->getType()->isIntegerTy(8))
+    return Likeness::Pair{a, b, true};
+  return std::nullopt;
+}
+
+class Reduction final : public Seed {
+public:
+  explicit Reduction(Instruction *root) : Seed(root), kind_(kindOf(root)), type_(root->getType()) {
+    collect();
+  }
+
+  size_t leafCount() const { return leaves_.size() + multiplyAdds_.size(); }
+  /// The back end makes one load of bytes that are shifted together.
+  bool loadsOneWord() const {
+    const auto piece = m_ZExt(m_Load(m_Value()));
+    return kind_ == RecurKind::Or &&
+           any_of(leaves_, [&](Value *leaf) { return match(leaf, m_Shl(piece, m_ConstantInt())); });
+  }
+
+  std::string describe() const override {
+    return "a reduction of " + std::to_string(leafCount()) + " values";
+  }
+
+  SmallVector<unsigned, 4> slices(const TargetDescription & /*target*/) const override {
+    SmallVector<unsigned, 4> sizes;
+    if (!isPowerOf2_64(leafCount()))
+      sizes.push_back(1);
+    if (leafCount() >= 8)
+      sizes.push_back(4);
+    return sizes;
+  }
+
+  bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
+             Choices &choices) override;
+  bool harvest(Emission &emission, Workspace &work) override;
+
+private:
+  /// Leaves that are reduced together.
+  struct Group {
+    enum class Kind : std::uint8_t { Plain, Words, Differences, Flags };
+    Kind kind;
+    const Pack *sink;
+    /// For differences, the other bytes. For flags, the first one's bit.
+    const Pack *second = nullptr;
+    unsigned shift = 0;
+  };
+  using Leaves = SmallVector<Value *, 16>;
+
+  void collect();
+  void plantFlags(PackGraph &graph, Leaves &leaves);
+  void plantGroup(PackGraph &graph, Leaves leaves, const Strategy &strategy, Workspace &work,
+                  Choices &choices);
+  void appendVectors(const Group &group, Emission &emission, Draft &draft,
+                     SmallVectorImpl<Value *> &vectors) const;
+  Value *combine(IRBuilderBase &ir, Value *left, Value *right) const;
+  Value *guard(IRBuilderBase &ir, Value *term) const {
+    return stopsEarly_ ? ir.CreateFreeze(term) : term;
+  }
+
+  RecurKind kind_;
+  Type *type_;
+  FastMathFlags math_ = FastMathFlags::getFast();
+  /// Whether a select hides poison in later leaves.
+  bool stopsEarly_ = false;
+  Leaves leaves_;
+  SmallVector<Instruction *, 4> multiplyAdds_;
+  SmallVector<Group, 2> groups_;
+  Leaves rest_;
+};
+
+void Reduction::collect() {
+  leaves_.clear();
+  multiplyAdds_.clear();
+  SmallVector<Instruction *, 16> steps(members());
+  while (!steps.empty()) {
+    Instruction *step = steps.pop_back_val();
+    stopsEarly_ |= isa<SelectInst>(step);
+    if (isa<FPMathOperator>(step))
+      math_ &= step->getFastMathFlags();
+    if (termsOf(*step).size() == 1)
+      multiplyAdds_.push_back(step);
+    for (Value *term : termsOf(*step)) {
+      if (leafCount() + steps.size() < maxLeaves && isInnerStep(term, *step))
+        steps.push_back(cast<Instruction>(term));
+      else
+        leaves_.push_back(term);
+    }
+  }
+}
+
+void Reduction::plantFlags(PackGraph &graph, Leaves &leaves) {
+  if (kind_ != RecurKind::Or && kind_ != RecurKind::Add)
+    return;
+  std::map<unsigned, Value *> conditions;
+  Leaves others;
+  for (Value *leaf : leaves)
+    if (const Flag flag = flagOf(leaf);
+        !flag.condition || !conditions.emplace(flag.bit, flag.condition).second)
+      others.push_back(leaf);
+  if (conditions.size() < minLeaves)
+    return;
+  const unsigned shift = conditions.begin()->first;
+  Leaves lanes(PowerOf2Ceil(conditions.rbegin()->first - shift + 1),
+               ConstantInt::getFalse(type_->getContext()));
+  for (const auto &[bit, condition] : conditions)
+    lanes[bit - shift] = condition;
+  groups_.push_back(
+      {Group::Kind::Flags, &addSink(graph, lanes, /*isPinned=*/true), nullptr, shift});
+  leaves = std::move(others);
+}
+
+void Reduction::plantGroup(PackGraph &graph, Leaves leaves, const Strategy &strategy,
+                           Workspace &work, Choices &choices) {
+  const bool isSum = kind_ == RecurKind::Add;
+  if (isSum && type_->getIntegerBitWidth() >= 16 && all_of(leaves, differenceOf)) {
+    auto pairs = map_to_vector<16>(leaves, [](Value *leaf) { return *differenceOf(leaf); });
+    Likeness(work.memory, graph).orient(pairs);
+    const auto side = [&](Value *Likeness::Pair::*member) {
+      return &addSink(graph, map_to_vector<16>(pairs, std::mem_fn(member)), /*isPinned=*/true);
+    };
+    groups_.push_back(
+        {Group::Kind::Differences, side(&Likeness::Pair::left), side(&Likeness::Pair::right)});
+    return;
+  }
+  const bool areWords = isSum && type_->isIntegerTy(32) && all_of(leaves, [&](Value *leaf) {
+                          return work.ranges.fitsSigned(leaf, 16);
+                        });
+  const bool areProducts = isSum && leaves.size() % 2 == 0 && all_of(leaves, [&](Value *leaf) {
+                             return !isa<CastInst>(leaf) && shortFactors(leaf, work.ranges);
+                           });
+  choices.pairs |= areProducts;
+  if (areProducts && strategy.sumsPairs) {
+    for (const size_t pair : seq(leaves.size() / 2))
+      leaves[pair] =
+          work.draft.at(members().front()).CreateAdd(leaves[2 * pair], leaves[2 * pair + 1]);
+    leaves.resize(leaves.size() / 2);
+  } else if (areWords && strategy.narrowBits == 16) {
+    Pack &sink = addSink(graph, leaves, /*isPinned=*/false);
+    sink.narrowBits = 16;
+    groups_.push_back({Group::Kind::Words, &sink});
+    return;
+  }
+  // Rows, as of a small image, are reduced each in a vector of its own.
+  const size_t row = strategy.slice > 1 ? strategy.slice : leaves.size();
+  for (size_t first = 0; first < leaves.size(); first += row)
+    groups_.push_back({Group::Kind::Plain,
+                       &addSink(graph, ArrayRef(leaves).drop_front(first).take_front(row), false)});
+}
+
+bool Reduction::plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
+                      Choices &choices) {
+  collect();
+  groups_.clear();
+  rest_.clear();
+  Leaves leaves = leaves_;
+  for (Instruction *step : multiplyAdds_)
+    leaves.push_back(
+        work.draft.at(step).CreateFMulFMF(step->getOperand(0), step->getOperand(1), step));
+  plantFlags(graph, leaves);
+
+  MapVector<std::tuple<unsigned, unsigned, const BasicBlock *>, Leaves> alike;
+  for (Value *leaf : leaves) {
+    const auto *instruction = dyn_cast<Instruction>(leaf);
+    const unsigned run = isLaneAccess(leaf) ? work.memory.runOf(*instruction) : 0;
+    (instruction ? alike[{familyOf(leaf), run, instruction->getParent()}] : rest_).push_back(leaf);
+  }
+  for (auto &[key, group] : alike) {
+    sort(group, [&](Value *a, Value *b) {
+      return work.draft.precedes(cast<Instruction>(a), cast<Instruction>(b));
+    });
+    // With any slice, leaves that would leave a vector partly empty stay scalar.
+    size_t count = group.size();
+    if (strategy.slice)
+      count = alignDown(count, std::min<size_t>(4, bit_floor(count)));
+    if (count < 2 || (count < minLeaves && groups_.empty()))
+      count = 0;
+    append_range(rest_, drop_begin(group, count));
+    for (size_t first = 0; first < count; first += maxLanes)
+      plantGroup(graph, Leaves(ArrayRef(group).slice(first, count - first).take_front(maxLanes)),
+                 strategy, work, choices);
+  }
+  // A loop's accumulator joins last, so that only one step waits for it.
+  partition(rest_, std::not_fn(IsaPred<PHINode>));
+  return true;
+}
+
+Value *Reduction::combine(IRBuilderBase &ir, Value *left, Value *right) const {
+  if (RecurrenceDescriptor::isMinMaxRecurrenceKind(kind_))
+    return ir.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(kind_), left, right);
+  return ir.CreateBinOp(Instruction::BinaryOps(RecurrenceDescriptor::getOpcode(kind_)), left,
+                        right);
+}
+
+void Reduction::appendVectors(const Group &group, Emission &emission, Draft &draft,
+                              SmallVectorImpl<Value *> &vectors) const {
+  IRBuilderBase &ir = draft.ir();
+  Type *laneType = group.kind == Group::Kind::Words ? ir.getInt16Ty() : type_;
+  if (group.kind == Group::Kind::Differences)
+    laneType = ir.getInt8Ty();
+  const size_t step = emission.lanesPerRegister(laneType);
+  for (size_t first = 0; first < group.sink->slots.size(); first += step) {
+    const size_t count = std::min(step, group.sink->slots.size() - first);
+    const auto gather = [&](const Pack &sink, size_t width) {
+      Inputs lanes(ArrayRef(sink.operand(0)).slice(first, count));
+      lanes.resize(width, RecurrenceDescriptor::isFPMinMaxRecurrenceKind(kind_)
+                              ? Input(lanes.front())
+                              : Input{getRecurrenceIdentity(kind_, laneType, math_)});
+      return emission.gather(lanes, laneType, width);
+    };
+    if (group.kind == Group::Kind::Plain) {
+      vectors.push_back(guard(ir, gather(*group.sink, PowerOf2Ceil(count))));
+      continue;
+    }
+    const size_t width = std::max<size_t>(PowerOf2Ceil(count), TargetDescription::blockBits /
+                                                                   laneType->getIntegerBitWidth());
+    Value *lanes = gather(*group.sink, width);
+    if (group.kind == Group::Kind::Words) {
+      Value *sums = emission.sumPairs(lanes, ConstantInt::get(lanes->getType(), 1));
+      vectors.push_back(slice(draft, sums, 0, PowerOf2Ceil(divideCeil(count, 2))));
+      continue;
+    }
+    Value *sums = emission.sumDifferences(lanes, gather(*group.second, width));
+    vectors.push_back(slice(draft, sums, 0, PowerOf2Ceil(divideCeil(count, 8))));
+  }
+}
+
+bool Reduction::harvest(Emission &emission, Workspace &work) {
+  Instruction *root = members().front();
+  Draft &draft = work.draft;
+  IRBuilderBase &ir = draft.at(root);
+  const IRBuilderBase::FastMathFlagGuard flags(ir);
+  SmallVector<Value *, 8> vectors;
+  SmallVector<Value *, 8> terms;
+  for (const Group &group : groups_) {
+    if (group.kind != Group::Kind::Flags) {
+      appendVectors(group, emission, draft, vectors);
+      continue;
+    }
+    const unsigned width = group.sink->slots.size();
+    Value *bits = ir.CreateBitCast(emission.gather(group.sink->operand(0), ir.getInt1Ty(), width),
+                                   ir.getIntNTy(width));
+    bits = ir.CreateZExtOrTrunc(bits, type_);
+    terms.push_back(group.shift ? ir.CreateShl(bits, group.shift) : bits);
+  }
+  ir.setFastMathFlags(math_);
+  // The widest vectors meet first. One without a peer is folded in half.
+  const auto sizeOf = [](const Value *vector) {
+    return std::pair(vector->getType()->getScalarSizeInBits(), widthOf(vector));
+  };
+  while (!vectors.empty()) {
+    sort(vectors, [&](Value *a, Value *b) { return sizeOf(a) > sizeOf(b); });
+    Value *widest = vectors.front();
+    vectors.erase(vectors.begin());
+    if (vectors.empty() || sizeOf(vectors.front()).first != sizeOf(widest).first) {
+      Value *folded = widthOf(widest) == 1 ? ir.CreateExtractElement(widest, std::uint64_t{0})
+                                           : createSimpleReduction(ir, widest, kind_);
+      terms.push_back(folded->getType() == type_ ? folded : ir.CreateTrunc(folded, type_));
+    } else if (const unsigned half = widthOf(widest) / 2;
+               widest->getType() != vectors.front()->getType()) {
+      vectors.push_back(
+          combine(ir, slice(draft, widest, 0, half), slice(draft, widest, half, half)));
+    } else {
+      vectors.push_back(combine(ir, widest, vectors.front()));
+      vectors.erase(vectors.begin());
+    }
+  }
+  if (terms.empty())
+    return false;
+  for (Value *leaf : rest_)
+    terms.push_back(guard(ir, leaf));
+  Value *total = terms.front();
+  for (Value *term : drop_begin(terms))
+    total = combine(ir, total, term);
+  if (!draft.dominates(total, root))
+    return false;
+  draft.replace(*root, total);
+  return true;
+}
+
+} // namespace
+
+Seeds findReductions(BasicBlock &block) {
+  Seeds seeds;
+  for (Instruction &step : reverse(block)) {
+    if (kindOf(&step) == RecurKind::None || step.use_empty())
+      continue;
+    const auto *user = cast<Instruction>(*step.user_begin());
+    if (isInnerStep(&step, *user) && is_contained(termsOf(*user), &step))
+      continue;
+    if (auto reduction = std::make_unique<Reduction>(&step);
+        reduction->leafCount() >= minLeaves && !reduction->loadsOneWord())
+      seeds.push_back(std::move(reduction));
+  }
+  return seeds;
+}
+
+} // namespace lanewise::vectorize::slp

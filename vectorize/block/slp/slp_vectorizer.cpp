@@ -1,0 +1,288 @@
+// Superword-level parallelism: scalar operations that are alike become the lanes of one vector
+// operation.
+//
+//     c[0] = a[0] + b[1];  c[1] = a[1] - b[0];   =>   c[0..1] = a[0..1] +- swap(b[0..1])
+//
+// From a seed it grows a pack graph, narrows it, orders its lanes, and drafts the code. It does so
+// under a few strategies, and commits the draft that gains most, if any gains. Each lane computes
+// just what its scalar did, and no access moves past one that may touch the same bytes.
+#include "vectorize/block/slp/slp_vectorizer.hpp"
+
+#include "vectorize/block/slp/ordering.hpp"
+#include "vectorize/block/slp/seed.hpp"
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+using namespace slp;
+
+/// The budget, in lanes looked at and instructions walked past.
+constexpr long budgetPerInstruction = 400;
+
+struct Outcome {
+  /// Tells whether this is still the open draft.
+  unsigned number = 0;
+  Strategy strategy;
+  /// Nothing if memory forbids the draft.
+  std::optional<double> gain;
+  Choices choices;
+  SmallVector<unsigned, 3> narrowSizes;
+  /// Whether the draft has no shuffle, insert or extract, which another slicing might spare.
+  bool isTidy = false;
+  /// The users of packed scalars that are not packed themselves.
+  SmallVector<Instruction *, 8> shared;
+  RewriteRemark remark;
+
+  bool beats(const Outcome &other) const {
+    return gain && (!other.gain || *gain > *other.gain + Draft::tolerance);
+  }
+  bool pays() const { return gain > 0; }
+};
+
+void describe(const Pack &pack, RewriteRemark &remark) {
+  const auto has = [&](auto test) { return any_of(pack.slots, test); };
+  if (pack.state.alternate())
+    addTechnique(remark, "alternate operations");
+  if (has([](const Slot &slot) { return slot.form != Slot::Form::Same; }))
+    addTechnique(remark, "common form");
+  if (pack.narrowBits)
+    addTechnique(remark, "narrowing");
+  if (pack.kind == Pack::Kind::PairSum)
+    addTechnique(remark, "pairwise multiply-add");
+  if (pack.kind == Pack::Kind::Phi)
+    addTechnique(remark, "vector variable");
+  if (!isPowerOf2_64(pack.slots.size()))
+    addTechnique(remark, "partial vector");
+}
+
+class SlpVectorizer {
+public:
+  SlpVectorizer(Draft &draft, AAResults &aliases, bool vectorMath, long budget, Remarks &remarks)
+      : budget_(budget), draft_(draft), memory_(draft, aliases, budget_), windows_(draft, memory_),
+        work_{draft, memory_, ranges_, vectorMath, budget_}, remarks_(remarks) {}
+
+  void run(ArrayRef<BasicBlock *> blocks) {
+    for (BasicBlock *block : blocks) {
+      vectorizeAll(findStoreChains(*block, memory_));
+      vectorizeAll(findInsertChains(*block));
+      vectorizeAll(findReductions(*block));
+    }
+    // Most phis that are worth packing have been reached from their users by now.
+    for (BasicBlock *block : blocks)
+      vectorizeAll(findPhiGroups(*block));
+  }
+
+private:
+  static bool isAlive(const Seed &seed) { return none_of(seed.members(), Draft::isGone); }
+
+  void vectorizeAll(const Seeds &seeds) {
+    chains_.clear();
+    for (const auto &seed : seeds)
+      for (const Instruction *store : make_filter_range(seed->members(), IsaPred<StoreInst>))
+        chains_[store] = seed.get();
+    for (const auto &seed : seeds) {
+      if (isSpent_ || !isAlive(*seed))
+        continue;
+      RewriteRemark refusal = remarkOn(*seed);
+      const Outcome outcome = vectorize(*seed, /*isPart=*/false);
+      isSpent_ = budget_ <= 0;
+      if (isSpent_) {
+        refuseForBudget(refusal);
+      } else if (!isAlive(*seed) || !isa<StoreInst>(seed->members().front())) {
+        // Most sums and variables were never meant to be vectors, so only stores get a refusal.
+        continue;
+      } else if (outcome.gain) {
+        refusal.code = "unprofitable";
+        refusal.reason = "vector code would be no faster";
+      } else {
+        refusal.code = "dependence";
+        refusal.reason = "an access between the stores may touch the same memory";
+        refusal.hint = "declare the pointers restrict, or load every value before the first store";
+      }
+      remarks_.push_back(std::move(refusal));
+    }
+  }
+
+  static RewriteRemark remarkOn(const Seed &seed) {
+    return remarkAt("slp", *seed.members().front(), seed.describe());
+  }
+
+  Outcome vectorize(Seed &seed, bool isPart) {
+    SmallVector<Seed *, 4> seeds{&seed};
+    Outcome best = search(seeds, isPart);
+    if (auto together = isPart ? seeds : withSharers(seed, best); together.size() > 1) {
+      Outcome joint = search(together, isPart);
+      if (joint.beats(best) && joint.pays()) {
+        best = std::move(joint);
+        seeds = std::move(together);
+      }
+    }
+    if (best.pays() && commit(seeds, best))
+      return best;
+    draft_.undo();
+    for (const auto &part : seed.split())
+      if (budget_ > 0 && isAlive(*part))
+        vectorize(*part, /*isPart=*/true);
+    return best;
+  }
+
+  bool commit(ArrayRef<Seed *> seeds, const Outcome &best) {
+    // The search has paid for this, and must not be cut short now.
+    const long left = std::exchange(budget_, std::numeric_limits<int>::max());
+    const Outcome outcome = best.number == attempts_ ? best : attempt(seeds, best.strategy);
+    budget_ = left;
+    if (!outcome.pays())
+      return false;
+    for (const Seed *seed : seeds) {
+      RewriteRemark &remark = remarks_.emplace_back(remarkOn(*seed));
+      remark.width = outcome.remark.width;
+      remark.techniques = outcome.remark.techniques;
+    }
+    draft_.commit();
+    return true;
+  }
+
+  /// Chains that share work may pay together and not alone.
+  SmallVector<Seed *, 4> withSharers(Seed &seed, const Outcome &alone) const {
+    constexpr size_t maxSeeds = 16;
+    constexpr size_t maxReach = 1024;
+    SmallSetVector<Seed *, 4> seeds;
+    seeds.insert(&seed);
+    SmallSetVector<Instruction *, 32> reached(from_range, alone.shared);
+    for (size_t next = 0; next < reached.size() && next < maxReach && seeds.size() < maxSeeds;
+         ++next) {
+      if (Seed *other = chains_.lookup(reached[next]); other && isAlive(*other))
+        seeds.insert(other);
+      if (!Draft::isGone(reached[next]))
+        for (User *user : reached[next]->users())
+          reached.insert(cast<Instruction>(user));
+    }
+    return {seeds.begin(), seeds.end()};
+  }
+
+  /// Settles one choice after another.
+  Outcome search(ArrayRef<Seed *> seeds, bool isPart) {
+    Outcome best = attempt(seeds, {});
+    const auto consider = [&](Strategy strategy) {
+      if (budget_ <= 0)
+        return;
+      Outcome outcome = attempt(seeds, strategy);
+      if (outcome.beats(best))
+        best = std::move(outcome);
+    };
+    const auto refine = [&] {
+      const Strategy plain = best.strategy;
+      const Choices choices = best.choices;
+      for (const unsigned bits : SmallVector<unsigned, 3>(best.narrowSizes))
+        consider({plain.slice, false, false, bits});
+      if (choices.pairs)
+        consider({plain.slice, false, true, 16});
+      if (Strategy gapped = best.strategy; choices.gaps) {
+        gapped.leavesGaps = true;
+        consider(gapped);
+      }
+    };
+    refine();
+    if (isPart || (best.isTidy && best.pays()))
+      return best;
+    const Strategy whole = best.strategy;
+    for (const unsigned slice : seeds.front()->slices(draft_.target()))
+      consider({slice, whole.leavesGaps, whole.sumsPairs, whole.narrowBits});
+    if (best.strategy.slice && !whole.narrowBits)
+      refine();
+    return best;
+  }
+
+  /// Leaves the draft of this strategy open.
+  Outcome attempt(ArrayRef<Seed *> seeds, const Strategy &strategy) {
+    draft_.undo();
+    Outcome outcome{.number = ++attempts_, .strategy = strategy};
+    PackGraph graph;
+    if (!all_of(seeds,
+                [&](Seed *seed) { return seed->plant(graph, strategy, work_, outcome.choices); }))
+      return outcome;
+    const Choices met = grow(graph, strategy, work_);
+    outcome.choices.gaps = met.gaps;
+    outcome.choices.pairs |= met.pairs;
+    outcome.narrowSizes = narrowSizes(graph);
+    if (strategy.narrowBits)
+      narrow(graph, strategy.narrowBits, ranges_);
+    orderLanes(graph, work_);
+
+    const Draft::Mark packed = draft_.mark();
+    Outcome cut = outcome;
+    if (!emit(graph, seeds, outcome))
+      return outcome;
+    draft_.undo(packed);
+    emit(graph, seeds, cut);
+    if (!outcome.beats(cut))
+      return cut;
+    draft_.undo(packed);
+    for (Pack &pack : graph.packs)
+      pack.isCut = false;
+    emit(graph, seeds, outcome);
+    return outcome;
+  }
+
+  /// Drafts the graph and judges it. Returns whether it has marked packs as better cut.
+  bool emit(PackGraph &graph, ArrayRef<Seed *> seeds, Outcome &outcome) {
+    Emission emission(graph, work_, windows_);
+    if (!all_of(seeds, [&](Seed *seed) { return seed->harvest(emission, work_); })) {
+      outcome.gain = -std::numeric_limits<double>::infinity();
+      return false;
+    }
+    emission.serveOutsiders();
+    if (!all_of(seeds, [&](const Seed *seed) { return seed->isSafe(work_); }))
+      return false;
+    const Draft::Balance balance = draft_.balance();
+    budget_ -= balance.dead.size();
+    bool carries = false;
+    for (const Pack *pack : emission.schedule()) {
+      describe(*pack, outcome.remark);
+      carries |= pack->kind == Pack::Kind::Phi &&
+                 draft_.loops().isLoopHeader(pack->state.main()->getParent());
+    }
+    outcome.shared.assign(emission.outsiders().begin(), emission.outsiders().end());
+    double moves = 0;
+    for (Instruction *instruction : draft_.createdSince({})) {
+      if (balance.dead.contains(instruction))
+        continue;
+      moves += isMove(instruction) ? draft_.weigh(*instruction) : 0;
+      if (!isMove(instruction))
+        outcome.remark.width = std::max(
+            outcome.remark.width,
+            widthOf(isa<StoreInst>(instruction) ? instruction->getOperand(0) : instruction));
+    }
+    outcome.isTidy = moves == 0;
+    // The model is rough, and in a loop's recurrence a move also delays the next iteration.
+    constexpr double doubt = 0.05;
+    outcome.gain =
+        balance.gain() - doubt * balance.saved - (carries ? moves : 0) - Draft::tolerance;
+    return emission.cutLosses(balance);
+  }
+
+  long budget_;
+  Draft &draft_;
+  Memory memory_;
+  Windows windows_;
+  Ranges ranges_;
+  Workspace work_;
+  Remarks &remarks_;
+  DenseMap<const Instruction *, Seed *> chains_;
+  unsigned attempts_ = 0;
+  bool isSpent_ = false;
+};
+
+} // namespace
+
+PreservedAnalyses SlpVectorizerPass::run(Function &function, FunctionAnalysisManager &analyses) {
+  return rewriteBlocks(function, analyses, target_, [&](Draft &draft, const Blocks &blocks) {
+    SlpVectorizer(draft, analyses.getResult<AAManager>(function), vectorMath_,
+                  budgetFor(blocks, budgetPerInstruction), *remarks_)
+        .run(blocks);
+  });
+}
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,144 @@
+// The loop vectorizer gives each iteration a lane. That suits a loop of a few iterations badly if
+// each handles a row, or if its counter picks places and operations that unrolling would make
+// constant:
+//
+//     for (i = 0; i < 16; i++)
+//       to[i] = i & 2 ? from[i ^ 2] - from[i] : from[i] + from[i ^ 2];
+//
+// Unrolled, that is one shuffle, an addition and a subtraction. Loops that walk their arrays one
+// element at a time for eight iterations or more stay loops.
+#include "vectorize/block/slp/small_nests.hpp"
+
+#include "vectorize/loop/hints.hpp"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+constexpr unsigned maxIterations = 64;
+constexpr unsigned maxInstructions = 2000;
+/// With this many iterations, a plain loop fills a vector.
+constexpr unsigned enoughLanes = 8;
+
+/// Whether the value is a constant in each copy of the body.
+bool followsFromCounter(const Value *value, const Loop &loop, ScalarEvolution &evolution,
+                        unsigned depth = 0) {
+  constexpr unsigned maxDepth = 6;
+  const auto *step = dyn_cast<Instruction>(value);
+  if (!step || !loop.contains(step) || depth > maxDepth)
+    return isa<Constant>(value);
+  if (isa<PHINode>(step)) {
+    const auto *counter =
+        step->getType()->isIntegerTy()
+            ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(const_cast<Value *>(value)))
+            : nullptr;
+    return counter && all_of(counter->operands(), IsaPred<SCEVConstant>);
+  }
+  if (const auto *load = dyn_cast<LoadInst>(step)) {
+    const auto *table = dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
+    if (!table || !table->isConstant())
+      return false;
+  }
+  return !isa<CallBase>(step) && all_of(step->operand_values(), [&](const Value *operand) {
+    return followsFromCounter(operand, loop, evolution, depth + 1);
+  });
+}
+
+class NestSurvey {
+public:
+  NestSurvey(Loop &loop, LoopStandardAnalysisResults &analyses)
+      : loop_(loop), analyses_(analyses) {}
+
+  bool favoursUnrolling() {
+    const unsigned iterations = analyses_.SE.getSmallConstantTripCount(&loop_);
+    if (iterations == 0 || iterations > maxIterations || !loop_.getExitingBlock())
+      return false;
+    size_t size = 0;
+    for (BasicBlock *block : loop_.blocks()) {
+      size += block->size();
+      if (size * iterations > maxInstructions ||
+          !all_of(*block, [&](Instruction &instruction) { return admits(instruction); }))
+        return false;
+    }
+    // The loop vectorizer can test for overlap when the code runs.
+    return !mayOverlap() && (iterations < enoughLanes || isIrregular_);
+  }
+
+private:
+  bool admits(Instruction &instruction) {
+    if (const auto *branch = dyn_cast<BranchInst>(&instruction)) {
+      if (branch->isUnconditional() || loop_.isLoopExiting(branch->getParent()))
+        return true;
+      // Only the loop vectorizer turns branches into masks.
+      isIrregular_ = true;
+      return followsFromCounter(branch->getCondition(), loop_, analyses_.SE);
+    }
+    if (isa<SelectInst>(instruction))
+      isIrregular_ |= followsFromCounter(instruction.getOperand(0), loop_, analyses_.SE);
+    Value *pointer = getLoadStorePointerOperand(&instruction);
+    if (!pointer)
+      return !instruction.isTerminator() &&
+             (!instruction.mayWriteToMemory() || isa<IntrinsicInst>(instruction));
+    (isa<StoreInst>(instruction) ? stores_ : loads_).push_back(&instruction);
+    isIrregular_ |= isa<AllocaInst>(getUnderlyingObject(pointer));
+    const SCEV *address = analyses_.SE.getSCEV(pointer);
+    if (analyses_.SE.isLoopInvariant(address, &loop_))
+      return true;
+    if (const auto *walk = dyn_cast<SCEVAddRecExpr>(address); walk && walk->isAffine()) {
+      const auto *stride = dyn_cast<SCEVConstant>(walk->getOperand(1));
+      const TypeSize size =
+          instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
+      isIrregular_ |= !stride || stride->getAPInt().abs() != size.getKnownMinValue();
+      return true;
+    }
+    const auto *element = dyn_cast<GetElementPtrInst>(pointer);
+    isIrregular_ |=
+        element && all_of(element->indices(), [&](const Use &index) {
+          return loop_.isLoopInvariant(index) || followsFromCounter(index, loop_, analyses_.SE);
+        });
+    return true;
+  }
+
+  bool mayOverlap() const {
+    const auto objectOf = [](const Instruction *access) {
+      return MemoryLocation::getBeforeOrAfter(
+          getUnderlyingObject(getLoadStorePointerOperand(access)), access->getAAMetadata());
+    };
+    const SmallSetVector<MemoryLocation, 4> written(from_range, map_range(stores_, objectOf));
+    const SmallSetVector<MemoryLocation, 4> read(from_range, map_range(loads_, objectOf));
+    return any_of(written, [&](const MemoryLocation &target) {
+      return any_of(concat<const MemoryLocation>(read, written), [&](const MemoryLocation &other) {
+        return other.Ptr != target.Ptr && !analyses_.AA.isNoAlias(target, other);
+      });
+    });
+  }
+
+  Loop &loop_;
+  LoopStandardAnalysisResults &analyses_;
+  SmallVector<const Instruction *, 16> loads_;
+  SmallVector<const Instruction *, 16> stores_;
+  bool isIrregular_ = false;
+};
+
+} // namespace
+
+PreservedAnalyses MarkSmallNestsPass::run(Loop &loop, LoopAnalysisManager & /*manager*/,
+                                          LoopStandardAnalysisResults &analyses,
+                                          LPMUpdater & /*updater*/) {
+  if (!loop.isOutermost() || !loop.isInnermost())
+    return PreservedAnalyses::all();
+  const Hints hints = Hints::of(loop, {});
+  if (!hints.isRequested && !hints.isDisabled && hasUnrollTransformation(&loop) == TM_Unspecified &&
+      NestSurvey(loop, analyses).favoursUnrolling())
+    addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
+  return PreservedAnalyses::all();
+}
+
+} // namespace lanewise::vectorize
