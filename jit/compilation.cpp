@@ -2,6 +2,7 @@
 
 #include "jit/frontend/specialization.hpp"
 #include "jit/optimize/loop_census.hpp"
+#include "jit/optimize/pipeline.hpp"
 #include "jit/target.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"

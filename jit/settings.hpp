@@ -2,7 +2,7 @@
 
 #include "jit/architecture.hpp"
 #include "jit/link/debug_tool.hpp"
-#include "jit/optimize/pipeline.hpp"
+#include "jit/optimize/pipeline_options.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -1,16 +1,7 @@
 // Lanewise's passes for opt and Clang. In the JIT one target machine serves a whole module. Here
 // each function names its own CPU, so each pass is set up anew for each function.
 #include "plugin/remarks.hpp"
-#include "vectorize/block/negate/negator.hpp"
-#include "vectorize/block/quiet/quiet_vectors.hpp"
-#include "vectorize/block/shuffle/shuffle_combiner.hpp"
-#include "vectorize/block/slp/slp_vectorizer.hpp"
-#include "vectorize/loop/loop_vectorizer.hpp"
-#include "vectorize/nest/nest_optimizer.hpp"
-#include "vectorize/normalize/alternation.hpp"
-#include "vectorize/normalize/carry_chosen_load.hpp"
-#include "vectorize/normalize/merge_stores.hpp"
-#include "vectorize/normalize/reshape_loops.hpp"
+#include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -21,6 +12,7 @@
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/InstCombine/InstCombine.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -45,11 +37,6 @@ std::unique_ptr<MCSubtargetInfo> cpuOf(const Function &function) {
   return cpu->checkFeatures("+sse2") ? std::move(cpu) : nullptr;
 }
 
-std::optional<TargetDescription> targetOf(const Function &function) {
-  const auto cpu = cpuOf(function);
-  return cpu ? std::optional(TargetDescription::of(*cpu)) : std::nullopt;
-}
-
 struct WorkaroundsPass : PassInfoMixin<WorkaroundsPass> {
   explicit WorkaroundsPass(Destination destination) : destination(destination) {}
 
@@ -69,108 +56,66 @@ bool usesVectorMath(Function &function, FunctionAnalysisManager &analyses) {
       .starts_with("_ZGV");
 }
 
-struct LoopPass : PassInfoMixin<LoopPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    const auto target = targetOf(function);
-    if (!target || analyses.getResult<LoopAnalysis>(function).empty())
-      return PreservedAnalyses::all();
-    target->allowFullWidth(function);
-    analyses.invalidate(function, PreservedAnalyses::none());
-    const bool isChecked =
-        any_of(std::array{Attribute::SanitizeAddress, Attribute::SanitizeMemory,
-                          Attribute::SanitizeHWAddress, Attribute::SanitizeThread},
-               [&](auto checker) { return function.hasFnAttribute(checker); });
-    const LoopOptions options{.readAhead = !isChecked,
-                              .vectorMath = usesVectorMath(function, analyses)};
-    std::vector<LoopRemark> remarks;
-    FunctionPassManager passes;
-    passes.addPass(ReshapeLoopsPass());
-    passes.addPass(EarlyCSEPass());
-    passes.addPass(CarryChosenLoadPass());
-    passes.addPass(MergeStoresPass());
-    passes.addPass(CloseAlternationsPass());
-    passes.addPass(SimplifyCFGPass());
-    passes.addPass(InstCombinePass());
-    passes.addPass(NestOptimizerPass(*target, options));
-    passes.addPass(LoopVectorizerPass(*target, options, remarks));
-    passes.run(function, analyses);
-    for (const LoopRemark &remark : remarks)
-      report(function, remark);
-    return PreservedAnalyses::none();
-  }
-};
+std::optional<PassSetup> setUp(Function &function, FunctionAnalysisManager &analyses) {
+  const auto cpu = cpuOf(function);
+  if (!cpu)
+    return std::nullopt;
+  const bool isChecked = any_of(std::array{Attribute::SanitizeAddress, Attribute::SanitizeMemory,
+                                           Attribute::SanitizeHWAddress, Attribute::SanitizeThread},
+                                [&](auto checker) { return function.hasFnAttribute(checker); });
+  return PassSetup{TargetDescription::of(*cpu),
+                   {.readAhead = !isChecked, .vectorMath = usesVectorMath(function, analyses)}};
+}
+
+void conclude(Function &function, const Remarks &remarks) {
+  for (const LoopRemark &remark : remarks.loops)
+    report(function, remark);
+  for (const RewriteRemark &remark : remarks.rewrites)
+    report(function, remark);
+  if (!remarks.loops.empty() || any_of(remarks.rewrites, std::mem_fn(&RewriteRemark::isApplied)))
+    TargetDescription::of(*cpuOf(function)).allowFullWidth(function);
+}
 
 /// Keeps LLVM's loop vectorizer from the loops that ours has left scalar.
 struct SettleLoopsPass : PassInfoMixin<SettleLoopsPass> {
   static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    if (targetOf(function))
+    if (cpuOf(function))
       for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
         addStringMetadataToLoop(loop, "llvm.loop.isvectorized", 1);
     return PreservedAnalyses::all();
   }
 };
 
-template <typename Pass> struct StraightLinePass : PassInfoMixin<StraightLinePass<Pass>> {
-  explicit StraightLinePass(const char *label) : label(label) {}
-
-  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) const {
-    const auto target = targetOf(function);
-    if (!target)
-      return PreservedAnalyses::all();
-    Remarks remarks;
-    PreservedAnalyses preserved;
-    if constexpr (std::is_same_v<Pass, SlpVectorizerPass>)
-      preserved =
-          Pass(*target, usesVectorMath(function, analyses), remarks).run(function, analyses);
-    else
-      preserved = Pass(*target, remarks).run(function, analyses);
-    for (const RewriteRemark &remark : remarks)
-      report(function, label, remark);
-    if (preserved.areAllPreserved())
-      return preserved;
-    target->allowFullWidth(function);
-    return PreservedAnalyses::none();
+/// Adds the passes of these phases, or only those that answer to a name. Between the phases ahead
+/// of the loop vectorizer run the passes of LLVM that they count on.
+void addPhases(FunctionPassManager &passes, Phase first, Phase last, StringRef only = {}) {
+  for (const Phase phase : enum_seq_inclusive(first, last, force_iteration_on_noniterable_enum)) {
+    if (phase != first && phase == Phase::Promoted)
+      passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+    if (phase != first && phase == Phase::Hoisted)
+      passes.addPass(EarlyCSEPass());
+    if (phase != first && phase == Phase::Loops) {
+      passes.addPass(SimplifyCFGPass());
+      passes.addPass(InstCombinePass());
+    }
+    passes.addPass(RunPhase(phase, {setUp, conclude}, only));
   }
-
-  const char *label;
-};
-
-struct QuietPass : PassInfoMixin<QuietPass> {
-  static PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
-    const auto target = targetOf(function);
-    return target ? QuietVectorsPass(*target).run(function, analyses) : PreservedAnalyses::all();
-  }
-};
-
-constexpr const char *slpName = "lanewise-slp";
-constexpr const char *shuffleName = "lanewise-shuffle";
-constexpr const char *negateName = "lanewise-negate";
-
-bool addPass(StringRef name, FunctionPassManager &passes) {
-  if (name == "lanewise-loop")
-    passes.addPass(LoopPass());
-  else if (name == slpName)
-    passes.addPass(StraightLinePass<SlpVectorizerPass>(slpName));
-  else if (name == shuffleName)
-    passes.addPass(StraightLinePass<ShuffleCombinerPass>(shuffleName));
-  else if (name == negateName)
-    passes.addPass(StraightLinePass<NegatorPass>(negateName));
-  else if (name == "lanewise-quiet")
-    passes.addPass(QuietPass());
-  else
-    return false;
-  return true;
 }
 
 /// In `opt`, any of our passes may be the first or the last.
 bool addNamedPass(StringRef name, FunctionPassManager &passes,
                   ArrayRef<PassBuilder::PipelineElement> /*inner*/) {
-  FunctionPassManager named;
-  named.addPass(WorkaroundsPass(Destination::Optimizer));
-  if (name != "lanewise-workarounds" && !addPass(name, named))
+  const vectorize::Pass *named = findPass(name);
+  if (!named && name != "lanewise-workarounds")
     return false;
-  named.addPass(WorkaroundsPass(Destination::Elsewhere));
-  passes.addPass(std::move(named));
+  passes.addPass(WorkaroundsPass(Destination::Optimizer));
+  if (named) {
+    const auto serves = [&](const vectorize::Pass &pass) {
+      return pass.answersTo(named->shortName());
+    };
+    addPhases(passes, find_if(passTable(), serves)->phase, named->phase, named->shortName());
+  }
+  passes.addPass(WorkaroundsPass(Destination::Elsewhere));
   return true;
 }
 
@@ -197,20 +142,17 @@ void registerPasses(PassBuilder &builder) {
       [](FunctionPassManager &passes, OptimizationLevel level) {
         if (!wantsSpeed(level))
           return;
-        passes.addPass(LoopPass());
-        addPass(slpName, passes);
+        addPhases(passes, Phase::Counted, Phase::Blocks);
         passes.addPass(SettleLoopsPass());
         passes.addPass(WorkaroundsPass(Destination::Optimizer));
       });
-  // These go after the last InstCombine, which moves shuffles and negations to places of its own.
+
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, ThinOrFullLTOPhase /*phase*/) {
         if (!wantsSpeed(level))
           return;
         FunctionPassManager last;
-        addPass(negateName, last);
-        addPass(shuffleName, last);
-        last.addPass(QuietPass());
+        addPhases(last, Phase::Last, Phase::Last);
         // With -flto or -emit-llvm, another program takes over from here.
         last.addPass(WorkaroundsPass(Destination::Elsewhere));
         passes.addPass(createModuleToFunctionPassAdaptor(std::move(last)));

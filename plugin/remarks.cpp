@@ -1,5 +1,7 @@
 #include "plugin/remarks.hpp"
 
+#include "vectorize/passes.hpp"
+
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -46,7 +48,9 @@ void report(Function &function, const vectorize::LoopRemark &loop) {
     missed(function, pass, loop, nameOf(loop.refusal), "loop");
 }
 
-void report(Function &function, const char *pass, const vectorize::RewriteRemark &rewrite) {
+void report(Function &function, const vectorize::RewriteRemark &rewrite) {
+  // LLVM keeps the pointer.
+  const char *pass = vectorize::findPass("lanewise-" + rewrite.pass)->fullName.data();
   if (rewrite.isApplied())
     applied(function, pass, rewrite, rewrite.subject);
   else

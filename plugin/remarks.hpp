@@ -12,6 +12,6 @@ namespace lanewise::plugin {
 
 void report(llvm::Function &function, const vectorize::LoopRemark &loop);
 /// LLVM keeps the pointer to the pass's name.
-void report(llvm::Function &function, const char *pass, const vectorize::RewriteRemark &rewrite);
+void report(llvm::Function &function, const vectorize::RewriteRemark &rewrite);
 
 } // namespace lanewise::plugin

@@ -60,6 +60,8 @@ void forEachMember(Is<LoopReport> auto &loop, const auto &visit) {
   visit("code", loop.code, IfEmpty::Null);
   visit("reason", loop.reason, IfEmpty::Null);
   visit("hint", loop.hint, IfEmpty::Null);
+  visit("scalar_cycles", loop.scalarCycles);
+  visit("cycles", loop.cycles);
   visit("plan", loop.plan, IfEmpty::Omit);
   visit("plan_graph", loop.planGraph, IfEmpty::Omit);
 }

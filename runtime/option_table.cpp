@@ -6,6 +6,7 @@
 #include "runtime/rejection.hpp"
 #include "runtime/suggestion.hpp"
 #include "runtime/unwrap.hpp"
+#include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <lanewise/error.hpp>
@@ -50,13 +51,15 @@ struct Given {
 };
 
 void setDisable(const Given &given, Settings &settings) {
-  using jit::PipelineOptions;
-  constexpr std::array passes = {
-      &PipelineOptions::vectorizeLoops, &PipelineOptions::vectorizeBlocks,
-      &PipelineOptions::combineShuffles, &PipelineOptions::sinkNegations};
-  for (const llvm::StringRef pass : llvm::split(given.text, ','))
-    if (!pass.trim().empty())
-      settings.pipeline.*passes.at(Given{given.option, pass.trim()}.choice()) = false;
+  const auto names =
+      llvm::map_range(vectorize::passTable(), std::mem_fn(&vectorize::Pass::shortName));
+  for (const llvm::StringRef part : llvm::split(given.text, ',')) {
+    const llvm::StringRef pass = part.trim();
+    if (llvm::is_contained(names, pass))
+      settings.pipeline.disabled.push_back(pass.str());
+    else if (!pass.empty())
+      Given{given.option, pass}.reject("use one of: " + llvm::join(names, ", "));
+  }
 }
 
 void setDefine(const Given &given, Settings &settings) {
@@ -118,8 +121,7 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.pipeline.optimizes = given.choice() == 0;
         }},
-    Row{{"disable", "loop|slp|shuffle|negate", "", "Passes to leave out, separated by commas",
-         true},
+    Row{{"disable", "PASS", "", "Passes to leave out, such as loop,slp,shuffle,negate", true},
         setDisable},
     Row{{"stop-after", "N", "all", "Skip Lanewise's passes after N runs, to find one at fault"},
         setStopAfter},

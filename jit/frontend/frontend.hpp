@@ -13,6 +13,10 @@
 #include <memory>
 #include <vector>
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace lanewise::jit {
 
 struct Translation {

@@ -121,6 +121,8 @@ void adopt(LoopReport &loop, const vectorize::LoopRemark &remark) {
   loop.vectorized = remark.vectorized();
   loop.width = remark.width;
   loop.interleave = remark.interleave;
+  loop.scalarCycles = remark.scalarCycles;
+  loop.cycles = remark.cycles;
 
   loop.code = loop.vectorized ? "" : nameOf(remark.refusal);
   loop.reason = remark.reason;
@@ -150,7 +152,7 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
     refuse(loop, "llvm-refused", "LLVM says: " + event->detail, "try vectorizer=own");
   } else if (evidence.survives && options.vectorizer == Vectorizer::None) {
     refuse(loop, "disabled", "vectorization is off", "set vectorizer=own");
-  } else if (evidence.survives && !options.vectorizeLoops) {
+  } else if (evidence.survives && llvm::is_contained(options.disabled, "loop")) {
     refuse(loop, "disabled", "loop vectorization is off", "take loop out of the option disable");
   } else if (evidence.survives && options.vectorizer == Vectorizer::Llvm) {
     refuse(loop, "llvm-refused", "LLVM's vectorizer looks only at innermost loops of a plain form",

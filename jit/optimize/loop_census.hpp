@@ -3,6 +3,7 @@
 
 #include "jit/frontend/frontend.hpp"
 #include "jit/optimize/llvm_diagnostics.hpp"
+#include "jit/optimize/pipeline.hpp"
 
 #include <map>
 #include <set>

@@ -6,12 +6,7 @@
 #include "jit/optimize/simplification.hpp"
 #include "jit/optimize/stages.hpp"
 #include "jit/optimize/unoptimized.hpp"
-#include "vectorize/block/negate/negator.hpp"
-#include "vectorize/block/quiet/quiet_vectors.hpp"
-#include "vectorize/block/shuffle/shuffle_combiner.hpp"
-#include "vectorize/block/slp/slp_vectorizer.hpp"
-#include "vectorize/loop/loop_vectorizer.hpp"
-#include "vectorize/nest/nest_optimizer.hpp"
+#include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -43,32 +38,27 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       // A kernel of a few instructions then takes one fetch.
       function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
     }
-  vectorize::LoopOptions loopOptions = options.loop;
-  loopOptions.vectorMath = usesVectorMath(machine, options);
+  vectorize::PassSetup setup{target, options.loop, options.disabled};
+  setup.options.vectorMath = usesVectorMath(machine, options);
+  if (options.vectorizer == Vectorizer::None)
+    for (const vectorize::Pass &pass : vectorize::passTable())
+      setup.disabled.emplace_back(pass.shortName());
+  const vectorize::PassHost host{[=](Function &, FunctionAnalysisManager &) { return setup; },
+                                 [&](Function &, const vectorize::Remarks &remarks) {
+                                   append_range(report.loops, remarks.loops);
+                                   append_range(report.rewrites, remarks.rewrites);
+                                 }};
 
-  const bool isOwn = options.vectorizer == Vectorizer::Own;
-  const bool widens = isOwn && options.vectorizeLoops;
-  const bool packs = isOwn && options.vectorizeBlocks;
   FunctionPassManager late;
   // Variables and branches have become phis and selects since the first time.
   if (options.relaxed)
     late.addPass(RelaxFloatsPass());
-  if (widens) {
-    late.addPass(vectorize::NestOptimizerPass(target, loopOptions));
-    late.addPass(vectorize::LoopVectorizerPass(target, loopOptions, report.loops));
-  }
+  late.addPass(vectorize::RunPhase(vectorize::Phase::Loops, host));
   late.addPass(finishing(cpu));
-  // InstCombine must not follow these: it moves shuffles and negations to places of its own.
-  if (packs)
-    late.addPass(vectorize::SlpVectorizerPass(target, loopOptions.vectorMath, report.rewrites));
-  if (isOwn && options.sinkNegations)
-    late.addPass(vectorize::NegatorPass(target, report.rewrites));
-  if (isOwn && options.combineShuffles)
-    late.addPass(vectorize::ShuffleCombinerPass(target, report.rewrites));
-  if (isOwn)
-    late.addPass(vectorize::QuietVectorsPass(target));
+  late.addPass(vectorize::RunPhase(vectorize::Phase::Blocks, host));
+  late.addPass(vectorize::RunPhase(vectorize::Phase::Last, host));
   ModulePassManager passes = simplification(
-      module, cpu, {.reshapesLoops = widens, .unrollsNests = packs && !options.loop.width});
+      module, cpu, host, !is_contained(setup.disabled, "slp") && !options.loop.width);
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
   return passes;
 }
@@ -84,10 +74,11 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   PassInstrumentationCallbacks callbacks;
   callbacks.registerBeforeNonSkippedPassCallback([&](StringRef name, const Any &) {
     passNames.insert(name);
-    started = Clock::now();
+    if (vectorize::findPass(name))
+      started = Clock::now();
   });
   callbacks.registerAfterPassCallback([&](StringRef name, const Any &, const PreservedAnalyses &) {
-    if (name.starts_with("lanewise::"))
+    if (vectorize::findPass(name))
       report.vectorizeTime += Clock::now() - started;
   });
 

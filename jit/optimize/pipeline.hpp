@@ -1,7 +1,7 @@
 // The pass pipeline that the IR transform layer runs.
 #pragma once
 
-#include "vectorize/loop/loop_options.hpp"
+#include "jit/optimize/pipeline_options.hpp"
 #include "vectorize/report/remark.hpp"
 #include "vectorize/report/rewrite_remark.hpp"
 
@@ -10,8 +10,6 @@
 #include <llvm/Support/Error.h>
 
 #include <chrono>
-#include <cstdint>
-#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -21,31 +19,11 @@ class TargetMachine;
 
 namespace lanewise::jit {
 
-enum class Vectorizer : std::uint8_t { Own, Llvm, None };
-
-struct PipelineOptions {
-  /// If false, nothing is optimized, in the back end either.
-  bool optimizes = true;
-  Vectorizer vectorizer = Vectorizer::Own;
-  /// Each is false if the option `disable` names its pass.
-  bool vectorizeLoops = true;
-  bool vectorizeBlocks = true;
-  bool combineShuffles = true;
-  bool sinkNegations = true;
-  /// Marks floating-point operations as free to reassociate, and allows vector math.
-  bool relaxed = false;
-  bool recordsStages = false;
-  /// How many times our passes may run, in all.
-  std::optional<unsigned> stopAfter;
-  std::vector<std::string> skippedWorkarounds;
-  vectorize::LoopOptions loop;
-};
-
 struct PipelineReport {
   /// One for each loop that reached our vectorizer. Loops that were deleted, unrolled or turned
   /// into a library call before it have none.
   std::vector<vectorize::LoopRemark> loops;
-  /// What the passes on straight-line code did.
+  /// What the other passes did.
   std::vector<vectorize::RewriteRemark> rewrites;
   std::vector<StageReport> stages;
   /// The name of every pass that ran, once each.

@@ -1,15 +1,7 @@
 #include "jit/optimize/simplification.hpp"
 
 #include "vectorize/block/slp/small_nests.hpp"
-#include "vectorize/normalize/alternation.hpp"
-#include "vectorize/normalize/bounds_checks.hpp"
-#include "vectorize/normalize/carry_chosen_load.hpp"
-#include "vectorize/normalize/merge_stores.hpp"
-#include "vectorize/normalize/next_values.hpp"
-#include "vectorize/normalize/private_arrays.hpp"
-#include "vectorize/normalize/reshape_loops.hpp"
 #include "vectorize/normalize/short_loops.hpp"
-#include "vectorize/normalize/small_structs.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
@@ -70,8 +62,7 @@ void addHoisting(FunctionPassManager &passes) {
   passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
 }
 
-void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu,
-                   Preparation preparation) {
+void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu, bool unrollsNests) {
   LoopPassManager shaping;
   // Hoisting ahead of rotation spares it from copying invariants; speculating would drop metadata.
   LICMOptions cautious;
@@ -89,13 +80,14 @@ void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu,
   counting.addPass(IndVarSimplifyPass());
   counting.addPass(LoopDeletionPass());
   counting.addPass(vectorize::MarkShortLoopsPass());
-  if (preparation.unrollsNests)
+  if (unrollsNests)
     counting.addPass(vectorize::MarkSmallNestsPass());
   counting.addPass(LoopFullUnrollPass(optimizationLevel, /*OnlyWhenForced=*/true));
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
 }
 
-FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu, Preparation preparation) {
+FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu,
+                                           const vectorize::PassHost &host, bool unrollsNests) {
   FunctionPassManager passes;
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
@@ -105,18 +97,11 @@ FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu, Preparati
   passes.addPass(EarlyCSEPass());
   addCombining(passes, cpu);
   passes.addPass(TailCallElimPass());
-  addLoopPasses(passes, cpu, preparation);
-  if (preparation.reshapesLoops) {
-    passes.addPass(vectorize::SimplifyNextValuesPass());
-    passes.addPass(vectorize::HoistBoundsChecksPass());
-    passes.addPass(vectorize::ExpandPrivateArraysPass());
-  }
+  addLoopPasses(passes, cpu, unrollsNests);
+  passes.addPass(vectorize::RunPhase(vectorize::Phase::Counted, host));
   // Unrolling leaves small arrays with constant indices.
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-  if (preparation.reshapesLoops) {
-    passes.addPass(vectorize::SplitSmallStructsPass());
-    passes.addPass(vectorize::ReshapeLoopsPass());
-  }
+  passes.addPass(vectorize::RunPhase(vectorize::Phase::Promoted, host));
   // This also turns a value that one iteration stores and the next one loads into a phi.
   passes.addPass(GVNPass());
   addCombining(passes, cpu);
@@ -126,11 +111,7 @@ FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu, Preparati
   passes.addPass(MemCpyOptPass());
   passes.addPass(DSEPass());
   addHoisting(passes);
-  if (preparation.reshapesLoops) {
-    passes.addPass(vectorize::CarryChosenLoadPass());
-    passes.addPass(vectorize::MergeStoresPass());
-    passes.addPass(vectorize::CloseAlternationsPass());
-  }
+  passes.addPass(vectorize::RunPhase(vectorize::Phase::Hoisted, host));
   passes.addPass(SimplifyCFGPass(branchOptions().hoistCommonInsts(true).sinkCommonInsts(true)));
   addCombining(passes, cpu);
   return passes;
@@ -145,7 +126,7 @@ bool callsOwnFunctions(const Module &module) {
 } // namespace
 
 ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cpu,
-                                 Preparation preparation) {
+                                 const vectorize::PassHost &host, bool unrollsNests) {
   ModulePassManager passes;
   passes.addPass(InferFunctionAttrsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
@@ -161,7 +142,8 @@ ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cp
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
-  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(cpu, preparation)));
+  passes.addPass(
+      createModuleToFunctionPassAdaptor(functionSimplification(cpu, host, unrollsNests)));
   return passes;
 }
 

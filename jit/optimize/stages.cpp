@@ -1,6 +1,6 @@
 #include "jit/optimize/stages.hpp"
 
-#include "jit/optimize/pass_name.hpp"
+#include "vectorize/passes.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -42,7 +42,8 @@ void recordStages(const Module &module, PassInstrumentationCallbacks &callbacks,
       progress->function.clear();
   });
   const auto record = [&, progress](StringRef pass, const PreservedAnalyses &preserved) {
-    std::string name = passName(pass, callbacks);
+    // Pass managers and adaptors have no name.
+    std::string name(vectorize::findPass(pass) ? pass : callbacks.getPassNameForClassName(pass));
     if (name.empty() || progress->printed > budget)
       return;
     StageReport &stage = stages.emplace_back(StageReport{std::move(name), {}, progress->function});

@@ -38,8 +38,10 @@ Artifact build(std::string_view source, jit::Settings settings, Variant variant)
   pipeline.loop.rank = variant.rank;
   if (pipeline.loop.tail == vectorize::TailPolicy::Auto)
     pipeline.loop.tail = variant.tail;
-  pipeline.vectorizeLoops &= variant.widens;
-  pipeline.vectorizeBlocks &= variant.packs;
+  if (!variant.widens)
+    pipeline.disabled.emplace_back("loop");
+  if (!variant.packs)
+    pipeline.disabled.emplace_back("slp");
   return buildArtifact(source, settings, Format::Object);
 }
 
@@ -52,8 +54,10 @@ std::string describe(const Report &report) {
                       llvm::is_contained(loop.techniques, "masked tail") ? ", masked tail" : ""));
   if (!plans.empty())
     return fmt::format("{}", fmt::join(plans, "; "));
-  return std::ranges::any_of(report.rewrites, &RewriteReport::applied) ? "straight-line vectors"
-                                                                       : "scalar";
+  const auto packs = [](const RewriteReport &rewrite) {
+    return rewrite.applied && rewrite.width > 1;
+  };
+  return std::ranges::any_of(report.rewrites, packs) ? "straight-line vectors" : "scalar";
 }
 
 std::size_t winnerAmong(std::span<const Tuning::Candidate> candidates) {

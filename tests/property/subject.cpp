@@ -1,9 +1,7 @@
 #include "tests/property/subject.hpp"
 
 #include "vectorize/block/lanes/instruction_prices.hpp"
-#include "vectorize/block/negate/negator.hpp"
-#include "vectorize/block/shuffle/shuffle_combiner.hpp"
-#include "vectorize/block/slp/slp_vectorizer.hpp"
+#include "vectorize/passes.hpp"
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/InstIterator.h>
@@ -68,17 +66,19 @@ Subject::Subject(const std::string &text, ArrayRef<Pass> passes, StringRef cpu) 
   after_ = CloneModule(*before_);
 
   const TargetDescription target = targetFor(cpu);
-  Remarks remarks;
+  const PassHost host{[&](Function &, FunctionAnalysisManager &) { return PassSetup{target}; },
+                      [&](Function &, const Remarks &remarks) {
+                        isRewritten_ |=
+                            any_of(remarks.rewrites, std::mem_fn(&RewriteRemark::isApplied));
+                      }};
   FunctionPassManager pipeline;
   for (const Pass pass : passes)
     if (pass == Pass::Slp)
-      pipeline.addPass(SlpVectorizerPass(target, /*vectorMath=*/false, remarks));
-    else if (pass == Pass::Negate)
-      pipeline.addPass(NegatorPass(target, remarks));
+      pipeline.addPass(RunPhase(Phase::Blocks, host));
     else
-      pipeline.addPass(ShuffleCombinerPass(target, remarks));
+      pipeline.addPass(RunPhase(Phase::Last, host, pass == Pass::Negate ? "negate" : "shuffle"));
   run(std::move(pipeline), *after_->begin());
-  isRewritten_ = any_of(remarks, std::mem_fn(&RewriteRemark::isApplied));
+
   addedCost_ = costOf(after(), target) - costOf(before(), target);
 }
 

@@ -203,28 +203,30 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
 
 } // namespace
 
-PreservedAnalyses LoopVectorizerPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (analyses.getResult<LoopAnalysis>(function).empty())
+PreservedAnalyses vectorizeLoops(const PassContext &pass) {
+  if (pass.get<LoopAnalysis>().empty())
     return PreservedAnalyses::all();
   SmallVector<BasicBlock *> strided;
   {
-    Round round(function, analyses, target_, options_, /*assumeUnitStrides=*/true);
+    Round round(pass.function, pass.analyses, pass.setup.target, pass.setup.options,
+                /*assumeUnitStrides=*/true);
     for (Loop *loop : round.loops())
       round.choose(*loop);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
       if (!isScaffold(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
-        remarks_->push_back(round.remarkOn(*loop));
+        pass.remarks.loops.push_back(round.remarkOn(*loop));
     strided = round.transform();
   }
   // Other strides may still gain from gathers.
   if (!strided.empty()) {
-    analyses.invalidate(function, PreservedAnalyses::none());
-    Round round(function, analyses, target_, options_, /*assumeUnitStrides=*/false);
+    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
+    Round round(pass.function, pass.analyses, pass.setup.target, pass.setup.options,
+                /*assumeUnitStrides=*/false);
     for (BasicBlock *header : strided)
       round.choose(*round.loops().getLoopFor(header));
     round.transform();
   }
-  removeUnreachableBlocks(function);
+  removeUnreachableBlocks(pass.function);
   return PreservedAnalyses::none();
 }
 

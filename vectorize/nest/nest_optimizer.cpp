@@ -118,7 +118,7 @@ bool optimize(Loop &loop, const Analyses &analyses) {
 } // namespace
 } // namespace nest
 
-PreservedAnalyses NestOptimizerPass::run(Function &function, FunctionAnalysisManager &analyses) {
+PreservedAnalyses reorderNests(const PassContext &pass) {
   // Loops are known by their headers, since each change rebuilds the analyses.
   SmallVector<WeakVH> headers;
   const auto enqueue = [&](const auto &loops) {
@@ -126,26 +126,27 @@ PreservedAnalyses NestOptimizerPass::run(Function &function, FunctionAnalysisMan
       if (!loop->isInnermost())
         headers.emplace_back(loop->getHeader());
   };
-  enqueue(analyses.getResult<LoopAnalysis>(function));
+  enqueue(pass.get<LoopAnalysis>());
   if (headers.empty())
     return PreservedAnalyses::all();
 
   constexpr unsigned maxChanges = 16;
   for (unsigned changes = 0; !headers.empty() && changes < maxChanges;) {
-    const Analyses current = Analyses::of(function, analyses, target_, options_);
+    const Analyses current =
+        Analyses::of(pass.function, pass.analyses, pass.setup.target, pass.setup.options);
     Loop *loop = current.loops.getLoopFor(cast_or_null<BasicBlock>(headers.pop_back_val()));
     if (!loop)
       continue;
     simplifyLoop(loop, &current.dominators, &current.loops, &current.evolution,
-                 &analyses.getResult<AssumptionAnalysis>(function), nullptr, false);
+                 &pass.get<AssumptionAnalysis>(), nullptr, false);
     formLCSSARecursively(*loop, current.dominators, &current.loops, &current.evolution);
     if (!nest::optimize(*loop, current)) {
       enqueue(*loop);
       continue;
     }
     ++changes;
-    analyses.invalidate(function, PreservedAnalyses::none());
-    removeUnreachableBlocks(function);
+    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
+    removeUnreachableBlocks(pass.function);
   }
   return PreservedAnalyses::none();
 }

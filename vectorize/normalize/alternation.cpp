@@ -2,9 +2,8 @@
 //     sign = -sign;
 //
 // Two negations, or two swaps of a pair of variables, give back what the loop started with.
-#include "vectorize/normalize/alternation.hpp"
-
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -36,7 +35,7 @@ Value *secondValueOf(PHINode &phi, const Loop &loop) {
   return nullptr;
 }
 
-bool closeAlternations(Loop &loop) {
+bool closeIn(Loop &loop) {
   SmallVector<std::pair<PHINode *, Value *>, 2> found;
   for (PHINode &phi : loop.getHeader()->phis())
     if (Value *second = secondValueOf(phi, loop))
@@ -63,12 +62,11 @@ bool closeAlternations(Loop &loop) {
 
 } // namespace
 
-PreservedAnalyses CloseAlternationsPass::run(Function &function,
-                                             FunctionAnalysisManager &analyses) {
+PreservedAnalyses closeAlternations(const PassContext &pass) {
   bool changed = false;
-  for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+  for (Loop *loop : pass.get<LoopAnalysis>().getLoopsInPreorder())
     if (loop->isInnermost() && loop->isLoopSimplifyForm())
-      changed |= closeAlternations(*loop);
+      changed |= closeIn(*loop);
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 

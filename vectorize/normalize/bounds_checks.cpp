@@ -6,12 +6,11 @@
 // A check is an exit from the whole nest that compares an index with a fixed bound. If no index in
 // the range that the counters allow would leave, the check does nothing. The vectorizer counts such
 // exits itself in a lone loop, so that gets a copy only for a chosen index, as in an argmin.
-#include "vectorize/normalize/bounds_checks.hpp"
-
 #include "vectorize/analysis/trip_count.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/normalize/index_ranges.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -127,10 +126,9 @@ bool mayHaveChecks(const Loop &nest) {
 
 } // namespace
 
-PreservedAnalyses HoistBoundsChecksPass::run(Function &function,
-                                             FunctionAnalysisManager &analyses) {
+PreservedAnalyses hoistBoundsChecks(const PassContext &pass) {
   SmallVector<BasicBlock *> headers;
-  for (const Loop *nest : analyses.getResult<LoopAnalysis>(function))
+  for (const Loop *nest : pass.get<LoopAnalysis>())
     if (nest->getLoopPreheader() && nest->getLoopLatch() && mayHaveChecks(*nest))
       headers.push_back(nest->getHeader());
 
@@ -138,16 +136,16 @@ PreservedAnalyses HoistBoundsChecksPass::run(Function &function,
   constexpr unsigned maxChanges = 16;
   unsigned changes = 0;
   for (const BasicBlock *header : headers) {
-    Loop &nest = *analyses.getResult<LoopAnalysis>(function).getLoopFor(header);
-    if (!Hoister(nest, function, analyses).run())
+    Loop &nest = *pass.get<LoopAnalysis>().getLoopFor(header);
+    if (!Hoister(nest, pass.function, pass.analyses).run())
       continue;
-    analyses.invalidate(function, PreservedAnalyses::none());
+    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
     if (++changes == maxChanges)
       break;
   }
   if (changes == 0)
     return PreservedAnalyses::all();
-  SimplifyCFGPass().run(function, analyses);
+  SimplifyCFGPass().run(pass.function, pass.analyses);
   return PreservedAnalyses::none();
 }
 

@@ -3,7 +3,7 @@
 // If the loop writes nothing that the load could read, then what it reads after `best` is chosen is
 // what it would have read at the chosen index. That must be a value which the iteration has loaded
 // anyway. The first value is loaded ahead of the loop, as the first iteration would load it.
-#include "vectorize/normalize/carry_chosen_load.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -92,9 +92,9 @@ private:
 
 } // namespace
 
-PreservedAnalyses CarryChosenLoadPass::run(Function &function, FunctionAnalysisManager &analyses) {
+PreservedAnalyses carryChosenLoads(const PassContext &pass) {
   bool changed = false;
-  for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder()) {
+  for (Loop *loop : pass.get<LoopAnalysis>().getLoopsInPreorder()) {
     if (!loop->isInnermost() || !loop->getLoopLatch() || !loop->getLoopPreheader())
       continue;
     for (PHINode &index : loop->getHeader()->phis()) {
@@ -104,7 +104,7 @@ PreservedAnalyses CarryChosenLoadPass::run(Function &function, FunctionAnalysisM
         continue;
       for (Instruction &instruction : make_early_inc_range(*loop->getHeader()))
         if (auto *load = dyn_cast<LoadInst>(&instruction))
-          changed |= Carrier(*loop, function, analyses).carry(index, *choice, *load);
+          changed |= Carrier(*loop, pass.function, pass.analyses).carry(index, *choice, *load);
     }
   }
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();

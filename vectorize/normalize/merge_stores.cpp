@@ -3,9 +3,8 @@
 //
 // The stores move down to where their paths have joined. That is right if nothing on the way leaves
 // the loop or may touch the element.
-#include "vectorize/normalize/merge_stores.hpp"
-
 #include "vectorize/normalize/body.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -106,12 +105,12 @@ private:
 
 } // namespace
 
-PreservedAnalyses MergeStoresPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+PreservedAnalyses mergeStores(const PassContext &pass) {
+  const LoopInfo &loops = pass.get<LoopAnalysis>();
   bool changed = false;
   for (Loop *loop : loops.getLoopsInPreorder())
     if (const auto body = Body::of(*loop, loops); body && body->blocks.size() > 1)
-      changed |= Merger(*loop, *body, function, analyses).run();
+      changed |= Merger(*loop, *body, pass.function, pass.analyses).run();
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 

@@ -5,9 +5,8 @@
 // This is how an inclusive range avoids a wrap. A phi takes its next value only if no test at the
 // latch has ended the loop, and each of those tests matters only if none before it has. Such values
 // are computed again with the outcomes filled in; the old ones stay for their other users.
-#include "vectorize/normalize/next_values.hpp"
-
 #include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -79,10 +78,9 @@ private:
 
 } // namespace
 
-PreservedAnalyses SimplifyNextValuesPass::run(Function &function,
-                                              FunctionAnalysisManager &analyses) {
+PreservedAnalyses simplifyNextValues(const PassContext &pass) {
   bool changed = false;
-  LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+  LoopInfo &loops = pass.get<LoopAnalysis>();
   for (Loop *loop : loops.getLoopsInPreorder()) {
     BasicBlock *latch = loop->getLoopLatch();
     if (!latch || !loop->isLoopExiting(latch))

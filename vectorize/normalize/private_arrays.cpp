@@ -3,10 +3,9 @@
 //
 // An index must be within the array, so it is one of those that are tried. The array's address goes
 // nowhere else, so nothing can see the extra stores.
-#include "vectorize/normalize/private_arrays.hpp"
-
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/normalize/body.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -142,19 +141,17 @@ private:
 
 } // namespace
 
-PreservedAnalyses ExpandPrivateArraysPass::run(Function &function,
-                                               FunctionAnalysisManager &analyses) {
+PreservedAnalyses expandPrivateArrays(const PassContext &pass) {
   constexpr std::uint64_t maxBytes = 256;
   SmallVector<AllocaInst *> arrays;
-  for (Instruction &instruction : function.getEntryBlock())
+  for (Instruction &instruction : pass.function.getEntryBlock())
     if (auto *array = dyn_cast<AllocaInst>(&instruction))
       arrays.push_back(array);
   bool changed = false;
   for (AllocaInst *array : arrays)
-    if (const auto size = array->getAllocationSize(function.getDataLayout());
+    if (const auto size = array->getAllocationSize(pass.function.getDataLayout());
         size && size->isFixed() && size->getFixedValue() <= maxBytes)
-      changed |=
-          Expander(*array, size->getFixedValue(), analyses.getResult<LoopAnalysis>(function)).run();
+      changed |= Expander(*array, size->getFixedValue(), pass.get<LoopAnalysis>()).run();
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 

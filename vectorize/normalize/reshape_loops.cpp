@@ -1,9 +1,8 @@
 // Decides which loops to reshape. A loop that gets a second copy can no longer run inside the lanes
 // of an outer loop, so in a nest only those are copied that should be vectorized themselves.
-#include "vectorize/normalize/reshape_loops.hpp"
-
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
+#include "vectorize/normalize/normalize.hpp"
 #include "vectorize/normalize/reshapings.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -139,12 +138,12 @@ void tidy(Function &function, FunctionAnalysisManager &analyses) {
 
 } // namespace
 
-PreservedAnalyses ReshapeLoopsPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  if (analyses.getResult<LoopAnalysis>(function).empty())
+PreservedAnalyses reshapeLoops(const PassContext &pass) {
+  if (pass.get<LoopAnalysis>().empty())
     return PreservedAnalyses::all();
-  analyses.invalidate(function, LoopSimplifyPass().run(function, analyses));
+  pass.analyses.invalidate(pass.function, LoopSimplifyPass().run(pass.function, pass.analyses));
   SmallVector<BasicBlock *> headers;
-  for (const Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+  for (const Loop *loop : pass.get<LoopAnalysis>().getLoopsInPreorder())
     if (loop->isInnermost())
       headers.push_back(loop->getHeader());
 
@@ -153,15 +152,16 @@ PreservedAnalyses ReshapeLoopsPass::run(Function &function, FunctionAnalysisMana
   unsigned changes = 0;
   bool hasCopies = false;
   for (BasicBlock *header : headers) {
-    const Change change = changes < maxChanges ? reshape(header, function, analyses) : Change::None;
+    const Change change =
+        changes < maxChanges ? reshape(header, pass.function, pass.analyses) : Change::None;
     if (change == Change::None)
       continue;
     ++changes;
     hasCopies |= change == Change::Copied;
-    analyses.invalidate(function, PreservedAnalyses::none());
+    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
   }
   if (hasCopies)
-    tidy(function, analyses);
+    tidy(pass.function, pass.analyses);
   return changes ? PreservedAnalyses::none() : PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 

@@ -2,7 +2,7 @@
 //
 // The calling convention also packs two floats into a vector, which outlives inlining. A function
 // that computes with vectors was written that way on purpose, and keeps them.
-#include "vectorize/normalize/small_structs.hpp"
+#include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -66,17 +66,16 @@ bool onlyMovesPairs(const Function &function, const LoopInfo &loops) {
 
 } // namespace
 
-PreservedAnalyses SplitSmallStructsPass::run(Function &function,
-                                             FunctionAnalysisManager &analyses) {
-  const LoopInfo &loops = analyses.getResult<LoopAnalysis>(function);
+PreservedAnalyses splitSmallStructs(const PassContext &pass) {
+  const LoopInfo &loops = pass.get<LoopAnalysis>();
   bool changed = false;
   for (const Loop *loop : loops)
     for (BasicBlock *block : loop->blocks())
       for (Instruction &instruction : make_early_inc_range(*block))
         if (auto *call = dyn_cast<MemIntrinsic>(&instruction))
           changed |= split(*call);
-  if (onlyMovesPairs(function, loops)) {
-    ScalarizerPass({.ScalarizeLoadStore = true}).run(function, analyses);
+  if (onlyMovesPairs(pass.function, loops)) {
+    ScalarizerPass({.ScalarizeLoadStore = true}).run(pass.function, pass.analyses);
     changed = true;
   }
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();

@@ -49,6 +49,9 @@ struct LoopRemark {
   /// For a refused loop: the cause, and what the user can change.
   std::string reason;
   std::string hint;
+  /// What the cost model expects of one iteration of a long loop: as scalar code, and as compiled.
+  double scalarCycles = 0;
+  double cycles = 0;
   /// The plan as text and as a Graphviz digraph, under `LoopOptions::describePlans`.
   std::string plan;
   std::string planGraph;

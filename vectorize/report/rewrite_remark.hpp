@@ -1,13 +1,23 @@
-// What the passes on straight-line code tell the user.
+// What the passes tell the user, besides the verdicts on loops.
 #pragma once
 
 #include <string>
 #include <vector>
 
+namespace llvm {
+class DebugLoc;
+class Instruction;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
 /// What a pass did at one place, or why it did nothing.
 struct RewriteRemark {
+  static RewriteRemark at(const llvm::Instruction &place, std::string pass, std::string subject);
+  void moveTo(const llvm::DebugLoc &location);
+  void addTechnique(const std::string &technique);
+  void refuseForBudget();
+
   /// The pass's name in the option `disable`.
   std::string pass;
   /// The IR function, and the place in the source; empty and zero without debug locations.

@@ -52,11 +52,16 @@ struct LoopReport {
   /// Under the option `plans=on`: the plan as text, and as a Graphviz digraph.
   std::string plan;
   std::string planGraph;
+
+  /// The cycles that the cost model expects of one iteration of a long loop, with the loops in it:
+  /// as scalar code, and as it was compiled. Zero if the loop was not priced.
+  double scalarCycles = 0;
+  double cycles = 0;
 };
 
-/// What a pass on straight-line code did at one place, or why it did nothing.
+/// What a pass did at one place, or why it did nothing.
 struct RewriteReport {
-  /// "slp", "shuffle" or "negate", as in the option `disable`.
+  /// Its name, such as "slp", as in the option `disable`.
   std::string pass;
   /// The function that holds the code after inlining.
   std::string function;

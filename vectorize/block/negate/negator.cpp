@@ -6,9 +6,9 @@
 // Signs that cannot sink get the target's cheapest form: one xor for floats, psign for integers, or
 // a multiply-add by 1 and -1. All of these give the same bits as the original. A rewrite is drafted
 // and priced first, so a failure leaves the IR untouched.
-#include "vectorize/block/negate/negator.hpp"
-
+#include "vectorize/block/block_passes.hpp"
 #include "vectorize/block/lanes/assemble.hpp"
+#include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/negate/sinking.hpp"
 
 #include <llvm/IR/IntrinsicsX86.h>
@@ -199,9 +199,9 @@ private:
 
 } // namespace
 
-PreservedAnalyses NegatorPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  return rewriteBlocks(function, analyses, target_, [&](Draft &draft, const Blocks &blocks) {
-    Tally tally("negate", *remarks_);
+PreservedAnalyses sinkNegations(const PassContext &pass) {
+  return rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
+    Tally tally(pass);
     Negator(draft, tally, budgetFor(blocks, budgetPerInstruction)).run(blocks);
   });
 }

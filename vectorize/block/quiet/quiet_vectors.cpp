@@ -7,8 +7,7 @@
 //
 // Then the lanes that nothing reads are padded. The scalar loop that follows vector code gets quiet
 // selects as well, so that it makes no difference which of the two runs an iteration.
-#include "vectorize/block/quiet/quiet_vectors.hpp"
-
+#include "vectorize/block/block_passes.hpp"
 #include "vectorize/block/lanes/signs.hpp"
 #include "vectorize/block/quiet/arms.hpp"
 #include "vectorize/block/quiet/padding.hpp"
@@ -141,20 +140,19 @@ bool quietRemainders(LoopInfo &loops) {
 
 } // namespace
 
-PreservedAnalyses QuietVectorsPass::run(Function &function,
-                                        FunctionAnalysisManager &analyses) const {
-  if (function.hasFnAttribute(Attribute::StrictFP))
+PreservedAnalyses quietVectors(const PassContext &pass) {
+  if (pass.function.hasFnAttribute(Attribute::StrictFP))
     return PreservedAnalyses::all();
   SmallVector<WeakTrackingVH> replaced;
-  for (Instruction &instruction : instructions(function))
-    if (Value *quiet = quietFormOf(instruction, target_)) {
+  for (Instruction &instruction : instructions(pass.function))
+    if (Value *quiet = quietFormOf(instruction, pass.setup.target)) {
       instruction.replaceAllUsesWith(quiet);
       replaced.emplace_back(&instruction);
     }
   bool changes = !replaced.empty();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
-  changes |= quietRemainders(analyses.getResult<LoopAnalysis>(function));
-  changes |= padUnreadLanes(function, target_);
+  changes |= quietRemainders(pass.get<LoopAnalysis>());
+  changes |= padUnreadLanes(pass.function, pass.setup.target);
   return changes ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 

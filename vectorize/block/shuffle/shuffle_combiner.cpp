@@ -7,8 +7,8 @@
 // It does so for each move, also through the operations before it, and then chooses the order of
 // lanes for whole graphs. Every lane keeps its value, or loses poison. A rewrite is drafted and
 // priced first, and never kept if it costs more.
-#include "vectorize/block/shuffle/shuffle_combiner.hpp"
-
+#include "vectorize/block/block_passes.hpp"
+#include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/shuffle/rebuilding.hpp"
 #include "vectorize/block/shuffle/reordering.hpp"
 
@@ -143,9 +143,9 @@ private:
 
 } // namespace
 
-PreservedAnalyses ShuffleCombinerPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  return rewriteBlocks(function, analyses, target_, [&](Draft &draft, const Blocks &blocks) {
-    Tally tally("shuffle", *remarks_);
+PreservedAnalyses combineShuffles(const PassContext &pass) {
+  return rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
+    Tally tally(pass);
     ShuffleCombiner(draft, blocks, tally).run();
   });
 }

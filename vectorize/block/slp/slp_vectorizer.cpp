@@ -6,8 +6,8 @@
 // From a seed it grows a pack graph, narrows it, orders its lanes, and drafts the code. It does so
 // under a few strategies, and commits the draft that gains most, if any gains. Each lane computes
 // just what its scalar did, and no access moves past one that may touch the same bytes.
-#include "vectorize/block/slp/slp_vectorizer.hpp"
-
+#include "vectorize/block/block_passes.hpp"
+#include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/slp/ordering.hpp"
 #include "vectorize/block/slp/seed.hpp"
 
@@ -44,24 +44,26 @@ struct Outcome {
 void describe(const Pack &pack, RewriteRemark &remark) {
   const auto has = [&](auto test) { return any_of(pack.slots, test); };
   if (pack.state.alternate())
-    addTechnique(remark, "alternate operations");
+    remark.addTechnique("alternate operations");
   if (has([](const Slot &slot) { return slot.form != Slot::Form::Same; }))
-    addTechnique(remark, "common form");
+    remark.addTechnique("common form");
   if (pack.narrowBits)
-    addTechnique(remark, "narrowing");
+    remark.addTechnique("narrowing");
   if (pack.kind == Pack::Kind::PairSum)
-    addTechnique(remark, "pairwise multiply-add");
+    remark.addTechnique("pairwise multiply-add");
   if (pack.kind == Pack::Kind::Phi)
-    addTechnique(remark, "vector variable");
+    remark.addTechnique("vector variable");
   if (!isPowerOf2_64(pack.slots.size()))
-    addTechnique(remark, "partial vector");
+    remark.addTechnique("partial vector");
 }
 
 class SlpVectorizer {
 public:
-  SlpVectorizer(Draft &draft, AAResults &aliases, bool vectorMath, long budget, Remarks &remarks)
-      : budget_(budget), draft_(draft), memory_(draft, aliases, budget_), windows_(draft, memory_),
-        work_{draft, memory_, ranges_, vectorMath, budget_}, remarks_(remarks) {}
+  SlpVectorizer(Draft &draft, const PassContext &pass, long budget)
+      : budget_(budget), draft_(draft), memory_(draft, pass.get<AAManager>(), budget_),
+        windows_(draft, memory_),
+        work_{draft, memory_, ranges_, pass.setup.options.vectorMath, budget_},
+        remarks_(pass.remarks.rewrites) {}
 
   void run(ArrayRef<BasicBlock *> blocks) {
     for (BasicBlock *block : blocks) {
@@ -89,7 +91,7 @@ private:
       const Outcome outcome = vectorize(*seed, /*isPart=*/false);
       isSpent_ = budget_ <= 0;
       if (isSpent_) {
-        refuseForBudget(refusal);
+        refusal.refuseForBudget();
       } else if (!isAlive(*seed) || !isa<StoreInst>(seed->members().front())) {
         // Most sums and variables were never meant to be vectors, so only stores get a refusal.
         continue;
@@ -106,7 +108,7 @@ private:
   }
 
   static RewriteRemark remarkOn(const Seed &seed) {
-    return remarkAt("slp", *seed.members().front(), seed.describe());
+    return RewriteRemark::at(*seed.members().front(), "slp", seed.describe());
   }
 
   Outcome vectorize(Seed &seed, bool isPart) {
@@ -269,7 +271,7 @@ private:
   Windows windows_;
   Ranges ranges_;
   Workspace work_;
-  Remarks &remarks_;
+  std::vector<RewriteRemark> &remarks_;
   DenseMap<const Instruction *, Seed *> chains_;
   unsigned attempts_ = 0;
   bool isSpent_ = false;
@@ -277,11 +279,9 @@ private:
 
 } // namespace
 
-PreservedAnalyses SlpVectorizerPass::run(Function &function, FunctionAnalysisManager &analyses) {
-  return rewriteBlocks(function, analyses, target_, [&](Draft &draft, const Blocks &blocks) {
-    SlpVectorizer(draft, analyses.getResult<AAManager>(function), vectorMath_,
-                  budgetFor(blocks, budgetPerInstruction), *remarks_)
-        .run(blocks);
+PreservedAnalyses vectorizeBlocks(const PassContext &pass) {
+  return rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
+    SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks);
   });
 }
 

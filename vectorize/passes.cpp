@@ -1,0 +1,79 @@
+#include "vectorize/passes.hpp"
+
+#include "vectorize/block/block_passes.hpp"
+#include "vectorize/loop/loop_vectorizer.hpp"
+#include "vectorize/nest/nest_optimizer.hpp"
+#include "vectorize/normalize/normalize.hpp"
+
+#include <llvm/IR/PassInstrumentation.h>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+using enum Phase;
+
+constexpr auto table = std::to_array<Pass>({
+    {"lanewise-next-values", Counted, simplifyNextValues,
+     "Simplifies what a loop carries to its next iteration, given that there is one", "loop"},
+    {"lanewise-bounds-checks", Counted, hoistBoundsChecks,
+     "Replaces the bounds checks in a nest with one guard ahead of it", "loop"},
+    {"lanewise-private-arrays", Counted, expandPrivateArrays,
+     "Gives constant indices to small arrays that live for one iteration", "loop"},
+    {"lanewise-small-structs", Promoted, splitSmallStructs,
+     "Takes apart the small structures that loops copy whole", "loop"},
+    {"lanewise-reshape", Promoted, reshapeLoops,
+     "Copies a loop for the stretches in which it is regular", "loop"},
+    {"lanewise-chosen-load", Hoisted, carryChosenLoads, "Keeps a[best] in a variable beside best",
+     "loop"},
+    {"lanewise-merge-stores", Hoisted, mergeStores,
+     "Stores an element once if every path through an iteration stores it", "loop"},
+    {"lanewise-alternation", Hoisted, closeAlternations,
+     "Computes values that take turns from the parity of the iteration", "loop"},
+    {"lanewise-nest", Loops, reorderNests, "Interchanges, distributes, jams and tiles nests",
+     "loop"},
+    {"lanewise-loop", Loops, vectorizeLoops, "Gives each iteration of a loop a lane"},
+    {"lanewise-slp", Blocks, vectorizeBlocks, "Packs like scalar operations into vectors"},
+    {"lanewise-negate", Last, sinkNegations, "Removes negations that other operations can absorb"},
+    {"lanewise-shuffle", Last, combineShuffles,
+     "Rebuilds shuffles, inserts and extracts in their cheapest form"},
+    {"lanewise-quiet", Last, quietVectors, "Keeps spare lanes from raising float flags"},
+});
+
+} // namespace
+
+ArrayRef<Pass> passTable() { return table; }
+
+const Pass *findPass(StringRef fullName) {
+  const auto *found = std::ranges::find(table, fullName, &Pass::fullName);
+  return found == table.end() ? nullptr : found;
+}
+
+bool isEnabled(const Pass &pass, ArrayRef<std::string> disabled) {
+  return none_of(disabled, [&](StringRef name) { return pass.answersTo(name); });
+}
+
+PreservedAnalyses RunPhase::run(Function &function, FunctionAnalysisManager &analyses) const {
+  PreservedAnalyses all = PreservedAnalyses::all();
+  const std::optional<PassSetup> setup = host_.setUp(function, analyses);
+  if (!setup)
+    return all;
+  const PassInstrumentation watchers = analyses.getResult<PassInstrumentationAnalysis>(function);
+  Remarks remarks;
+  for (const Pass &pass : table) {
+    if (pass.phase != phase_ || !isEnabled(pass, setup->disabled) ||
+        !(only_.empty() || pass.answersTo(only_)) || !watchers.runBeforePass(pass, function))
+      continue;
+    const PreservedAnalyses preserved =
+        pass.run({pass.shortName(), function, analyses, *setup, remarks});
+    analyses.invalidate(function, preserved);
+    watchers.runAfterPass(pass, function, preserved);
+    all.intersect(preserved);
+  }
+  host_.report(function, std::move(remarks));
+  all.preserveSet<AllAnalysesOn<Function>>();
+  return all;
+}
+
+} // namespace lanewise::vectorize
