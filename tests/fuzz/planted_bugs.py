@@ -25,7 +25,7 @@ class Bug:
 
 BUGS = {
     "alias guard one lane short": Bug(
-        "loop/lower/guard.cpp", "fact.stride * (lanes() - 1)", "fact.stride * (lanes() - 2)"
+        "analysis/guard.cpp", "fact->stride * (lanes_ - 1)", "fact->stride * (lanes_ - 2)"
     ),
     "reduction ignores its mask": Bug(
         "loop/lower/reductions.cpp", "step.active(part, scan->mask())", "step.active(part)"

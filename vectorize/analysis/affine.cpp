@@ -7,17 +7,6 @@
 using namespace llvm;
 
 namespace lanewise::vectorize {
-namespace {
-
-template <typename Change> Affine mapped(Affine value, Change change) {
-  value.start = change(value.start);
-  value.stride = change(value.stride);
-  for (Affine::Term &term : value.inner)
-    term.step = change(term.step);
-  return value;
-}
-
-} // namespace
 
 std::optional<std::int64_t> constantOf(const SCEV *expression) {
   constexpr unsigned maxBits = 48;
@@ -55,16 +44,35 @@ const SCEV *AffineAnalysis::asInteger(const SCEV *expression) const {
              : expression;
 }
 
+SmallVector<Affine::Term> AffineAnalysis::termsOf(const Affine &value) const {
+  SmallVector<Affine::Term> terms{{&loop_, value.stride}};
+  append_range(terms, value.inner);
+  erase_if(terms, [](const Affine::Term &term) { return term.step->isZero(); });
+  return terms;
+}
+
+const SCEV *AffineAnalysis::stepOf(const Affine &value, const Loop *loop) const {
+  for (const Affine::Term &term : value.inner)
+    if (term.loop == loop)
+      return term.step;
+  return loop == &loop_ ? value.stride : evolution_.getZero(value.stride->getType());
+}
+
+void AffineAnalysis::addStep(Affine &value, const Loop *loop, const SCEV *step) const {
+  auto *same = find_if(value.inner, [&](const auto &known) { return known.loop == loop; });
+  if (loop == &loop_)
+    value.stride = evolution_.getAddExpr(value.stride, step);
+  else if (same == value.inner.end())
+    value.inner.push_back({loop, step});
+  else
+    same->step = evolution_.getAddExpr(same->step, step);
+  erase_if(value.inner, [](const Affine::Term &term) { return term.step->isZero(); });
+}
+
 Affine AffineAnalysis::sum(Affine first, const Affine &second) const {
   first.start = evolution_.getAddExpr(first.start, second.start);
-  first.stride = evolution_.getAddExpr(first.stride, second.stride);
-  for (const Affine::Term &term : second.inner) {
-    auto *same = find_if(first.inner, [&](const auto &known) { return known.loop == term.loop; });
-    if (same == first.inner.end())
-      first.inner.push_back(term);
-    else
-      same->step = evolution_.getAddExpr(same->step, term.step);
-  }
+  for (const auto &[loop, step] : termsOf(second))
+    addStep(first, loop, step);
   return first;
 }
 
@@ -77,9 +85,8 @@ std::optional<Affine> AffineAnalysis::extended(const SCEV *extension,
   if (!value || !narrow->getType()->isIntegerTy(bits) || !extension->getType()->isIntegerTy(64))
     return std::nullopt;
   const bool isSigned = isa<SCEVSignExtendExpr>(extension);
-  Affine wide = mapped(*value, [&](const SCEV *part) {
-    return evolution_.getSignExtendExpr(part, extension->getType());
-  });
+  Affine wide = value->mapped(
+      [&](const SCEV *part) { return evolution_.getSignExtendExpr(part, extension->getType()); });
   // The constant is extended apart from the rest, so that a[i] and a[i + 1] stay a known distance
   // apart. Any start that is right in its low bits will do, since the guard checks the range.
   const auto [constant, rest] = splitConstant(evolution_, value->start);
@@ -108,12 +115,10 @@ std::optional<Affine> AffineAnalysis::affineOf(const SCEV *expression,
     if (!recurrence->isAffine() || !loop_.contains(counted) ||
         !isAvailable(recurrence->getOperand(1)))
       return std::nullopt;
-    const auto start = affineOf(recurrence->getStart(), assumptions);
-    if (!start)
-      return std::nullopt;
-    const SCEV *step = recurrence->getOperand(1);
-    return sum(*start,
-               counted == &loop_ ? Affine{zero, step, {}} : Affine{zero, zero, {{counted, step}}});
+    auto value = affineOf(recurrence->getStart(), assumptions);
+    if (value)
+      addStep(*value, counted, recurrence->getOperand(1));
+    return value;
   }
   if (isa<SCEVAddExpr>(expression)) {
     Affine total{zero, zero, {}};
@@ -138,8 +143,8 @@ std::optional<Affine> AffineAnalysis::affineOf(const SCEV *expression,
         return std::nullopt;
     }
     if (changing)
-      return mapped(*changing,
-                    [&](const SCEV *part) { return evolution_.getMulExpr(part, factor); });
+      return changing->mapped(
+          [&](const SCEV *part) { return evolution_.getMulExpr(part, factor); });
   }
   if (assumptions && isa<SCEVSignExtendExpr, SCEVZeroExtendExpr>(expression))
     return extended(expression, *assumptions);
@@ -160,7 +165,8 @@ std::optional<Footprint> AffineAnalysis::boundsOf(const Affine &value) const {
   Footprint bounds{start, value.stride, start, value.stride};
   const SCEV *zero = evolution_.getZero(start->getType());
   for (const auto &[inner, step] : value.inner) {
-    const SCEV *last = evolution_.getSymbolicMaxBackedgeTakenCount(inner);
+    const SCEV *last = limits_.contains(inner) ? limits_.at(inner)
+                                               : evolution_.getSymbolicMaxBackedgeTakenCount(inner);
     if (isa<SCEVCouldNotCompute>(last) || last->getType()->getIntegerBitWidth() > 64)
       return std::nullopt;
     const auto count = boundsOf(evolution_.getNoopOrZeroExtend(last, start->getType()));
@@ -233,24 +239,23 @@ std::optional<Footprint> AffineAnalysis::boundsOf(const SCEV *expression) const 
                    evolution_.getConstant(range.getSignedMax()), zero};
 }
 
-namespace {
-
-std::optional<Footprint> widened(ScalarEvolution &evolution, std::optional<Footprint> bounds,
-                                 unsigned bytes) {
+std::optional<Footprint> AffineAnalysis::footprintOf(const Affine &value, const SCEV *bytes) const {
+  std::optional<Footprint> bounds = boundsOf(value);
   if (bounds)
-    bounds->high =
-        evolution.getAddExpr(bounds->high, evolution.getConstant(bounds->high->getType(), bytes));
+    bounds->high = evolution_.getAddExpr(bounds->high, bytes);
   return bounds;
 }
 
-} // namespace
-
 std::optional<Footprint> AffineAnalysis::footprintOf(const Affine &value, unsigned bytes) const {
-  return widened(evolution_, boundsOf(value), bytes);
+  return footprintOf(value, evolution_.getConstant(value.stride->getType(), bytes));
 }
 
 std::optional<Footprint> AffineAnalysis::footprintOf(const SCEV *expression, unsigned bytes) const {
-  return widened(evolution_, boundsOf(expression), bytes);
+  std::optional<Footprint> bounds = boundsOf(expression);
+  if (bounds)
+    bounds->high =
+        evolution_.getAddExpr(bounds->high, evolution_.getConstant(bounds->high->getType(), bytes));
+  return bounds;
 }
 
 } // namespace lanewise::vectorize

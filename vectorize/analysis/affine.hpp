@@ -3,6 +3,7 @@
 
 #include "vectorize/loop/assumption.hpp"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <optional>
@@ -23,6 +24,14 @@ struct Affine {
     const llvm::SCEV *step;
   };
 
+  /// The value with `change` applied to its start and to each step.
+  template <typename Change> Affine mapped(Change change) const {
+    Affine value{change(start), change(stride), inner};
+    for (Term &term : value.inner)
+      term.step = change(term.step);
+    return value;
+  }
+
   const llvm::SCEV *start;
   const llvm::SCEV *stride;
   llvm::SmallVector<Term, 2> inner;
@@ -40,6 +49,10 @@ public:
   AffineAnalysis(llvm::ScalarEvolution &evolution, const llvm::Loop &loop)
       : evolution_(evolution), loop_(loop) {}
 
+  llvm::ScalarEvolution &evolution() const { return evolution_; }
+  /// Has footprints take an inner loop's counter to run up to `last`, whatever its exits are.
+  void limit(const llvm::Loop &inner, const llvm::SCEV *last) { limits_[&inner] = last; }
+
   /// Whether the loop leaves the value alone, and it can be computed ahead of the loop.
   bool isAvailable(const llvm::SCEV *expression) const;
 
@@ -47,7 +60,14 @@ public:
   std::optional<Affine> affineOf(const llvm::SCEV *expression,
                                  std::vector<Assumption> *assumptions = nullptr) const;
 
+  /// The terms whose step is not zero, that of the loop itself among them.
+  llvm::SmallVector<Affine::Term> termsOf(const Affine &value) const;
+  /// Zero if the value has no term for this loop.
+  const llvm::SCEV *stepOf(const Affine &value, const llvm::Loop *loop) const;
+  void addStep(Affine &value, const llvm::Loop *loop, const llvm::SCEV *step) const;
+
   /// The bytes from the value to `bytes` past it.
+  std::optional<Footprint> footprintOf(const Affine &value, const llvm::SCEV *bytes) const;
   std::optional<Footprint> footprintOf(const Affine &value, unsigned bytes) const;
   std::optional<Footprint> footprintOf(const llvm::SCEV *expression, unsigned bytes) const;
 
@@ -66,6 +86,7 @@ private:
 
   llvm::ScalarEvolution &evolution_;
   const llvm::Loop &loop_;
+  llvm::SmallDenseMap<const llvm::Loop *, const llvm::SCEV *> limits_;
 };
 
 } // namespace lanewise::vectorize

@@ -1,27 +1,17 @@
-// The dependence test. For each pair of accesses it proves, or guards, or else orders them both
-// ways.
-//
-// In a nest, all lanes go through the inner loops together, so what matters is whether different
-// lanes can meet. Two layouts rule that out whatever the inner counters are:
-//
-//     rows      a[i * n + k]    each lane's bytes fit within its stride
-//     columns   a[k * n + i]    inner steps are multiples of a pitch that a step's lanes fit within
+// For each pair of accesses in a loop, this finds their distance, or leaves them to a guard, or
+// else orders them both ways. In a nest, all lanes go through the inner loops together, so what
+// matters is whether different lanes can meet, whatever the inner counters are.
 #include "vectorize/analysis/dependences.hpp"
-#include "vectorize/loop/lower/float_state.hpp"
-#include "vectorize/loop/scalar_ir.hpp"
 
-#include <llvm/Analysis/AliasAnalysis.h>
+#include "vectorize/analysis/distance.hpp"
+#include "vectorize/loop/lower/float_state.hpp"
+
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolutionDivision.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-
-#include <numeric>
-#include <utility>
 
 using namespace llvm;
 
@@ -46,10 +36,9 @@ bool mayBeLocal(const Recipe *access) {
 class DependenceTest {
 public:
   explicit DependenceTest(LoopPlan &plan)
-      : plan_(plan), evolution_(plan.analyses.evolution), aliases_(plan.analyses.aliases),
-        tags_(plan.loop.getBlocks()), isParallel_(plan.loop.isAnnotatedParallel()),
-        mayRunTwice_(raisesAheadOfExit(plan)) {
-    aliases_.enableCrossIterationMode();
+      : plan_(plan), evolution_(plan.analyses.evolution), affine_(evolution_, plan.loop),
+        aliases_(plan.loop, plan.analyses.aliases, evolution_),
+        isParallel_(plan.loop.isAnnotatedParallel()), mayRunTwice_(raisesAheadOfExit(plan)) {
     if (isParallel_)
       for (Recipe *access : make_first_range(plan.accesses))
         if (mayBeLocal(access))
@@ -62,7 +51,9 @@ public:
     const Access &b = plan_.accesses[second];
     const bool isNested = first->parent() != plan_.body || second->parent() != plan_.body;
     // The lanes of one store are written in order.
-    if (first == second ? !isNested : cannotAlias())
+    if (first == second ? !isNested
+                        : aliases_.areApart(*first->details.origin, a.pointer,
+                                            *second->details.origin, b.pointer))
       return;
     const bool sameObject =
         evolution_.getPointerBase(a.pointer) == evolution_.getPointerBase(b.pointer);
@@ -87,24 +78,6 @@ public:
   Dependences found;
 
 private:
-  bool cannotAlias() {
-    const auto locationOf = [&](Recipe *recipe) {
-      const Instruction *origin = recipe->details.origin;
-      const auto *base =
-          dyn_cast<SCEVUnknown>(evolution_.getPointerBase(plan_.accesses[recipe].pointer));
-      return MemoryLocation::getBeforeOrAfter(
-          base ? base->getValue() : getLoadStorePointerOperand(origin), tags_.of(*origin));
-    };
-    const MemoryLocation first = locationOf(pair_.first);
-    const MemoryLocation second = locationOf(pair_.second);
-    const auto isConstant = [&](const MemoryLocation &location) {
-      return !isModSet(aliases_.getModRefInfoMask(location));
-    };
-    // Asked about one object, alias analysis answers before it has looked at the scopes.
-    return aliases_.isNoAlias(first, second) || isConstant(first) || isConstant(second) ||
-           !ScopedNoAliasAAResult::mayAliasInScopes(first.AATags.Scope, second.AATags.NoAlias);
-  }
-
   /// The second access may meet the first when it runs from `low` to `high` iterations later.
   void addEdges(std::int64_t low, std::int64_t high, bool isCertain = true) {
     if (low > high)
@@ -118,93 +91,28 @@ private:
           {pair_.second, pair_.first, std::max<std::int64_t>(-high, 1), isCertain});
   }
 
-  /// They meet d iterations apart if -b.bytes < offset + d * stride < a.bytes.
-  void addEdgesAt(std::int64_t offset, std::int64_t stride, const Access &a, const Access &b) {
-    const std::int64_t low = 1 - static_cast<std::int64_t>(b.bytes) - offset;
-    const std::int64_t high = static_cast<std::int64_t>(a.bytes) - 1 - offset;
-    if (stride > 0)
-      addEdges(divideCeilSigned(low, stride), divideFloorSigned(high, stride));
-    else if (stride < 0)
-      addEdges(divideCeilSigned(high, stride), divideFloorSigned(low, stride));
-    else if (low <= 0 && high >= 0)
-      addEdges(-1, 1);
-  }
-
   /// For accesses of one object and one stride. False if it decides nothing.
   bool testInStep(const Access &a, const Access &b) {
-    const SCEV *distance = evolution_.getMinusSCEV(b.affine->start, a.affine->start);
-    if (isa<SCEVCouldNotCompute>(distance))
-      return false;
-    const auto stride = constantOf(a.affine->stride);
-    SmallVector<const SCEV *, 4> steps;
-    for (const Affine::Term &term : concat<const Affine::Term>(a.affine->inner, b.affine->inner))
-      steps.push_back(term.step);
-    if (steps.empty() && stride && constantOf(distance)) {
-      addEdgesAt(*constantOf(distance), *stride, a, b);
-      return true;
-    }
-    if (stride && (*stride == 0 || steps.empty()))
-      return false;
-    return (stride && testColumns(distance, *stride, steps, a, b)) ||
-           testRows(distance, steps, a, b);
-  }
-
-  bool isMultiple(const SCEV *value, const SCEV *unit) {
-    const SCEV *quotient = nullptr;
-    const SCEV *remainder = nullptr;
-    SCEVDivision::divide(evolution_, value, unit, &quotient, &remainder);
-    return remainder->isZero() && evolution_.getMulExpr(quotient, unit) == value;
-  }
-
-  bool testColumns(const SCEV *distance, std::int64_t stride, ArrayRef<const SCEV *> steps,
-                   const Access &a, const Access &b) {
-    auto [offset, rest] = splitConstant(evolution_, distance);
-    const auto dividesAll = [&, rest = rest](const SCEV *unit) {
-      return isMultiple(rest, unit) &&
-             all_of(steps, [&](const SCEV *step) { return isMultiple(step, unit); });
+    const auto reachOf = [&](const Access &access) {
+      return Reach{*access.affine,
+                   evolution_.getConstant(a.affine->stride->getType(), access.bytes)};
     };
-    const auto *pitch = find_if(steps, dividesAll);
-    if (pitch == steps.end())
-      return false;
-    const std::int64_t bytes = std::max(a.bytes, b.bytes);
-    if (const auto known = constantOf(*pitch)) {
-      const std::int64_t size = std::abs(*known);
-      offset -= size * divideFloorSigned(offset + size / 2, size);
-      if (size < std::abs(offset) + bytes + std::abs(stride))
-        return false;
-    }
-    plan_.assumptions.emplace_back(assume::ColumnsFit{*pitch, stride, std::abs(offset) + bytes});
-    addEdgesAt(offset, stride, a, b);
-    return true;
-  }
-
-  bool testRows(const SCEV *distance, ArrayRef<const SCEV *> steps, const Access &a,
-                const Access &b) {
-    const SCEV *stride = a.affine->stride;
-    const auto [offset, rest] = splitConstant(evolution_, distance);
-    const auto known = constantOf(stride);
-    // A guard that can only fail would hide the dependence from the user.
-    const auto leavesRow = [&](const SCEV *step) {
-      return step == stride ||
-             (known && std::abs(constantOf(step).value_or(*known)) >= std::abs(*known));
-    };
-    const bool inOtherRow = !rest->isZero() && isMultiple(rest, stride);
-    if (inOtherRow || any_of(steps, leavesRow) || !a.footprint || !b.footprint) {
-      addEdges(-1, 1, inOtherRow);
-      return true;
-    }
-    if (steps.empty() && !rest->isZero())
-      return false;
-    plan_.assumptions.emplace_back(assume::RowsFit{*a.footprint, *b.footprint, stride});
-    if (!steps.empty() || (std::cmp_less(offset, a.bytes) && -offset < b.bytes))
-      addEdges(0, 0);
-    return true;
+    const auto distance =
+        distanceIn(&plan_.loop, reachOf(a), reachOf(b), affine_, plan_.assumptions);
+    // Footprints that inner loops widen would only fail a test for overlap.
+    const bool areInterleaved =
+        !a.affine->stride->isZero() && !(a.affine->inner.empty() && b.affine->inner.empty());
+    if (distance)
+      addEdges(distance->low, distance->high);
+    else if (areInterleaved)
+      addEdges(-1, 1, /*isCertain=*/false);
+    return distance || areInterleaved;
   }
 
   LoopPlan &plan_;
   ScalarEvolution &evolution_;
-  BatchAAResults aliases_;
-  LastingTags tags_;
+  AffineAnalysis affine_;
+  AliasTest aliases_;
   bool isParallel_;
   SmallPtrSet<const Recipe *, 8> locals_;
   /// Whether iterations had better be repeatable, as they are if different arrays stay apart.

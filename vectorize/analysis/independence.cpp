@@ -1,6 +1,7 @@
 // Turns the pairs that the dependence test left to run time into as few assumptions as it can:
 // those that differ only by constants are merged into one that covers them.
 #include "vectorize/analysis/dependences.hpp"
+#include "vectorize/analysis/distance.hpp"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
@@ -49,22 +50,12 @@ private:
     const std::int64_t high = std::min<std::int64_t>(nearest, 0) + a.bytes - offset;
     for (assume::Distant &known : distant)
       if (known.distance == distance && known.stride == stride &&
-          std::abs(known.low - low) <= maxGap) {
+          std::abs(known.low - low) <= maxMergedGap) {
         known.low = std::min(known.low, low);
         known.high = std::max(known.high, high);
         return;
       }
     distant.push_back({distance, stride, low, high});
-  }
-
-  std::optional<Footprint> merged(const Footprint &first, const Footprint &second) const {
-    const auto low = constantOf(evolution_.getMinusSCEV(second.low, first.low));
-    const auto high = constantOf(evolution_.getMinusSCEV(second.high, first.high));
-    if (!low || !high || std::abs(*low) > maxGap || first.lowStride != second.lowStride ||
-        first.highStride != second.highStride)
-      return std::nullopt;
-    return Footprint{*low < 0 ? second.low : first.low, first.lowStride,
-                     *high > 0 ? second.high : first.high, first.highStride};
   }
 
   void addApart(const GuardedPair &pair, bool isSwapped) {
@@ -76,23 +67,10 @@ private:
     const bool mayTrail = !isSwapped && ascends && pair.first->is(Op::Load) &&
                           pair.first->parent() == plan_.body &&
                           pair.second->parent() == plan_.body && (b.packing || sameObject);
-    for (assume::Apart &known : apart) {
-      if (known.mayTrail != mayTrail || sameObject)
-        continue;
-      for (const bool isMirrored : {false, true}) {
-        const auto first = merged(known.first, isMirrored ? *b.footprint : *a.footprint);
-        const auto second = merged(known.second, isMirrored ? *a.footprint : *b.footprint);
-        if (first && second && !(isMirrored && mayTrail)) {
-          known = {*first, *second, mayTrail};
-          return;
-        }
-      }
-    }
-    apart.push_back({*a.footprint, *b.footprint, mayTrail});
+    const assume::Apart fact{*a.footprint, *b.footprint, mayTrail};
+    if (sameObject || !mergeInto(apart, fact, evolution_))
+      apart.push_back(fact);
   }
-
-  /// Further apart than this, other data may well lie between two accesses.
-  static constexpr std::int64_t maxGap = 256;
 
   LoopPlan &plan_;
   ScalarEvolution &evolution_;

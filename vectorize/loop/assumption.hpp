@@ -1,5 +1,5 @@
-// Facts that an analysis needs and cannot prove. It appends them to a list, and lowering builds one
-// guard that sends the loop to its scalar form unless all of them hold.
+// Facts that an analysis needs and cannot prove. It appends them to a list, from which a `Guard`
+// builds the test that runs the loop as it was unless all of them hold.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ namespace lanewise::vectorize {
 class Recipe;
 
 /// In iteration i, a value lies in [low + i * lowStride, high + i * highStride). All four are
-/// 64-bit integers that the loop does not change. For an access, these are the bytes that it may
-/// touch.
+/// integers of 64 bits or more that the loop does not change. For an access, these are the bytes
+/// that it may touch.
 struct Footprint {
   const llvm::SCEV *low;
   const llvm::SCEV *lowStride;
@@ -32,7 +32,7 @@ struct Holds {
   std::string_view technique;
 };
 
-/// A narrow integer does not wrap: computed in 64 bits, it stays in [low, high).
+/// A narrow integer does not wrap: computed in twice its bits, it stays in [low, high).
 struct Fits {
   Footprint value;
   std::int64_t low;
@@ -56,18 +56,13 @@ struct Apart {
   bool mayTrail;
 };
 
-/// Each iteration keeps to its own row: with the stride taken out, both footprints fit within it.
-struct RowsFit {
+/// Two footprints together span no more than a pitch, if both move on by `stride` in each of the
+/// iterations that may change their order.
+struct Within {
   Footprint first;
   Footprint second;
   const llvm::SCEV *stride;
-};
-
-/// The lanes of one step, `stride` bytes apart and `bytes` wide, fit within one pitch.
-struct ColumnsFit {
   const llvm::SCEV *pitch;
-  std::int64_t stride;
-  std::int64_t bytes;
 };
 
 struct IsTrue {
@@ -78,6 +73,6 @@ struct IsTrue {
 } // namespace assume
 
 using Assumption = std::variant<assume::Holds, assume::Fits, assume::Distant, assume::Apart,
-                                assume::RowsFit, assume::ColumnsFit, assume::IsTrue>;
+                                assume::Within, assume::IsTrue>;
 
 } // namespace lanewise::vectorize

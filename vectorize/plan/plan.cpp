@@ -85,6 +85,8 @@ void Recipe::erase() {
 }
 
 bool Recipe::isSpeculatable() const {
+  if (details.floats || isVoidCall())
+    return details.floats;
   if (isDivision()) {
     const APInt *divisor = operand(1)->integer();
     return divisor && !divisor->isZero() && (is(Op::UDiv) || is(Op::URem) || !divisor->isAllOnes());
@@ -154,7 +156,8 @@ void Plan::prune(ArrayRef<Recipe *> kept) {
   BitVector needed(size_);
   SmallVector<Recipe *, 32> pending(kept);
   for (Recipe *recipe : recipes)
-    if (is_contained({Op::Store, Op::Copy, Op::SetFloatState, Op::Yield}, recipe->op()))
+    if (is_contained({Op::Store, Op::Copy, Op::SetFloatState, Op::Yield}, recipe->op()) ||
+        recipe->isVoidCall())
       pending.push_back(recipe);
   while (!pending.empty()) {
     Recipe *recipe = pending.pop_back_val();

@@ -40,12 +40,20 @@ struct Details {
   bool disjoint = false;
   /// For a load: it may run past the end of its object, but stays in a mapped page.
   bool readsAhead = false;
+  /// For a load, a division or a call: it is safe and gives the same value wherever its operands
+  /// are known, so it counts as speculatable.
+  bool floats = false;
   /// The scalar instruction that lends its source location, alignment and alias tags.
   llvm::Instruction *origin = nullptr;
   /// A shuffle's lanes; -1 is any value.
   llvm::ArrayRef<int> lanes;
   /// The library function that a call goes to in place of the one its origin calls.
   llvm::StringRef symbol;
+  /// For a loop that later passes still work on: its metadata.
+  llvm::MDNode *loopTag = nullptr;
+  /// For an access: the alias scopes that it is in, and those that it is apart from.
+  llvm::MDNode *scopes = nullptr;
+  llvm::MDNode *apartFrom = nullptr;
 };
 
 class Recipe : public llvm::ilist_node<Recipe> {
@@ -94,6 +102,8 @@ public:
   /// Takes the recipe out of the plan. It stays allocated, so stale pointers can ask for `parent`.
   void erase();
 
+  /// Whether it is a call or an intrinsic that is there for its effect, having no value.
+  bool isVoidCall() const { return (is(Op::Call) || is(Op::Intrinsic)) && type_->isVoidTy(); }
   /// Whether it can run anywhere, for any lanes, with no effect but its value.
   bool isSpeculatable() const;
   bool isDivision() const { return op_ >= Op::UDiv && op_ <= Op::SRem; }

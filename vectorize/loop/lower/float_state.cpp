@@ -59,8 +59,7 @@ bool mayRepeat(const LoopPlan &source) {
     if (const auto *apart = std::get_if<assume::Apart>(&assumption))
       return apart->mayTrail;
     return std::holds_alternative<assume::Distant>(assumption) ||
-           std::holds_alternative<assume::RowsFit>(assumption) ||
-           std::holds_alternative<assume::ColumnsFit>(assumption);
+           std::holds_alternative<assume::Within>(assumption);
   };
   const auto isSerialStore = [&](const auto &entry) {
     return entry.first->is(Op::Store) && source.serialCycleOf.contains(entry.first);

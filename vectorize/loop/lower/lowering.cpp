@@ -12,8 +12,8 @@
 // Between stages every carried value is a scalar, so any stage can follow any other.
 #include "vectorize/loop/lower/lowering.hpp"
 
+#include "vectorize/analysis/guard.hpp"
 #include "vectorize/loop/lower/float_state.hpp"
-#include "vectorize/loop/lower/guard.hpp"
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
@@ -48,9 +48,9 @@ public:
     for (const Carried &carried : source_.carried)
       start.state.push_back(lowered_.invariant(carried.recipe->operand(0)));
 
-    Recipe *enters = buildGuard(lowered_);
+    Recipe *enters = guard();
     if (!hasExits_)
-      enters = build_.both(enters, buildGuard(lowered_, start.done, iterations_));
+      enters = build_.both(enters, guard(start.done, iterations_));
     const unsigned minimum = lowered_.candidate.minimumIterations;
     if (iterations_ && (minimum > 1 || !source_.mayFinish))
       enters = build_.both(build_.compare(CmpInst::ICMP_UGE, iterations_, minimum), enters);
@@ -70,6 +70,18 @@ public:
   }
 
 private:
+  /// Tests the assumptions about these iterations, or without them the other assumptions.
+  Recipe *guard(Recipe *first = nullptr, Recipe *end = nullptr) {
+    Guard tests(build_, lowered_.candidate.stages.front().lanes());
+    if (first)
+      tests.addRanged(source_.assumptions, first, end);
+    else
+      tests.addFixed(source_.assumptions, [&](Recipe *value) { return lowered_.invariant(value); });
+    for (const std::string_view technique : tests.techniques())
+      lowered_.note(technique, tests.holds());
+    return tests.holds();
+  }
+
   bool needsRuns() const {
     const APInt *most = iterations_ ? iterations_->integer() : nullptr;
     return hasExits_ || (runLimit_ && !(most && most->ule(*runLimit_)));
@@ -157,7 +169,7 @@ private:
       phis.push_back(build_.phi(loop, initial));
     const Progress before = unflatten(phis);
     Recipe *end = endOfRun(before.done);
-    Recipe *holds = hasExits_ ? buildGuard(lowered_, before.done, end) : nullptr;
+    Recipe *holds = hasExits_ ? guard(before.done, end) : nullptr;
     Recipes values = build_.when(holds, phis, [&] {
       return withFlagRepairOfRun(lowered_, phis, end,
                                  [&] { return flatten(lowerStages(before, end)); });

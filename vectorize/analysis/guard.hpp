@@ -1,0 +1,40 @@
+// Builds the run-time test of a list of assumptions.
+#pragma once
+
+#include "vectorize/loop/assumption.hpp"
+#include "vectorize/plan/builder.hpp"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+#include <climits>
+
+namespace lanewise::vectorize {
+
+class Guard {
+public:
+  /// `lanes` is how many neighbouring iterations may change their order; by default all of them.
+  explicit Guard(Builder &build, unsigned lanes = UINT_MAX) : build_(build), lanes_(lanes) {}
+
+  /// Adds those assumptions that do not depend on which iterations run. If their conditions are
+  /// recipes of another plan, `translate` gives those of the builder's.
+  void addFixed(llvm::ArrayRef<Assumption> assumptions,
+                llvm::function_ref<Recipe *(Recipe *)> translate = nullptr);
+  /// Adds the others, for the iterations from `first` up to `end`, of which there is at least one.
+  void addRanged(llvm::ArrayRef<Assumption> assumptions, Recipe *first, Recipe *end);
+
+  /// True if all that were added hold, and null if there are none. It is never poison.
+  Recipe *holds() const { return holds_; }
+  /// Those of the tests that are left to run time.
+  llvm::ArrayRef<std::string_view> techniques() const { return techniques_; }
+
+private:
+  void require(Recipe *condition, std::string_view technique);
+
+  Builder &build_;
+  unsigned lanes_;
+  Recipe *holds_ = nullptr;
+  llvm::SmallPtrSet<const Recipe *, 8> tests_;
+  llvm::SmallVector<std::string_view> techniques_;
+};
+
+} // namespace lanewise::vectorize
