@@ -16,6 +16,9 @@ target_link_libraries(lanewise_peers PUBLIC lanewise_rig lanewise_llvm)
 add_executable(lanewise_bench chart.cpp main.cpp race.cpp results.cpp table.cpp)
 target_link_libraries(lanewise_bench PRIVATE lanewise_peers benchmark::benchmark CLI11::CLI11)
 
+add_executable(lanewise_timer cliffs/timer.cpp)
+target_link_libraries(lanewise_timer PRIVATE lanewise_rig)
+
 add_executable(lanewise_embedding embedding.cpp)
 target_link_libraries(lanewise_embedding PRIVATE lanewise_peers)
 
