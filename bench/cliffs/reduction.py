@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from .kernels import Kernel, generate
+from .peers import NAMES
 from .race import SLOW, Result, Track
 
 # How much of its speed a kernel may regain, and how many choices are tried for each.
@@ -27,12 +28,15 @@ def reduce(track: Track, slow: list[Result], folder: Path) -> dict[Kernel, Resul
     best = {result.kernel.seed: result for result in slow}
     limits = {seed: min(result.over_best * SLACK, max(SLOW, result.over_best))
               for seed, result in best.items()}
+    # Losing to another peer would be another cliff.
+    rivals = {seed: min(NAMES, key=result.over) for seed, result in best.items()}
     tried: dict[int | None, set[str]] = {seed: set() for seed in best}
     for _ in range(MOST_TRIES):
         tries = [_next_try(result.kernel, tried[seed], folder) for seed, result in best.items()]
         for result in track.race([kernel for kernel in tries if kernel]):
-            if result.over_best <= limits[result.kernel.seed]:
-                best[result.kernel.seed] = result
+            seed = result.kernel.seed
+            if result.over(rivals[seed]) <= limits[seed]:
+                best[seed] = result
     reduced = {old.kernel: new for old in slow if (new := best[old.kernel.seed]) is not old}
     for result in reduced.values():
         result.kernel.write()

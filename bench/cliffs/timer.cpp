@@ -74,12 +74,22 @@ std::string verdictOf(const LoopReport &loop) {
 
 struct Runner {
   void *kernel;
+  rig::Caller call;
   std::int64_t calls = 1;
   double best = never;
 };
 
+bool isShort(const Runner &runner, rig::Frame &frame) {
+  constexpr int calls = 8;
+  constexpr double shortCall = 30;
+  double best = never;
+  for (int round = 0; round < 3; ++round)
+    best = std::min(best, nanosecondsOf([&] { runner.call(runner.kernel, frame, calls); }));
+  return best / calls < shortCall;
+}
+
 /// All contenders take turns on the same arrays. The first is scalar code.
-void race(std::span<Runner> runners, const rig::Caller &call, rig::Frame &frame, int rounds) {
+void race(std::span<Runner> runners, rig::Frame &frame, int rounds) {
   double cycle = never;
   bool drifts = false;
   for (int round = 0; round < rounds; ++round) {
@@ -87,8 +97,8 @@ void race(std::span<Runner> runners, const rig::Caller &call, rig::Frame &frame,
     for (Runner &runner : runners) {
       frame.reset();
       std::feclearexcept(FE_ALL_EXCEPT);
-      call(runner.kernel, frame, 1 + runner.calls / 4);
-      const double batch = nanosecondsOf([&] { call(runner.kernel, frame, runner.calls); });
+      runner.call(runner.kernel, frame, 1 + runner.calls / 4);
+      const double batch = nanosecondsOf([&] { runner.call(runner.kernel, frame, runner.calls); });
       drifts |= &runner == runners.data() && std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW);
       runner.best = std::min(runner.best, batch / runner.calls);
       runner.calls = 1 + static_cast<std::int64_t>(batchNanoseconds / std::max(runner.best, 1.0));
@@ -135,14 +145,14 @@ private:
     for (const LoopReport &loop : module.report().loops)
       fmt::print("loop\t{}\t{}\t{}\n", loop.scalarCycles, loop.cycles, verdictOf(loop));
 
-    std::vector<Runner> runners;
-    for (const std::string &library : libraries)
-      runners.push_back({open(library, file.name)});
-    runners.push_back({module.symbol(file.name)});
-
     const Signature &signature = module.signature(file.name);
     const rig::Caller &call =
         callers_.try_emplace(rig::callerSource(signature), engine_, signature).first->second;
+    std::vector<Runner> runners;
+    for (const std::string &library : libraries)
+      runners.push_back({open(library, file.name), call});
+    runners.push_back({module.symbol(file.name), call});
+
     const rig::Inputs inputs = rig::makeInputs(file, signature);
     rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
     call(runners.front().kernel, frame);
@@ -151,7 +161,13 @@ private:
     call(runners.back().kernel, frame);
     if (const auto difference = frame.differenceFrom(wanted, file.relaxed))
       throw std::runtime_error("wrong: " + *difference);
-    race(runners, call, frame, rounds);
+
+    // An indirect call that has had other targets can take a few cycles more, so where those count,
+    // each contender gets a new call site.
+    if (isShort(runners.back(), frame))
+      for (Runner &runner : runners)
+        runner.call = rig::Caller(engine_, signature);
+    race(runners, frame, rounds);
   }
 
   Engine engine_;
