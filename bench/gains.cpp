@@ -1,6 +1,6 @@
 // Measures what Lanewise gains from constants, from tuning, and from each of its passes.
 #include "bench/rig/caller.hpp"
-#include "runtime/number.hpp"
+#include "support/number.hpp"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 #include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/json.hpp"
+#include "runtime/engine/json_forms.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/trial/measurement.hpp"
 

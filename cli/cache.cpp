@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/cache/folder.hpp"
-#include "runtime/json.hpp"
-#include "runtime/option_table.hpp"
+#include "runtime/engine/option_table.hpp"
+#include "support/json.hpp"
 #include "support/quantity.hpp"
 
 namespace lanewise::cli {
@@ -16,8 +16,10 @@ int manageCache(const Request &request) {
   if (request.clearsCache)
     folder.clear();
   if (request.json)
-    fmt::print("{{\"folder\":{},\"entries\":{},\"bytes\":{},\"limit\":{}}}\n", textToJson(path),
-               entries, bytes, settings.cache.bytes);
+    fmt::print("{}\n", writeJson({{"folder", path},
+                                  {"entries", entries},
+                                  {"bytes", bytes},
+                                  {"limit", settings.cache.bytes}}));
   else if (request.clearsCache)
     fmt::print("Removed {} from {}.\n", countOf(entries, "module"), printable(path));
   else

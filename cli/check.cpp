@@ -1,17 +1,14 @@
 #include "cli/crash.hpp"
+#include "cli/diverted_output.hpp"
 #include "cli/listings.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/json.hpp"
-#include "runtime/number.hpp"
-
-#include "cli/diverted_output.hpp"
 #include "runtime/trial/comparison.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/trial/isolated_call.hpp"
+#include "support/json.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 
@@ -47,16 +44,23 @@ Outcome compareBuilds(const Request &request) {
   return {compareCalls(signature, expected, actual, leeway), vector.report()};
 }
 
-std::string toJson(const Comparison &verdict) {
-  const auto &first = verdict.firstWrong;
-  return fmt::format(
-      R"({{"name":{},"size":{},"different":{},"wrong":{},"largest_error":{},"first_wrong":{}}})",
-      textToJson(verdict.name()), verdict.size, verdict.different, verdict.wrong,
-      numberToJson(verdict.largestError),
-      first ? fmt::format(R"({{"index":{},"scalar":{},"vector":{},"allowed":{}}})", first->index,
-                          numberToJson(first->expected), numberToJson(first->actual),
-                          numberToJson(first->allowed))
-            : "null");
+Json toJson(std::span<const Comparison> verdicts) {
+  Json json = {{"agree", std::ranges::none_of(verdicts, &Comparison::wrong)}};
+  for (const Comparison &verdict : verdicts) {
+    Json firstWrong;
+    if (const auto &first = verdict.firstWrong)
+      firstWrong = {{"index", first->index},
+                    {"scalar", jsonOf(first->expected)},
+                    {"vector", jsonOf(first->actual)},
+                    {"allowed", jsonOf(first->allowed)}};
+    json["values"].push_back({{"name", verdict.name()},
+                              {"size", verdict.size},
+                              {"different", verdict.different},
+                              {"wrong", verdict.wrong},
+                              {"largest_error", jsonOf(verdict.largestError)},
+                              {"first_wrong", firstWrong}});
+  }
+  return json;
 }
 
 } // namespace
@@ -64,9 +68,7 @@ std::string toJson(const Comparison &verdict) {
 int check(const Request &request) {
   const auto [verdicts, report] = compareBuilds(request);
   if (request.json && !verdicts.empty())
-    fmt::print("{{\"agree\":{},\"values\":[{}]}}\n",
-               std::ranges::none_of(verdicts, &Comparison::wrong),
-               llvm::join(llvm::map_range(verdicts, toJson), ","));
+    fmt::print("{}\n", writeJson(toJson(verdicts)));
   else
     printComparisons(verdicts, report);
   requireAgreement(verdicts);

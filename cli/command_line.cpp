@@ -2,8 +2,8 @@
 
 #include "cli/server_flags.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/number_syntax.hpp"
-#include "runtime/suggestion.hpp"
+#include "support/number_syntax.hpp"
+#include "support/suggestion.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/files.hpp"
+#include "support/files.hpp"
 
 namespace lanewise::cli {
 

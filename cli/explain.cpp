@@ -3,7 +3,7 @@
 #include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/json.hpp"
+#include "runtime/engine/json_forms.hpp"
 
 #include <fmt/format.h>
 

@@ -3,9 +3,9 @@
 #include "cli/listings.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/files.hpp"
-#include "runtime/source_file.hpp"
+#include "runtime/engine/source_file.hpp"
 #include "server/assets.hpp"
+#include "support/files.hpp"
 #include "support/plain_text.hpp"
 
 #include <fmt/format.h>

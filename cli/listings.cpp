@@ -1,8 +1,8 @@
 #include "cli/listings.hpp"
 
 #include "cli/terminal.hpp"
-#include "runtime/number.hpp"
-#include "runtime/option_table.hpp"
+#include "runtime/engine/option_table.hpp"
+#include "support/number.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
 #include "cli/remote.hpp"
 
-#include "runtime/files.hpp"
-#include "runtime/source_file.hpp"
+#include "runtime/engine/source_file.hpp"
+#include "support/files.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 

@@ -4,11 +4,12 @@
 #include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/json.hpp"
-#include "runtime/number.hpp"
-#include "runtime/rejection.hpp"
+#include "runtime/engine/json_forms.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "runtime/workbench/data_file.hpp"
+#include "runtime/values/data_file.hpp"
+#include "support/json.hpp"
+#include "support/number.hpp"
+#include "support/rejection.hpp"
 
 #include <fmt/format.h>
 
@@ -34,7 +35,7 @@ std::optional<std::string_view> asText(const Parameter &parameter, const Array &
 
 std::string formatArray(const Parameter &parameter, const Array &array) {
   if (const auto text = asText(parameter, array))
-    return textToJson(*text);
+    return writeJson(*text);
   const std::string size = fmt::format("  ({} of {})", array.size(), nameOf(array.kind()));
   return formatElements(array) +
          (array.size() > mostElementsShown ? styled(Style::Faint, size) : "");

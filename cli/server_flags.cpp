@@ -1,8 +1,8 @@
 #include "cli/server_flags.hpp"
 
-#include "runtime/number_syntax.hpp"
-#include "runtime/rejection.hpp"
+#include "support/number_syntax.hpp"
 #include "support/quantity.hpp"
+#include "support/rejection.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

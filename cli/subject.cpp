@@ -4,11 +4,11 @@
 #include "cli/diverted_output.hpp"
 #include "cli/remote.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/overlay.hpp"
-#include "runtime/rejection.hpp"
-#include "runtime/source_file.hpp"
+#include "runtime/engine/overlay.hpp"
+#include "runtime/engine/source_file.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "runtime/workbench/value_syntax.hpp"
+#include "runtime/values/value_syntax.hpp"
+#include "support/rejection.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "runtime/bound_call.hpp"
+#include "runtime/engine/bound_call.hpp"
 
 #include <optional>
 #include <string>

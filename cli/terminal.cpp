@@ -1,6 +1,6 @@
 #include "cli/terminal.hpp"
 
-#include "server/url.hpp"
+#include "server/http/url.hpp"
 
 #include <fmt/format.h>
 

@@ -1,15 +1,14 @@
 find_package(spdlog REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ffi REQUIRED IMPORTED_TARGET libffi)
 trace_coverage()
 
 # Two parts of the API's code that also serve where LLVM is not linked: the forms of values and
 # reports in the HTTP client, and the sandbox's messages and calls in its runner.
-set(forms_sources json.cpp number.cpp overlap.cpp)
-set(channel_sources native_call.cpp sandbox/channel.cpp)
+set(forms_sources engine/json_forms.cpp values/overlap.cpp)
+set(channel_sources engine/native_call.cpp sandbox/channel.cpp)
 add_library(lanewise_forms STATIC ${forms_sources})
-target_link_libraries(lanewise_forms PUBLIC fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(lanewise_forms PUBLIC lanewise_plain)
 add_library(lanewise_channel STATIC ${channel_sources})
 target_link_libraries(lanewise_channel PRIVATE PkgConfig::ffi)
 foreach(part lanewise_forms lanewise_channel)
@@ -18,8 +17,8 @@ foreach(part lanewise_forms lanewise_channel)
 endforeach()
 
 # The public API. Its objects go into the shared library and into the archive below.
-file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp
-  cache/*.cpp sandbox/*.cpp trial/*.cpp)
+file(GLOB api_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  cache/*.cpp engine/*.cpp sandbox/*.cpp trial/*.cpp values/*.cpp)
 list(REMOVE_ITEM api_sources ${forms_sources} ${channel_sources})
 add_library(lanewise_api OBJECT ${api_sources})
 set_target_properties(lanewise_api PROPERTIES
@@ -27,12 +26,12 @@ set_target_properties(lanewise_api PROPERTIES
 target_link_libraries(lanewise_api
   PUBLIC lanewise_jit lanewise_forms lanewise_channel
   PRIVATE spdlog::spdlog)
-set_source_files_properties(engine.cpp PROPERTIES
+set_source_files_properties(engine/engine.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEWISE_VERSION="${PROJECT_VERSION}")
 
 add_library(lanewise SHARED)
 add_library(Lanewise::lanewise ALIAS lanewise)
-target_link_libraries(lanewise PRIVATE lanewise_api)
+target_link_libraries(lanewise PRIVATE lanewise_api lanewise_data)
 hold_llvm_statically(lanewise)
 target_include_directories(lanewise PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(lanewise INTERFACE cxx_std_20)
@@ -44,11 +43,9 @@ set_target_properties(lanewise PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} # The sandbox finds its workers beside it.
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-# The API together with what Lanewise's own programs share and hosts do not see: the syntax of
-# values, and files of data.
-file(GLOB workbench_sources CONFIGURE_DEPENDS workbench/*.cpp)
-add_library(lanewise_runtime STATIC ${workbench_sources})
-target_link_libraries(lanewise_runtime PUBLIC lanewise_api)
+# The same with nothing hidden, for Lanewise's own programs.
+add_library(lanewise_runtime STATIC)
+target_link_libraries(lanewise_runtime PUBLIC lanewise_api lanewise_data)
 
 add_subdirectory(worker)
 add_dependencies(lanewise lanewise_workers)

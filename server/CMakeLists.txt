@@ -1,6 +1,5 @@
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CURL 7.84 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
@@ -9,14 +8,13 @@ trace_coverage()
 
 # The client, with the parts of the protocol that the server shares. Its objects go into the shared
 # library and into the archive below. Of LLVM it uses only a header.
-set(client_sources client/client.cpp client/transport.cpp json_tree.cpp tensor.cpp url.cpp)
+set(client_sources client/client.cpp client/transport.cpp http/tensor.cpp http/url.cpp)
 add_library(lanewise_client_api OBJECT ${client_sources})
 set_target_properties(lanewise_client_api PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(lanewise_client_api PUBLIC include)
 target_include_directories(lanewise_client_api SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(lanewise_client_api PRIVATE LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING)
-target_link_libraries(lanewise_client_api
-  PUBLIC lanewise_forms CURL::libcurl PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(lanewise_client_api PUBLIC lanewise_forms CURL::libcurl)
 
 # A library of its own, so that other hosts need no libcurl.
 add_library(lanewise_client SHARED)
@@ -37,7 +35,7 @@ set_target_properties(lanewise_client PROPERTIES
 
 include(assets.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(REMOVE_ITEM sources ${client_sources})
 add_library(lanewise_server STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_table.cpp)
 target_link_libraries(lanewise_server

@@ -1,6 +1,6 @@
 #include "server/serve.hpp"
 
-#include "server/service.hpp"
+#include "server/routes/service.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -30,4 +30,12 @@ public:
 /// `text` names the cause and says what to do next.
 llvm::Error fail(ErrorCode code, const llvm::Twine &text, std::vector<Diagnostic> diagnostics = {});
 
+/// Where `llvm::Expected` becomes `lanewise::Error`.
+void unwrap(llvm::Error error);
+
+template <typename T> T unwrap(llvm::Expected<T> expected) {
+  unwrap(expected.takeError());
+  return std::move(*expected);
+}
+
 } // namespace lanewise

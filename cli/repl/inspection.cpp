@@ -3,9 +3,9 @@
 #include "cli/listings.hpp"
 #include "cli/repl/statements.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/rejection.hpp"
-#include "runtime/suggestion.hpp"
 #include "runtime/trial/guarded_array.hpp"
+#include "support/rejection.hpp"
+#include "support/suggestion.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>

@@ -5,11 +5,11 @@
 #include "cli/repl/statements.hpp"
 #include "cli/terminal.hpp"
 #include "jit/settings.hpp"
-#include "runtime/files.hpp"
-#include "runtime/rejection.hpp"
-#include "runtime/source_file.hpp"
-#include "runtime/suggestion.hpp"
+#include "runtime/engine/source_file.hpp"
+#include "support/files.hpp"
 #include "support/plain_text.hpp"
+#include "support/rejection.hpp"
+#include "support/suggestion.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

@@ -2,12 +2,12 @@
 
 #include "cli/listings.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/binding.hpp"
-#include "runtime/number.hpp"
-#include "runtime/overlap.hpp"
-#include "runtime/rejection.hpp"
-#include "runtime/suggestion.hpp"
-#include "runtime/workbench/value_syntax.hpp"
+#include "runtime/values/binding.hpp"
+#include "runtime/values/overlap.hpp"
+#include "runtime/values/value_syntax.hpp"
+#include "support/number.hpp"
+#include "support/rejection.hpp"
+#include "support/suggestion.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,7 @@
 #include "cli/repl/workspace.hpp"
 
-#include "runtime/overlay.hpp"
-#include "runtime/suggestion.hpp"
+#include "runtime/engine/overlay.hpp"
+#include "support/suggestion.hpp"
 
 #include <fmt/format.h>
 

@@ -4,7 +4,7 @@
 
 #include "cli/repl/backend.hpp"
 #include "cli/repl/program.hpp"
-#include "runtime/workbench/data_file.hpp"
+#include "runtime/values/data_file.hpp"
 
 #include <optional>
 

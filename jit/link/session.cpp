@@ -8,18 +8,16 @@
 
 #include "jit/compilation.hpp"
 #include "jit/link/code_memory.hpp"
-#include "jit/link/library_symbols.hpp"
+#include "jit/link/object_symbols.hpp"
 #include "jit/link/thread_locals.hpp"
 #include "jit/target.hpp"
 #include "support/failure.hpp"
 #include "support/fork_delay.hpp"
 #include "support/stopwatch.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
-#include <llvm/Object/ObjectFile.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <atomic>
@@ -86,46 +84,11 @@ private:
   Callback callback_;
 };
 
-llvm::Error unknownSymbols(const std::vector<std::string> &names) {
-  const bool several = names.size() > 1;
-  const char *remedy =
-      llvm::is_contained(names, "__assert_fail")
-          ? "define NDEBUG to turn assert off"
-          : "define it in the source, or register it with the engine if the host has it";
-  return fail(ErrorCode::LoadError,
-              llvm::Twine(several ? "unknown symbols '" : "unknown symbol '") +
-                  llvm::join(names, "', '") +
-                  "': kernels see only libm and the C library's allocation, memory, string and "
-                  "printing functions; " +
-                  remedy);
-}
-
 llvm::Error linkFailure(llvm::Error cause) {
   if (!cause)
     return cause;
   return fail(ErrorCode::LoadError, "cannot link the module: " + toString(std::move(cause)) +
                                         "; check its inline assembly and symbol names");
-}
-
-llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef object) {
-  using llvm::object::SymbolRef;
-  auto file = llvm::object::ObjectFile::createObjectFile(object);
-  if (!file)
-    return file.takeError();
-  if ((*file)->getArch() != llvm::Triple::x86_64)
-    return llvm::createStringError(
-        "it is for " + llvm::Triple::getArchTypeName((*file)->getArch()) + ", not for x86-64");
-  std::vector<std::string> names;
-  for (const SymbolRef &symbol : (*file)->symbols()) {
-    std::uint32_t flags = 0;
-    llvm::StringRef name;
-    if (llvm::Error error =
-            llvm::joinErrors(symbol.getFlags().moveInto(flags), symbol.getName().moveInto(name)))
-      return error;
-    if ((flags & SymbolRef::SF_Global) && !(flags & SymbolRef::SF_Undefined))
-      names.push_back(name.str());
-  }
-  return names;
 }
 
 } // namespace
@@ -243,31 +206,12 @@ ObjectOrError Session::Core::compile(const llvm::Module &module) {
 /// Defines in the job's dylib what the object imports. A dylib searches no other, so a module sees
 /// only what is granted here.
 llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, const Job &job) {
-  auto file = llvm::object::ObjectFile::createELFObjectFile(object);
-  if (!file)
-    return file.takeError();
+  llvm::Expected<llvm::StringMap<std::uint64_t>> addresses = findImports(object, job.imports);
+  if (!addresses)
+    return addresses.takeError();
   orc::SymbolMap imports;
-  std::vector<std::string> unknown;
-  for (const llvm::object::SymbolRef &symbol : (*file)->symbols()) {
-    const std::uint32_t flags = llvm::cantFail(symbol.getFlags());
-    const llvm::StringRef name = llvm::cantFail(symbol.getName());
-    if (!(flags & llvm::object::SymbolRef::SF_Undefined) || name == "_GLOBAL_OFFSET_TABLE_")
-      continue;
-    orc::ExecutorAddr address(job.imports(name));
-    if (!address) {
-      llvm::Expected<void *> provided =
-          name == threadLocalFinderName ? threadLocalFinder() : findLibrarySymbol(name.str());
-      if (!provided)
-        return provided.takeError();
-      address = orc::ExecutorAddr::fromPtr(*provided);
-    }
-    if (address)
-      imports[intern(name)] = {address, llvm::JITSymbolFlags::Exported};
-    else if (!(flags & llvm::object::SymbolRef::SF_Weak))
-      unknown.push_back(name.str());
-  }
-  if (!unknown.empty())
-    return unknownSymbols(unknown);
+  for (const auto &[name, address] : *addresses)
+    imports[intern(name)] = {orc::ExecutorAddr(address), llvm::JITSymbolFlags::Exported};
   return imports.empty() ? llvm::Error::success()
                          : job.dylib.define(orc::absoluteSymbols(std::move(imports)));
 }

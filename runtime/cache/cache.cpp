@@ -2,7 +2,7 @@
 
 #include "jit/target.hpp"
 #include "runtime/cache/folder.hpp"
-#include "runtime/option_table.hpp"
+#include "runtime/engine/option_table.hpp"
 #include "runtime/sandbox/protocol.hpp"
 
 #include <llvm/ADT/StringExtras.h>

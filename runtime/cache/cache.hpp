@@ -2,8 +2,8 @@
 #pragma once
 
 #include "jit/settings.hpp"
-#include "runtime/artifact.hpp"
 #include "runtime/cache/dependencies.hpp"
+#include "runtime/engine/artifact.hpp"
 
 #include <llvm/ADT/StringMap.h>
 

@@ -4,7 +4,7 @@
 // that is too high, and a draft that the next one replaces.
 #include "runtime/cache/folder.hpp"
 
-#include "runtime/sandbox/descriptor.hpp"
+#include "support/descriptor.hpp"
 
 #include <lanewise/error.hpp>
 
@@ -25,7 +25,6 @@ namespace lanewise::cache {
 namespace {
 
 namespace fs = std::filesystem;
-using sandbox::Descriptor;
 
 constexpr const char *extension = ".lwcache";
 constexpr const char *ledgerName = "lwcache-ledger";

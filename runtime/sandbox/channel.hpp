@@ -1,8 +1,8 @@
 // Tagged messages of any length, over a socket of sequenced packets.
 #pragma once
 
-#include "runtime/sandbox/descriptor.hpp"
 #include "runtime/sandbox/protocol.hpp"
+#include "support/descriptor.hpp"
 
 #include <chrono>
 #include <string>

@@ -1,6 +1,6 @@
 #include "runtime/sandbox/post_mortem.hpp"
 
-#include "runtime/json.hpp"
+#include "runtime/engine/json_forms.hpp"
 #include "runtime/sandbox/kernel_signal.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
 #include "support/quantity.hpp"

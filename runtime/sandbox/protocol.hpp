@@ -9,7 +9,7 @@
 // how the worker ended. A worker can say anything, and so lie about its own job and no other.
 #pragma once
 
-#include "runtime/native_call.hpp"
+#include "runtime/engine/native_call.hpp"
 
 #include <array>
 #include <chrono>

@@ -1,7 +1,7 @@
-#include "runtime/binding.hpp"
-#include "runtime/repeater.hpp"
 #include "runtime/sandbox/supervisor.hpp"
-#include "runtime/staging.hpp"
+#include "runtime/trial/repeater.hpp"
+#include "runtime/values/binding.hpp"
+#include "runtime/values/staging.hpp"
 
 #include <lanewise/sandbox.hpp>
 

@@ -1,7 +1,7 @@
 #include "runtime/sandbox/shared_arrays.hpp"
 
-#include "runtime/overlap.hpp"
 #include "runtime/sandbox/worker_pool.hpp"
+#include "runtime/values/overlap.hpp"
 #include "support/file_size_signal.hpp"
 #include "support/quantity.hpp"
 

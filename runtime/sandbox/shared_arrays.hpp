@@ -1,8 +1,8 @@
 // The arrays of one call, in memory that the host shares with one worker.
 #pragma once
 
-#include "runtime/sandbox/descriptor.hpp"
 #include "runtime/sandbox/protocol.hpp"
+#include "support/descriptor.hpp"
 
 #include <lanewise/value.hpp>
 

@@ -1,10 +1,10 @@
 #include "runtime/sandbox/supervisor.hpp"
 
 #include "jit/settings.hpp"
-#include "runtime/binding.hpp"
-#include "runtime/json.hpp"
-#include "runtime/repeater.hpp"
+#include "runtime/engine/json_forms.hpp"
 #include "runtime/sandbox/post_mortem.hpp"
+#include "runtime/trial/repeater.hpp"
+#include "runtime/values/binding.hpp"
 #include "support/quantity.hpp"
 
 #include <llvm/ADT/ScopeExit.h>

@@ -1,11 +1,11 @@
 // Gives jobs to workers, and believes as little as it can of what they answer.
 #pragma once
 
-#include "runtime/artifact.hpp"
-#include "runtime/batch_timing.hpp"
+#include "runtime/engine/artifact.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
 #include "runtime/sandbox/worker_pool.hpp"
+#include "runtime/trial/batch_timing.hpp"
 #include "support/per_process.hpp"
 
 #include <lanewise/sandbox.hpp>

@@ -1,7 +1,7 @@
 // The host's end of one parent process, and the workers that it has forked ahead of time.
 #pragma once
 
-#include "runtime/sandbox/descriptor.hpp"
+#include "support/descriptor.hpp"
 
 #include <chrono>
 #include <deque>

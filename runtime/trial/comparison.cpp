@@ -1,6 +1,6 @@
 #include "runtime/trial/comparison.hpp"
 
-#include "runtime/number.hpp"
+#include "support/number.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "runtime/trial/guarded_array.hpp"
 
-#include "runtime/number.hpp"
+#include "support/number.hpp"
 
 #include <llvm/Support/MathExtras.h>
 

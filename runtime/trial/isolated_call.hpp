@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/bound_call.hpp"
+#include "runtime/engine/bound_call.hpp"
 
 #include <chrono>
 

@@ -11,8 +11,8 @@
 #include "runtime/trial/leeway.hpp"
 
 #include "jit/settings.hpp"
-#include "runtime/number.hpp"
 #include "runtime/trial/guarded_array.hpp"
+#include "support/number.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>

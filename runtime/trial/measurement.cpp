@@ -1,7 +1,7 @@
 #include "runtime/trial/measurement.hpp"
 
-#include "runtime/number.hpp"
 #include "runtime/trial/guarded_array.hpp"
+#include "support/number.hpp"
 
 #include <algorithm>
 

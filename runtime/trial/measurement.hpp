@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/batch_timing.hpp"
-#include "runtime/bound_call.hpp"
-#include "runtime/repeater.hpp"
+#include "runtime/engine/bound_call.hpp"
+#include "runtime/trial/batch_timing.hpp"
+#include "runtime/trial/repeater.hpp"
 
 #include <span>
 #include <vector>

@@ -1,6 +1,6 @@
 // Engine::tune: the cost model proposes, and the clock decides.
-#include "runtime/engine_state.hpp"
-#include "runtime/option_table.hpp"
+#include "runtime/engine/engine_state.hpp"
+#include "runtime/engine/option_table.hpp"
 #include "runtime/trial/comparison.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/trial/isolated_call.hpp"
@@ -21,8 +21,11 @@ struct Variant {
   bool packs = true;
 };
 
-/// The likeliest winners come first, for a budget that does not reach them all.
+/// The cost model's choice and scalar code race whatever the budget, since the worst that tuning
+/// can leave in place is code slower than scalar. The likeliest winners come next.
+constexpr std::size_t alwaysTried = 2;
 constexpr std::array variants{Variant{},
+                              Variant{.widens = false, .packs = false},
                               Variant{.rank = 1},
                               Variant{.rank = 2},
                               Variant{.widens = false},
@@ -30,8 +33,10 @@ constexpr std::array variants{Variant{},
                               Variant{.tail = vectorize::TailPolicy::Scalar},
                               Variant{.tail = vectorize::TailPolicy::Masked},
                               Variant{.rank = 4},
-                              Variant{.rank = 5},
-                              Variant{.widens = false, .packs = false}};
+                              Variant{.rank = 5}};
+
+/// A single round of short calls would measure little but the clock.
+constexpr std::chrono::nanoseconds leastTiming = std::chrono::milliseconds(10);
 
 Artifact build(std::string_view source, jit::Settings settings, Variant variant) {
   jit::PipelineOptions &pipeline = settings.pipeline;
@@ -101,8 +106,8 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
 
         std::vector<Artifact> builds;
         std::vector<BoundCall> calls;
-        for (const Variant variant : variants) {
-          if (!builds.empty() && watch.elapsed() > budget * 2 / 3)
+        for (const auto [index, variant] : llvm::enumerate(variants)) {
+          if (index >= alwaysTried && watch.elapsed() > budget * 2 / 3)
             break;
           Artifact artifact = build(source, given, variant);
           if (std::ranges::count(builds, artifact.code, &Artifact::code))
@@ -117,8 +122,8 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
               {describe(module.report()), {}, std::ranges::none_of(verdicts, &Comparison::wrong)});
           calls.emplace_back(module, name, calls.empty() ? copies() : calls.front().arguments());
         }
-        for (const auto [index, time] :
-             llvm::enumerate(measureCalls(calls, budget - watch.elapsed())))
+        for (const auto [index, time] : llvm::enumerate(measureCalls(
+                 calls, std::max<std::chrono::nanoseconds>(budget - watch.elapsed(), leastTiming))))
           candidates[index].callTime = time;
         winner = winnerAmong(candidates);
         builds[winner].report.tuned = true;

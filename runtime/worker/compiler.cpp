@@ -1,8 +1,8 @@
 // lanewise-compiler: each of its workers compiles one module, and never runs it.
 #include "jit/frontend/standard_headers.hpp"
 #include "jit/settings.hpp"
-#include "runtime/json.hpp"
-#include "runtime/option_table.hpp"
+#include "runtime/engine/json_forms.hpp"
+#include "runtime/engine/option_table.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/supervisor.hpp"
 #include "runtime/worker/last_words.hpp"

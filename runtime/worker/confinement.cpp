@@ -1,8 +1,8 @@
 #include "runtime/worker/confinement.hpp"
 
-#include "runtime/sandbox/descriptor.hpp"
 #include "runtime/sandbox/protocol.hpp"
 #include "runtime/worker/last_words.hpp"
+#include "support/descriptor.hpp"
 
 #include <algorithm>
 #include <cerrno>

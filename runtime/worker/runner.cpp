@@ -1,7 +1,7 @@
 // lanewise-runner: each of its workers loads one module, and calls or times one kernel.
 #include "jit/link/library_symbols.hpp"
-#include "runtime/batch_timing.hpp"
 #include "runtime/sandbox/channel.hpp"
+#include "runtime/trial/batch_timing.hpp"
 #include "runtime/worker/last_words.hpp"
 #include "runtime/worker/loaded_object.hpp"
 #include "runtime/worker/parent.hpp"

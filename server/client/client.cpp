@@ -1,11 +1,11 @@
-#include "runtime/binding.hpp"
-#include "runtime/json.hpp"
-#include "runtime/number.hpp"
-#include "runtime/overlap.hpp"
-#include "runtime/rejection.hpp"
+#include "runtime/engine/json_forms.hpp"
+#include "runtime/values/binding.hpp"
+#include "runtime/values/overlap.hpp"
 #include "server/client/transport.hpp"
-#include "server/http.hpp"
-#include "server/tensor.hpp"
+#include "server/http/message.hpp"
+#include "server/http/tensor.hpp"
+#include "support/number.hpp"
+#include "support/rejection.hpp"
 
 #include <lanewise/client.hpp>
 
@@ -17,20 +17,13 @@ namespace lanewise {
 namespace {
 
 using server::Body;
-using server::JsonNode;
 
 /// The body of POST /v1/kernels. Base64 carries bitcode and text of any encoding alike.
 Body compileRequest(std::string_view source, const Options &options) {
-  std::map<std::string_view, std::vector<std::string>> values;
+  std::map<std::string, std::vector<std::string>> values;
   for (const auto &[name, value] : options.settings())
-    values[name].push_back(textToJson(value));
-  std::vector<std::string> members;
-  members.reserve(values.size());
-  for (const auto &[name, list] : values)
-    members.push_back(fmt::format(R"("{}":[{}])", name, fmt::join(list, ",")));
-  return {fmt::format(R"({{"source_base64":"{}","options":{{{}}}}})", llvm::encodeBase64(source),
-                      fmt::join(members, ",")),
-          {}};
+    values[name].push_back(value);
+  return {writeJson({{"source_base64", llvm::encodeBase64(source)}, {"options", values}}), {}};
 }
 
 /// A number goes in the widest type of its sort, and the server checks that it fits.
@@ -97,22 +90,20 @@ private:
   std::map<const Array *, std::uint64_t> stated_;
 };
 
-std::string shapeOf(const Array &array) {
-  return array.shape().empty() ? fmt::to_string(array.size())
-                               : fmt::to_string(fmt::join(array.shape(), ","));
+std::vector<std::size_t> shapeOf(const Array &array) {
+  return array.shape().empty() ? std::vector{array.size()} : array.shape();
 }
 
 Body inferRequest(const Arguments &arguments) {
   const Addresses addresses(arguments);
   std::vector<Array> tensors;
-  std::vector<std::string> inputs;
+  Json inputs = Json::array();
   for (const auto &[name, value] : arguments) {
     const Array &tensor = tensors.emplace_back(asTensor(name, value));
-    inputs.push_back(server::binaryTensor(name, tensor, shapeOf(tensor), addresses.of(name)));
+    inputs.push_back(server::binaryTensor(name, tensor, {shapeOf(tensor), addresses.of(name)}));
   }
   Body body;
-  body.bytes = fmt::format(R"({{"inputs":[{}],"parameters":{{"binary_data_output":true}}}})",
-                           fmt::join(inputs, ","));
+  body.bytes = writeJson({{"inputs", inputs}, {"parameters", {{"binary_data_output", true}}}});
   body.jsonLength = body.bytes.size();
   for (const Array &tensor : tensors)
     body.bytes.append(reinterpret_cast<const char *>(tensor.bytes().data()), tensor.bytes().size());
@@ -124,11 +115,12 @@ CallResult readInferAnswer(const Body &answer, const Signature &signature, const
   std::string_view rest = answer.bytes;
   const std::string_view json = rest.substr(0, answer.jsonLength.value_or(rest.size()));
   rest.remove_prefix(json.size());
-  const JsonNode root = server::parseJson(json, /*maxDepth=*/8, [](std::size_t) {});
+  const Json tree = readJson(json, {.maxDepth = 8});
+  const JsonField root(tree);
   std::map<std::string, Array> tensors;
-  for (const JsonNode &item : root.at("outputs").items()) {
+  for (const JsonField &item : root.at("outputs").items()) {
     const server::TensorHeader header(item);
-    if (header.data || header.bytes() > rest.size())
+    if (header.bytes() > rest.size())
       server::badRequest("'{}' is cut short", header.name);
     tensors.emplace(header.name, Array(header.kind, rest.data(), header.size));
     rest.remove_prefix(header.bytes());
@@ -155,12 +147,10 @@ CallResult readInferAnswer(const Body &answer, const Signature &signature, const
   }
   if (signature.result.kind != Kind::Void && take("result").size() == 1)
     call.result = elementAt(take("result"), 0);
-  const JsonNode &parameters = root.at("parameters");
-  double milliseconds = 0;
-  std::ignore = storeNumber(parameters.at("run_ms").number, Kind::Float64, false, &milliseconds);
+  const JsonField parameters = root.at("parameters");
   call.time = std::chrono::round<std::chrono::nanoseconds>(
-      std::chrono::duration<double, std::milli>(milliseconds));
-  if (const JsonNode *printed = parameters.find("printed"))
+      std::chrono::duration<double, std::milli>(parameters.at("run_ms").asNumber<double>()));
+  if (const auto printed = parameters.find("printed"))
     call.printed = printed->asText(json.size());
   for (const auto &[from, to] : copies)
     copyUntrusted(from, to);
@@ -258,25 +248,16 @@ CallResult RemoteModule::call(std::string_view name, const Arguments &arguments)
 }
 
 Benchmark RemoteModule::bench(std::string_view name, const Arguments &arguments) const {
-  Body request;
-  request.bytes = fmt::format(R"({{"id":{},"function":{},"args":{{)", textToJson(id()),
-                              textToJson(signature(name).name));
+  Json json = {{"id", id()}, {"function", signature(name).name}, {"args", Json::object()}};
   const Addresses addresses(arguments);
-  const char *separator = "";
   for (const auto &[parameter, value] : arguments) {
-    request.bytes += fmt::format("{}{}:", std::exchange(separator, ","), textToJson(parameter));
-    if (const auto *array = std::get_if<Array>(&value)) {
-      request.bytes += fmt::format(R"({{"type":"{}","shape":[{}],"data":)", nameOf(array->kind()),
-                                   shapeOf(*array));
-      appendArray(request.bytes, *array);
-      if (const std::optional<std::uint64_t> address = addresses.of(parameter))
-        request.bytes += fmt::format(R"(,"address":{})", *address);
-      request.bytes += '}';
-    } else {
-      request.bytes += numberToJson(value);
-    }
+    Json &given = json["args"][parameter] = jsonOf(value);
+    if (const auto *array = std::get_if<Array>(&value))
+      given = {{"type", nameOf(array->kind())}, {"shape", shapeOf(*array)}, {"data", given}};
+    if (const std::optional<std::uint64_t> address = addresses.of(parameter))
+      given["address"] = *address;
   }
-  request.bytes += "}}";
+  const Body request{writeJson(json), {}};
   return benchmarkFromJson(
       state_->insist([&] { return state_->transport->post("/v1/bench", request); }).bytes);
 }

@@ -1,8 +1,8 @@
 #include "server/client/transport.hpp"
 
-#include "runtime/json.hpp"
-#include "server/tensor.hpp"
-#include "server/url.hpp"
+#include "runtime/engine/json_forms.hpp"
+#include "server/http/tensor.hpp"
+#include "server/http/url.hpp"
 
 #include <curl/curl.h>
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "tests/differential/trial.hpp"
 
-#include "runtime/number.hpp"
+#include "support/number.hpp"
 
 #include <fmt/core.h>
 #include <lanewise/value.hpp>

@@ -1,5 +1,5 @@
-#include "server/inference_routes.hpp"
-#include "server/tensor.hpp"
+#include "server/http/tensor.hpp"
+#include "server/routes/inference_routes.hpp"
 #include "tests/parsers/parsers.hpp"
 
 #include <llvm/ADT/StringRef.h>
@@ -61,13 +61,17 @@ void readTensors(std::string_view input) {
   static Replica replica;
   GivenRequest request(input);
   MemoryLease lease(replica.backend.memory, replica.config.maxMemory);
+  Response response;
   try {
-    const Response response = postInfer({replica.backend, request, lease, replica.model});
-    require(parseJson(response.body, replica.config.maxDepth, [](std::size_t) {}).find("outputs"),
-            "the answer is JSON with outputs");
+    response = postInfer({replica.backend, request, lease, replica.model});
+  } catch (const BadJson &) {
+    return;
   } catch (const HttpError &error) {
     require(error.status < 500, "a bad request is the client's fault");
+    return;
   }
+  require(readJson(response.body, {.maxValues = SIZE_MAX}).contains("outputs"),
+          "the answer is JSON with outputs");
 }
 
 } // namespace lanewise::parsers

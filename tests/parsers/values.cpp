@@ -1,7 +1,7 @@
-#include "runtime/number.hpp"
-#include "runtime/workbench/npy.hpp"
-#include "runtime/workbench/number_text.hpp"
-#include "runtime/workbench/value_syntax.hpp"
+#include "runtime/values/npy.hpp"
+#include "runtime/values/number_text.hpp"
+#include "runtime/values/value_syntax.hpp"
+#include "support/number.hpp"
 #include "tests/parsers/parsers.hpp"
 #include "tests/parsers/small_arrays.hpp"
 

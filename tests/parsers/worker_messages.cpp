@@ -1,8 +1,8 @@
 #include "cli/listings.hpp"
-#include "runtime/binding.hpp"
-#include "runtime/json.hpp"
+#include "runtime/engine/json_forms.hpp"
 #include "runtime/sandbox/post_mortem.hpp"
-#include "runtime/staging.hpp"
+#include "runtime/values/binding.hpp"
+#include "runtime/values/staging.hpp"
 #include "tests/parsers/parsers.hpp"
 #include "tests/parsers/small_arrays.hpp"
 

@@ -9,11 +9,12 @@ target_compile_definitions(lanewise_api_test PRIVATE
 gtest_discover_tests(lanewise_api_test TEST_PREFIX runtime.)
 
 # What only Lanewise's own programs use.
-add_executable(lanewise_workbench_test comparison_test.cpp embedding_test.cpp value_syntax_test.cpp)
-target_link_libraries(lanewise_workbench_test
+add_executable(lanewise_internals_test
+  comparison_test.cpp embedding_test.cpp pass_table_test.cpp value_syntax_test.cpp)
+target_link_libraries(lanewise_internals_test
   PRIVATE lanewise_runtime GTest::gmock GTest::gtest_main)
-target_compile_definitions(lanewise_workbench_test PRIVATE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")
-gtest_discover_tests(lanewise_workbench_test TEST_PREFIX runtime.)
+target_compile_definitions(lanewise_internals_test PRIVATE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")
+gtest_discover_tests(lanewise_internals_test TEST_PREFIX runtime.)
 
 add_executable(lanewise_memory_cycles memory_cycles.cpp)
 target_link_libraries(lanewise_memory_cycles PRIVATE Lanewise::lanewise)

@@ -1,7 +1,7 @@
 // Kernels that commonly break a JIT. Each file states its arguments and its result.
-#include "runtime/number.hpp"
-#include "runtime/source_file.hpp"
-#include "runtime/workbench/value_syntax.hpp"
+#include "runtime/engine/source_file.hpp"
+#include "runtime/values/value_syntax.hpp"
+#include "support/number.hpp"
 
 #include <lanewise/lanewise.hpp>
 

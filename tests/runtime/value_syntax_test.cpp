@@ -1,6 +1,6 @@
-#include "runtime/number.hpp"
-#include "runtime/workbench/npy.hpp"
-#include "runtime/workbench/value_syntax.hpp"
+#include "runtime/values/npy.hpp"
+#include "runtime/values/value_syntax.hpp"
+#include "support/number.hpp"
 #include "tests/expect_error.hpp"
 #include "tests/scratch_folder.hpp"
 

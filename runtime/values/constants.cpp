@@ -1,0 +1,134 @@
+#include "runtime/values/constants.hpp"
+
+#include "runtime/values/shape.hpp"
+#include "support/number.hpp"
+#include "support/number_syntax.hpp"
+#include "support/rejection.hpp"
+#include "support/suggestion.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace lanewise {
+namespace {
+
+constexpr std::size_t maxElements = 4096;
+constexpr unsigned maxRank = 32;
+
+using Shape = std::vector<std::size_t>;
+
+/// Takes a number or a list from the front of `text`. It has no shape if its rows differ.
+std::optional<Shape> takeItems(llvm::StringRef &text, std::vector<llvm::StringRef> &items,
+                               unsigned depth = 0) {
+  text = text.ltrim();
+  if (depth == maxRank || !text.consume_front("[")) {
+    items.push_back(text.take_front(text.find_first_of(",]")));
+    text = text.drop_front(items.back().size());
+    return Shape();
+  }
+  std::optional<Shape> shape = takeItems(text, items, depth + 1);
+  std::size_t length = 1;
+  for (; shape && text.consume_front(","); ++length)
+    if (takeItems(text, items, depth + 1) != shape)
+      return std::nullopt;
+  if (!shape || !text.consume_front("]"))
+    return std::nullopt;
+  text = text.ltrim();
+  shape->insert(shape->begin(), length);
+  return shape;
+}
+
+[[noreturn]] void reject(const Signature &signature, const Parameter &parameter,
+                         std::string_view problem) {
+  rejectArguments("const cannot bind '{}' of {}: {}", parameter.name, signature.name, problem);
+}
+
+jit::Kernel::Constant read(const Signature &signature, std::size_t position, llvm::StringRef text) {
+  const Parameter &parameter = signature.parameters[position];
+  const Type &type = parameter.type;
+  const std::size_t size = sizeOf(type.kind);
+  if (size == 0 || type.indirection > 1 || (type.indirection && !type.readOnly))
+    reject(signature, parameter,
+           fmt::format("it is {}; bind only numbers and const arrays of numbers", type.spelling));
+  text = text.trim();
+  if (type.indirection && !(text.starts_with('[') && text.ends_with(']')))
+    reject(signature, parameter, "it is an array; write its elements, as in [1,2,3]");
+  if (text.count(',') >= (type.indirection ? maxElements : 1))
+    reject(signature, parameter,
+           type.indirection
+               ? fmt::format("the limit is {} elements; pass it to each call", maxElements)
+               : "it is one number; give just one");
+  std::vector<llvm::StringRef> items;
+  const std::optional<Shape> shape = takeItems(text, items);
+  if (!shape || !text.empty())
+    reject(signature, parameter, "its rows differ in shape; make them alike, or give one list");
+  if (!type.indirection && !shape->empty())
+    reject(signature, parameter, "it is one number; give just one");
+  jit::Kernel::Constant constant{position, 0, {}, *shape};
+  for (const llvm::StringRef item : items) {
+    constant.bytes.resize(++constant.count * size);
+    const std::optional<Value> number = parseNumber(item.trim(), type.kind);
+    if (!number ||
+        !storeNumber(*number, type.kind, signature.inferred, &*(constant.bytes.end() - size)))
+      reject(signature, parameter,
+             fmt::format("'{:.40}' does not fit; give {}", item.trim().str(),
+                         describeRange(type.kind, signature.inferred)));
+  }
+  return constant;
+}
+
+/// A typed call checks nothing, so a wrong length or shape must be found here where it can be.
+void checkLengths(const jit::Kernel &kernel) {
+  std::vector<std::optional<std::int64_t>> sizes(kernel.extents.size());
+  for (const jit::Kernel::Constant &constant : kernel.constants)
+    if (std::int64_t size = 0; !kernel.signature.parameters[constant.position].type.indirection &&
+                               storeNumber(valueOf(kernel, constant), Kind::Int64, false, &size))
+      sizes[constant.position] = size;
+  for (const jit::Kernel::Constant &constant : kernel.constants) {
+    const jit::Extent &extent = kernel.extents[constant.position];
+    const std::int64_t needed = extent.known() ? extent.evaluate(sizes).value_or(0) : 0;
+    if (std::cmp_less(constant.count, needed))
+      reject(
+          kernel.signature, kernel.signature.parameters[constant.position],
+          fmt::format("its extent is {}; give that many elements, not {}", needed, constant.count));
+    const jit::Premises &premises = kernel.premises[constant.position];
+    std::vector<std::optional<std::int64_t>> lengths(premises.dimensions.size());
+    std::ranges::transform(premises.dimensions, lengths.begin(),
+                           [&](const jit::Extent &each) { return each.evaluate(sizes); });
+    if (!fitsDimensions(constant.shape, lengths))
+      reject(kernel.signature, kernel.signature.parameters[constant.position],
+             fmt::format("its dimensions are {}; give it that shape, not [{}]", premises.spelling,
+                         fmt::join(constant.shape, ", ")));
+  }
+}
+
+} // namespace
+
+void bindConstants(std::span<jit::Kernel> kernels,
+                   const std::map<std::string, std::string> &texts) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (jit::Kernel &kernel : kernels) {
+    for (const auto [position, parameter] : llvm::enumerate(kernel.signature.parameters)) {
+      names.insert(parameter.name);
+      if (const auto text = texts.find(parameter.name); text != texts.end())
+        kernel.constants.push_back(read(kernel.signature, position, text->second));
+    }
+    checkLengths(kernel);
+  }
+  for (const auto &[name, text] : texts)
+    if (!names.contains(name))
+      rejectArguments(
+          "const names '{}', which is no kernel's parameter; {}", name,
+          names.empty() ? "leave it out"
+                        : suggest(name, std::vector<std::string_view>(names.begin(), names.end())));
+}
+
+Value valueOf(const jit::Kernel &kernel, const jit::Kernel::Constant &constant) {
+  const Type &type = kernel.signature.parameters[constant.position].type;
+  if (!type.indirection)
+    return loadNumber(type.kind, constant.bytes.data());
+  return Array(type.kind, constant.bytes.data(), constant.count).withShape(constant.shape);
+}
+
+} // namespace lanewise

@@ -1,0 +1,192 @@
+#include "server/routes/kernel_routes.hpp"
+
+#include "runtime/engine/json_forms.hpp"
+#include "runtime/trial/repeater.hpp"
+#include "runtime/values/binding.hpp"
+#include "server/routes/pending_call.hpp"
+#include "support/number.hpp"
+#include "support/rejection.hpp"
+
+#include <llvm/Support/Base64.h>
+
+#include <algorithm>
+
+namespace lanewise::server {
+namespace {
+
+void setOption(Options &options, const JsonField &value) {
+  if (value->is_number())
+    options.set(value.key(), formatNumber(value.number(), Kind::Float64));
+  else if (value->is_boolean())
+    options.set(value.key(), value.asBoolean() ? "on" : "off");
+  else
+    options.set(value.key(), value.asText());
+}
+
+Options optionsIn(const JsonField &body) {
+  Options options;
+  if (const auto given = body.find("options"))
+    for (const JsonField &option : given->members())
+      for (const JsonField &value : option->is_array() ? option.items() : std::vector{option})
+        setOption(options, value);
+  if (const auto language = body.find("language"))
+    setOption(options, *language);
+  return options;
+}
+
+Recipe recipeIn(const JsonField &body, const Config &config) {
+  std::vector<char> decoded;
+  std::string_view source;
+  if (const auto encoded = body.find("source_base64")) {
+    if (body.find("source"))
+      badRequest("there is both a 'source' and a 'source_base64'; give one");
+    if (llvm::errorToBool(llvm::decodeBase64(encoded->asText(config.maxBody), decoded)))
+      badRequest("'source_base64' is not Base64; encode it with padding, on one line");
+    source = {decoded.data(), decoded.size()};
+  } else {
+    source = body.at("source").asText(config.maxBody);
+  }
+  const auto checkSize = [&](std::string_view what, std::size_t size) {
+    if (size > config.maxSource)
+      throw Error(ErrorCode::TooLarge,
+                  fmt::format("{} larger than the limit of {} (--max-source); split the module, or "
+                              "pass its data as arguments",
+                              what, formatBytes(config.maxSource)));
+  };
+  checkSize("the source is", source.size());
+  Recipe recipe(source, optionsIn(body));
+  checkSize("the options are", recipe.bytes().size() - source.size());
+  return recipe;
+}
+
+/// The module that the body of a run or a benchmark is about.
+Catalog::Entry moduleIn(const JsonField &body, Backend &backend) {
+  body.allowOnly({"source", "source_base64", "id", "language", "options", "function", "args"});
+  const auto id = body.find("id");
+  if (!id)
+    return backend.catalog.compile(recipeIn(body, backend.config));
+  if (body.find("source") || body.find("source_base64"))
+    badRequest("there is both an 'id' and a source; give one");
+  Catalog::Entry entry = backend.catalog.find(id->asText());
+  const Options overrides = optionsIn(body);
+  return overrides.settings().empty() ? entry
+                                      : backend.catalog.compile(entry->recipe.with(overrides));
+}
+
+std::string_view functionIn(const JsonField &body) {
+  const auto function = body.find("function");
+  return function ? function->asText() : std::string_view();
+}
+
+[[noreturn]] void reject(const Parameter &parameter, std::string_view remedy) {
+  rejectArguments("bad value for '{}', which is {}; {}", parameter.name, parameter.type.spelling,
+                  remedy);
+}
+
+void giveText(PendingCall &call, const Parameter &parameter, const std::string &text) {
+  const Kind kind = parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind;
+  if (kind != Kind::Int8 && kind != Kind::UInt8)
+    reject(parameter, "give a list of numbers, since a string is an array of bytes");
+  // Without an extent, a terminator is all that can tell the kernel where the text ends.
+  const Array array = call.giveArray(parameter, kind, text.size() + parameter.extent.empty());
+  std::ranges::copy(std::as_bytes(std::span(text)), writableBytes(array));
+}
+
+void giveTyped(PendingCall &call, const Parameter &parameter, const JsonField &value) {
+  value.allowOnly({"type", "data", "shape", "address"});
+  const auto *kind = std::ranges::find(numberKinds, value.at("type").asText(),
+                                       [](Kind each) { return nameOf(each); });
+  if (kind == numberKinds.end() || !value.at("data").numbers())
+    reject(parameter, R"(write a typed array as {"type": "float32", "data": [1, 2, 3]})");
+  Layout layout;
+  if (const auto shape = value.find("shape"))
+    for (const JsonField &length : shape->items())
+      layout.shape.push_back(length.asCount());
+  if (const auto address = value.find("address"))
+    layout.address = address->asCount();
+  call.giveArray(parameter, *kind, *value.at("data").numbers(), std::move(layout));
+}
+
+void giveArguments(PendingCall &call, const JsonField &body) {
+  const auto arguments = body.find("args");
+  for (const JsonField &value : arguments ? arguments->members() : std::vector<JsonField>()) {
+    const Parameter &parameter = findParameter(call.signature(), value.key());
+    if (!parameter.type.indirection) {
+      const Value number = value.number();
+      checkExact(number, parameter.type.kind, parameter.name);
+      call.give(parameter, number);
+    } else if (value->is_string()) {
+      giveText(call, parameter, value.asText(std::string::npos));
+    } else if (value->is_object()) {
+      giveTyped(call, parameter, value);
+    } else if (!value.numbers()) {
+      reject(parameter, "give a list of numbers");
+    } else if (parameter.type.kind == Kind::Void) {
+      reject(parameter, R"(state its elements' type, as in {"type": "float32", "data": [1, 2]})");
+    } else {
+      call.giveArray(parameter, parameter.type.kind, *value.numbers());
+    }
+  }
+}
+
+Response describe(const Compiled &compiled) {
+  return Response(artifactToJson(compiled.artifact, compiled.recipe.id()));
+}
+
+} // namespace
+
+Response postRun(const Context &context) {
+  const Json json = context.readBody();
+  const JsonField body(json);
+  const Catalog::Entry module = moduleIn(body, context.backend);
+  PendingCall call(context, module, functionIn(body));
+  giveArguments(call, body);
+  return Response(callToJson(call.run(), module->artifact.report.timings, context.outputCheck()));
+}
+
+Response postBench(const Context &context) {
+  Backend &backend = context.backend;
+  const Json json = context.readBody();
+  const JsonField body(json);
+  const Catalog::Entry module = moduleIn(body, backend);
+  PendingCall pending(context, module, functionIn(body), /*alignment=*/64);
+  giveArguments(pending, body);
+  const sandbox::SharedCall call = pending.bind();
+  // The worker keeps a copy of the outputs, to restore them between batches.
+  for (const auto &[name, array] : resultOf(pending.signature(), call.values, 0).outputs)
+    context.lease.grow(array.bytes().size());
+
+  std::vector<Catalog::Entry> entries;
+  std::vector<const Artifact *> builds;
+  for (const std::string_view vectorizer : benchmarkedVectorizers) {
+    entries.push_back(backend.catalog.compile(module->recipe.with({{"vectorizer", vectorizer}})));
+    builds.push_back(&entries.back()->artifact);
+  }
+  const Catalog::Entry repeater =
+      backend.catalog.compile({repeaterSource(pending.signature()), repeaterOptions()});
+  const std::scoped_lock place(backend.runs);
+  return Response(benchmarkToJson(backend.supervisor.measure(builds, repeater->artifact, call)));
+}
+
+Response postKernel(const Context &context) {
+  const Json json = context.readBody();
+  const JsonField body(json);
+  body.allowOnly({"source", "source_base64", "language", "options"});
+  return describe(*context.backend.catalog.add(recipeIn(body, context.backend.config)));
+}
+
+Response getKernel(const Context &context) {
+  return describe(*context.backend.catalog.find(context.subject));
+}
+
+Response getCode(const Context &context, Format format) {
+  Catalog &catalog = context.backend.catalog;
+  Catalog::Entry entry = catalog.find(context.subject);
+  if (format != Format::Object)
+    entry = catalog.compile(entry->recipe, format);
+  context.outputCheck()(entry->artifact.code.size());
+  return Response(entry->artifact.code, format == Format::Object ? "application/octet-stream"
+                                                                 : "text/plain; charset=utf-8");
+}
+
+} // namespace lanewise::server

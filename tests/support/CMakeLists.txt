@@ -1,0 +1,3 @@
+add_executable(lanewise_support_test json_test.cpp)
+target_link_libraries(lanewise_support_test PRIVATE lanewise_plain lanewise_data GTest::gtest_main)
+gtest_discover_tests(lanewise_support_test TEST_PREFIX support.)
