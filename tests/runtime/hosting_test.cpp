@@ -41,6 +41,25 @@ TEST(Host, ModulesCallModulesAndKeepThemAlive) {
   EXPECT_EQ(doubles(10), 122);
 }
 
+TEST(Host, TunesAgainstScalarCodeWhateverTheBudget) {
+  std::vector<int> values(3000, 5);
+  const auto plansOf = [&](const char *source) {
+    const Tuning tuning = Engine().tune(source, "f", {{"x", Array::view(values)}}, {}, {});
+    std::vector<std::string> plans;
+    for (const Tuning::Candidate &candidate : tuning.candidates) {
+      EXPECT_TRUE(candidate.agrees);
+      EXPECT_GT(candidate.callTime.count(), 0);
+      plans.push_back(candidate.plan);
+    }
+    return plans;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(plansOf("void f(int n, int x[n]) { for (int i = 0; i < n; i++) x[i] += i; }"),
+              ElementsAre(testing::StartsWith("line 1"), "scalar"));
+  EXPECT_THAT(plansOf("void f(int *x) { x[0] += 1, x[1] += 2, x[2] += 3, x[3] += 4; }"),
+              ElementsAre("straight-line vectors", "scalar"));
+}
+
 TEST(Host, ImportsAndTunesThroughTheCApi) {
   const std::string_view callee = "int one(void) { return 1; }";
   const std::string_view caller = "int one(void); int two(void) { return one() + one(); }";
