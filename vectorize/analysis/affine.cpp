@@ -162,9 +162,12 @@ std::optional<Footprint> AffineAnalysis::boundsOf(const Affine &value) const {
   const SCEV *start = asInteger(value.start);
   if (isa<SCEVCouldNotCompute>(start))
     return std::nullopt;
-  Footprint bounds{start, value.stride, start, value.stride};
   const SCEV *zero = evolution_.getZero(start->getType());
-  for (const auto &[inner, step] : value.inner) {
+  const SCEV *stride = coversAllIterations() ? zero : value.stride;
+  Footprint bounds{start, stride, start, stride};
+  for (const auto &[inner, step] : termsOf(value)) {
+    if (inner == &loop_ && !coversAllIterations())
+      continue;
     const SCEV *last = limits_.contains(inner) ? limits_.at(inner)
                                                : evolution_.getSymbolicMaxBackedgeTakenCount(inner);
     if (isa<SCEVCouldNotCompute>(last) || last->getType()->getIntegerBitWidth() > 64)

@@ -50,8 +50,10 @@ public:
       : evolution_(evolution), loop_(loop) {}
 
   llvm::ScalarEvolution &evolution() const { return evolution_; }
-  /// Has footprints take an inner loop's counter to run up to `last`, whatever its exits are.
-  void limit(const llvm::Loop &inner, const llvm::SCEV *last) { limits_[&inner] = last; }
+  /// Has footprints take a loop's counter to run up to `last`, whatever its exits are. With a limit
+  /// on the loop itself, they cover all its iterations and have no strides.
+  void limit(const llvm::Loop &part, const llvm::SCEV *last) { limits_[&part] = last; }
+  bool coversAllIterations() const { return limits_.contains(&loop_); }
 
   /// Whether the loop leaves the value alone, and it can be computed ahead of the loop.
   bool isAvailable(const llvm::SCEV *expression) const;

@@ -20,7 +20,6 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-constexpr Distance never{1, 0};
 constexpr Distance unbounded{INT32_MIN, INT32_MAX};
 
 class Digits {
@@ -40,6 +39,8 @@ public:
           drop(term.loop, term.step);
       if (!fitWithin(pitch))
         return std::nullopt;
+      if (areDisjoint_)
+        return Distance::never();
     }
     if (others().empty() && constantOf(stride_) && constantOf(a_.bytes) && constantOf(b_.bytes))
       return alongLine();
@@ -50,7 +51,7 @@ public:
     // Along one line, a distance that is not known may as well be many strides.
     if (!rows || !constantOf(rows) || (others().empty() && !constantOf(offset())))
       return std::nullopt;
-    return areDisjoint_ ? never : Distance{-*constantOf(rows), -*constantOf(rows)};
+    return areDisjoint_ ? Distance::never() : Distance{-*constantOf(rows), -*constantOf(rows)};
   }
 
   std::vector<Assumption> assumptions;
@@ -98,7 +99,8 @@ private:
                                                                                  : nullptr;
   }
 
-  /// Among the steps that look longer than the stride, the shortest that divides the longest.
+  /// Among the steps that look longer than the stride, the shortest that divides the longest. With
+  /// no loop to get down to, it is the longest, since any digit may tell the accesses apart.
   const SCEV *nextPitch() const {
     const auto sizeOf = [&](const Affine::Term &term) {
       const SCEV *length = lengthOf(term.step);
@@ -108,7 +110,7 @@ private:
     SmallVector<Affine::Term> longer = others();
     erase_if(longer, [&](const auto &term) { return sizeOf(term) < sizeOf({loop_, stride_}); });
     sort(longer, [&](const auto &x, const auto &y) { return sizeOf(x) < sizeOf(y); });
-    for (const Affine::Term &term : longer)
+    for (const Affine::Term &term : ArrayRef(longer).take_back(loop_ ? longer.size() : 1))
       if (quotientOf(longer.back().step, lengthOf(term.step)))
         return lengthOf(term.step);
     return nullptr;
@@ -144,7 +146,9 @@ private:
   /// within one. Null if that cannot hold: a guard that only fails would hide the dependence.
   const SCEV *fitWithin(const SCEV *pitch) {
     // What both move by in each iteration counts only over the iterations that change their order.
-    const SCEV *shared = a_.address.stride == b_.address.stride ? a_.address.stride : number(0);
+    const SCEV *shared = a_.address.stride == b_.address.stride && !nest_.coversAllIterations()
+                             ? a_.address.stride
+                             : number(0);
     const auto footprintOf = [&](const Reach &side) {
       return nest_.footprintOf({minus(side.address.start, a_.address.start),
                                 minus(side.address.stride, shared), side.address.inner},
@@ -187,7 +191,7 @@ private:
     if (stride < 0)
       return Distance{divideCeilSigned(high, stride), divideFloorSigned(low, stride)};
     if (low > 0 || high < 0)
-      return never;
+      return Distance::never();
     // To learn nothing is worth no assumption.
     return assumptions.empty() ? std::optional(unbounded) : std::nullopt;
   }

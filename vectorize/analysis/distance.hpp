@@ -17,6 +17,7 @@ struct Reach {
 /// Whenever two accesses meet, a loop's counter is from `low` to `high` higher at the second,
 /// whatever the other counters are.
 struct Distance {
+  static constexpr Distance never() { return {1, 0}; }
   bool isEmpty() const { return low > high; }
 
   std::int64_t low;

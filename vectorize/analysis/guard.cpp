@@ -1,8 +1,10 @@
 #include "vectorize/analysis/guard.hpp"
 
 #include "vectorize/analysis/affine.hpp"
+#include "vectorize/plan/emitter.hpp"
 
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -133,6 +135,27 @@ void Guard::addRanged(ArrayRef<Assumption> assumptions, Recipe *first, Recipe *e
     else if (const auto *within = std::get_if<assume::Within>(&assumption))
       require(tests.test(*within), "row guard");
   }
+}
+
+Value *emitGuard(ArrayRef<Assumption> assumptions, const Loop &loop, const SCEV *iterations,
+                 ScalarEvolution &evolution) {
+  Plan plan(evolution.getContext());
+  Builder build(plan, evolution.getDataLayout());
+  Guard guard(build);
+  guard.addFixed(assumptions);
+  guard.addRanged(assumptions, build.index(0),
+                  iterations ? plan.liveIn(iterations) : build.index(1));
+  build.yield(guard.holds() ? guard.holds() : build.boolean(true));
+  plan.prune();
+
+  BasicBlock *preheader = loop.getLoopPreheader();
+  Instruction *entry = preheader->getTerminator();
+  SCEVExpander expander(evolution, "guard");
+  expandLiveIns(plan, expander, entry);
+  entry->removeFromParent();
+  Value *holds = emitPlan(plan, preheader, loop.getStartLoc(), nullptr).values.front();
+  entry->insertInto(preheader, preheader->end());
+  return holds;
 }
 
 } // namespace lanewise::vectorize

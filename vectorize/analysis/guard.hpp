@@ -8,6 +8,11 @@
 
 #include <climits>
 
+namespace llvm {
+class Loop;
+class ScalarEvolution;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
 class Guard {
@@ -36,5 +41,10 @@ private:
   llvm::SmallPtrSet<const Recipe *, 8> tests_;
   llvm::SmallVector<std::string_view> techniques_;
 };
+
+/// The guard as IR in the loop's preheader, for this many iterations in any order. If the
+/// footprints cover them all, that may be null.
+llvm::Value *emitGuard(llvm::ArrayRef<Assumption> assumptions, const llvm::Loop &loop,
+                       const llvm::SCEV *iterations, llvm::ScalarEvolution &evolution);
 
 } // namespace lanewise::vectorize

@@ -60,6 +60,13 @@ Error Importer::run() {
   return Error::success();
 }
 
+Error Importer::runOnNest(const DenseMap<Value *, bool> &outcomes) {
+  for (const auto &[condition, outcome] : outcomes)
+    values_[condition] = build_.boolean(outcome);
+  takesBlockMoves_ = true;
+  return run();
+}
+
 Error Importer::importBody(const Loop &loop, Recipe *region) {
   const bool isChosen = &loop == &plan_.loop;
   const LoopGraph graph(loop, loops_, isChosen);
@@ -110,6 +117,8 @@ Error Importer::importBlock(BasicBlock &block) {
   if (!isa<BranchInst, SwitchInst>(block.getTerminator()))
     return refuseControlFlow();
   for (Instruction &instruction : make_range(block.begin(), block.getTerminator()->getIterator())) {
+    if (masks_[&block] && masks_[&block]->isZero())
+      break;
     Expected<Recipe *> recipe = importInstruction(instruction, masks_[&block]);
     if (!recipe)
       return recipe.takeError();
@@ -250,6 +259,10 @@ Recipe *Importer::blend(PHINode &phi) {
 
 Error importLoop(LoopPlan &plan, bool assumeUnitStrides) {
   return Importer(plan, assumeUnitStrides).run();
+}
+
+Error importNest(LoopPlan &plan, const DenseMap<Value *, bool> &outcomes) {
+  return Importer(plan, /*assumeUnitStrides=*/false).runOnNest(outcomes);
 }
 
 } // namespace lanewise::vectorize

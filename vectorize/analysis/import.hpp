@@ -14,4 +14,8 @@ inline constexpr std::string_view unitStrideGuard = "stride guard";
 /// element. The plan's builder is left at the end of the body.
 llvm::Error importLoop(LoopPlan &plan, bool assumeUnitStrides);
 
+/// The same for a nest that is to be reordered, in which some conditions have known outcomes. A
+/// memset or memcpy becomes a `Call`.
+llvm::Error importNest(LoopPlan &plan, const llvm::DenseMap<llvm::Value *, bool> &outcomes);
+
 } // namespace lanewise::vectorize

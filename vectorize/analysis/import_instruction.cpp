@@ -87,8 +87,9 @@ Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
   if (call.isLifetimeStartOrEnd())
     return refuse(Refusal::SideEffect, "its iterations share a local array or structure",
                   "use scalar variables, or index the array only by constants");
-  if (!callee || !call.doesNotAccessMemory() || call.mayHaveSideEffects() || call.isConvergent() ||
-      call.hasOperandBundles()) {
+  const bool isTaken = takesBlockMoves_ && isa<MemSetInst, MemCpyInst>(call) && !call.isVolatile();
+  if (!isTaken && (!callee || !call.doesNotAccessMemory() || call.mayHaveSideEffects() ||
+                   call.isConvergent() || call.hasOperandBundles())) {
     StringRef name = callee ? callee->getName() : "a function pointer or assembly";
     if (name.consume_front("llvm."))
       name = name.split('.').first;

@@ -13,6 +13,7 @@ public:
   Importer(LoopPlan &plan, bool assumeUnitStrides);
 
   llvm::Error run();
+  llvm::Error runOnNest(const llvm::DenseMap<llvm::Value *, bool> &outcomes);
 
 private:
   /// One of the values that a phi or select chooses from, and the lanes that choose it.
@@ -63,6 +64,7 @@ private:
   const llvm::LoopInfo &loops_;
   AffineAnalysis affine_;
   bool assumeUnitStrides_;
+  bool takesBlockMoves_ = false;
   CountedExits countedExits_;
 
   llvm::DenseMap<const llvm::Value *, Recipe *> values_;

@@ -8,9 +8,7 @@
 // A matrix that fits the second cache is one tile high, so its sums never leave their registers. A
 // larger one is read a few rows at a time, which the hardware can prefetch. Only the parallel loop
 // moves, so each column keeps its order.
-#include "vectorize/nest/partial_sums.hpp"
 #include "vectorize/nest/schedules.hpp"
-#include "vectorize/nest/unroll.hpp"
 
 using namespace llvm;
 
@@ -20,74 +18,75 @@ namespace {
 constexpr unsigned cachedBytes = 256 * 1024;
 
 /// The bytes that an iteration reads or writes in rows that are far apart.
-unsigned bytesInRows(const Node *lanes, const Node *down) {
+unsigned bytesInRows(const Recipe *lanes, Recipe *down) {
   constexpr std::int64_t nearBytes = 256;
   unsigned bytes = 0;
-  for (const Node *node : workOf(down))
-    if (node->isAccess() && strideOf(node, lanes) == Stride::Unit &&
-        knownStrideOf(node, down).value_or(INT64_MAX) > nearBytes)
-      bytes += node->bytes();
+  for (const Recipe *recipe : workOf(down))
+    if (isAccess(recipe) && strideOf(recipe, lanes) == Stride::Unit &&
+        knownStrideOf(recipe, down).value_or(INT64_MAX) > nearBytes)
+      bytes += bytesOf(recipe);
   return bytes;
 }
 
-Nodes tiled(Nest &nest, const Band &band, Node *lanes, Node *down, unsigned bytes) {
+void writeTiles(Writer &out, Statements body, Recipe *lanes, Recipe *down, unsigned bytes) {
   constexpr unsigned streams = 8;
   constexpr unsigned bufferBytes = 16 * 1024;
-  const auto countOf = [&](const Node *loop) {
-    return nest.binary(Instruction::Sub, loop->end(), loop->first());
+  Builder &build = out.build;
+  const auto countOf = [&](const Recipe *loop) {
+    const Writer::Range range = out.rangeOf(loop);
+    return build.sub(range.end, range.first);
   };
-  Node *fits =
-      nest.compare(CmpInst::ICMP_ULE, nest.binary(Instruction::Mul, countOf(lanes), countOf(down)),
-                   nest.number(cachedBytes / bytes));
-  Node *height = nest.select(fits, countOf(down), nest.number(streams));
-  const unsigned width = bit_floor(bufferBytes / carriedBytesOf(down));
-  Node *laneTiles = stripMine(nest, lanes, width);
-  Node *rowTiles = stripMine(nest, down, height);
-  lanes->traits.techniques.push_back("cache tiles");
-  return nested(
-      {laneTiles, rowTiles, lanes},
-      resumable(nest, band.body, rowTiles, {{lanes->counter, laneTiles->counter, width}}));
+  Recipe *rows = countOf(down);
+  Recipe *fits =
+      build.compare(CmpInst::ICMP_ULE, build.mul(countOf(lanes), rows), cachedBytes / bytes);
+  out[lanes].techniques.push_back("cache tiles");
+  out.tile(lanes, bit_floor(bufferBytes / carriedBytesOf(down)), [&] {
+    out.tile(down, build.select(fits, rows, build.index(streams)),
+             [&] { out.repeat(lanes, [&] { writeResumed(out, body, lanes); }); });
+  });
 }
 
 } // namespace
 
 Schedule sweepColumns(Nest &nest, const Band &band) {
-  const Nodes loops = statementsIn(band.body, Kind::Loop);
+  const Recipes loops = statementsIn(band.body, Op::Loop);
   if (!band.isRectangular() || loops.empty())
-    return std::nullopt;
-  const Nodes accesses = accessesIn(band.body);
-  const Nodes parallel = band.parallelLoops();
-  const auto found = find_if(reverse(parallel), [&](const Node *lanes) {
-    return !isShorterThan(lanes, 4) && none_of(accesses, [&](Node *access) {
+    return nullptr;
+  const Recipes accesses = accessesIn(band.body);
+  const Recipes parallel = band.parallelLoops(nest);
+  const auto found = find_if(reverse(parallel), [&](const Recipe *lanes) {
+    const auto isScattered = [&](Recipe *access) {
       return strideOf(access, lanes) == Stride::Other;
-    }) && none_of(loops, [&](Node *loop) {
-      return rangeFollows(loop, lanes) || loop->traits.call;
-    });
+    };
+    return !isShorterThan(lanes, 4) && none_of(accesses, isScattered) &&
+           none_of(loops, [&](Recipe *loop) { return rangeFollows(loop, lanes); });
   });
   if (found == parallel.rend())
-    return std::nullopt;
+    return nullptr;
 
-  Node *lanes = *found;
-  Node *down = loops.front();
+  Recipe *lanes = *found;
+  Recipe *down = loops.front();
   constexpr size_t maxCarried = 8;
-  const bool mayTile =
-      mayResume(band.body) && !down->phis.empty() && down->phis.size() <= maxCarried &&
-      all_of(workOf(down), [](Node *node) { return node->isAccess() || isCheap(node); });
+  const size_t carried = phisOf(down).size();
+  const bool mayTile = mayResume(band.body) && carried > 0 && carried <= maxCarried &&
+                       none_of(workOf(down), isCostly);
   const unsigned bytes = mayTile ? bytesInRows(lanes, down) : 0;
   const auto rows = knownCountOf(down);
   const auto columns = knownCountOf(lanes);
   const bool isCached = !bytes || (rows && columns && *rows <= cachedBytes / bytes / *columns);
   // With its lanes where they are, the loop vectorizer needs no help.
   if (isCached && !band.hasMovedSum)
-    return std::nullopt;
+    return nullptr;
 
-  lanes->traits.isRequested = true;
-  if (band.hasMovedSum || lanes != band.loops.back())
-    lanes->traits.techniques.push_back("interchange");
-  for (Node *loop : concat<Node *const>(loops, band.loops))
-    loop->traits.staysScalar = loop != lanes;
-  return nested(band.without(lanes),
-                isCached ? nested(lanes, band.body) : tiled(nest, band, lanes, down, bytes));
+  return [=](Writer &out) {
+    band.request(out, lanes);
+    out.repeat(band.without(lanes), [&] {
+      if (isCached)
+        out.repeat(lanes, [&] { out.write(band.body); });
+      else
+        writeTiles(out, band.body, lanes, down, bytes);
+    });
+  };
 }
 
 } // namespace lanewise::vectorize::nest

@@ -10,123 +10,154 @@
 //       b[c][r] = a[r][c]             b[c..c + 3][r] = a[r][c..c + 3]
 //
 // A loop may move inwards if no dependence then points backwards.
-#include "vectorize/nest/dependences.hpp"
-#include "vectorize/nest/promote.hpp"
 #include "vectorize/nest/schedules.hpp"
-#include "vectorize/nest/unroll.hpp"
 
 using namespace llvm;
 
 namespace lanewise::vectorize::nest {
 namespace {
 
-unsigned costWithLanes(const Node *loop, ArrayRef<Node *> accesses) {
+unsigned costWithLanes(const Recipe *loop, ArrayRef<Recipe *> accesses) {
   unsigned cost = 0;
-  for (const Node *access : accesses)
+  for (const Recipe *access : accesses)
     if (strideOf(access, loop) == Stride::Other)
-      cost += access->is(Kind::Store) ? 2 : 1;
+      cost += access->is(Op::Store) ? 2 : 1;
   return cost;
 }
 
 /// Each dependence that the loop has a part in must be carried by one of the loops that it passes,
 /// in the same direction. One that the loop carried alone would leave it serial.
-bool mayBeInnermost(const Band &band, const Node *loop) {
-  const ArrayRef<Node *> passed(find(band.loops, loop) + 1, band.loops.end());
-  return allDependences(band.body, band.body, [&](const Node *first, const Node *second) {
-    const auto own = distanceOf(first, second, loop->counter);
+bool mayBeInnermost(Nest &nest, const Band &band, const Recipe *loop) {
+  const ArrayRef<Recipe *> passed(find(band.loops, loop) + 1, band.loops.end());
+  return nest.allDependences(band.body, band.body, [&](const Recipe *first, const Recipe *second) {
+    const auto own = nest.distanceOf(first, second, loop);
     if (!own || *own == 0)
       return own.has_value();
-    for (const Node *other : passed)
-      if (const auto distance = distanceOf(first, second, other->counter); distance != 0)
+    for (const Recipe *other : passed)
+      if (const auto distance = nest.distanceOf(first, second, other); distance != 0)
         return distance && (*distance > 0) == (*own > 0);
     return false;
   });
 }
 
-/// How many iterations of `across` to jam for the lanes, or zero if that does not help.
-unsigned columnsFor(const Node *lanes, const Node *across, ArrayRef<Node *> accesses) {
-  unsigned columns = 0;
-  for (const Node *access : accesses) {
-    if (strideOf(access, lanes) != Stride::Other)
+Schedule transpose(Nest &nest, const Band &band, Recipe *lanes, ArrayRef<Recipe *> accesses) {
+  constexpr size_t maxJammed = 512;
+  for (Recipe *across : reverse(band.loops)) {
+    const unsigned columns = columnsFor(lanes, across, accesses);
+    if (columns == 0 || isShorterThan(lanes, columns) ||
+        columns * reachedFrom(band.body).size() > maxJammed || !nest.isParallel(lanes, band.body) ||
+        !nest.isParallel(across, band.body))
       continue;
-    if (strideOf(access, across) != Stride::Unit)
-      return 0;
-    columns = std::max({columns, 4U, tileColumnsOf(access)});
+    return [=](Writer &out) {
+      out[lanes].techniques = {"unroll and jam", "cache tiles"};
+      out[lanes].interleave = 1;
+      out[lanes].goesAcrossRows = true;
+      out[across].staysScalar = true;
+      out[across].jammed = columns;
+      // The lines of this many rows stay in the first cache until all their columns are done.
+      constexpr unsigned tileRows = 128;
+      out.repeat(band.without({lanes, across}), [&] {
+        out.tile(lanes, tileRows,
+                 [&] { out.repeat({across, lanes}, [&] { out.write(band.body); }); });
+      });
+    };
   }
-  return isShorterThan(across, columns) || isShorterThan(lanes, columns) ? 0 : columns;
+  return nullptr;
 }
 
-Schedule transpose(Nest &nest, const Band &band, Node *lanes, ArrayRef<Node *> accesses) {
-  constexpr size_t maxJammed = 512;
-  if (!isParallel(lanes, band.body))
-    return std::nullopt;
-  const Nodes others = band.without(lanes);
-  for (Node *across : reverse(others)) {
-    const unsigned columns = columnsFor(lanes, across, accesses);
-    if (columns == 0 || columns * reachedFrom(band.body).size() > maxJammed ||
-        !isParallel(across, band.body))
-      continue;
-    // The lines of this many rows stay in the first cache until all their columns are done.
-    constexpr unsigned tileRows = 128;
-    Nodes outer = band.without({lanes, across});
-    outer.push_back(stripMine(nest, lanes, tileRows));
-    lanes->traits.techniques = {"unroll and jam", "cache tiles"};
-    lanes->traits.interleave = 1;
-    lanes->traits.goesAcrossRows = true;
-    across->traits.staysScalar = true;
-    across->body = nested(lanes, band.body);
-    return nested(outer, unrollAndJam(nest, across, columns));
+/// Appends to `region` a copy of the statements, with all that they use.
+void copyInto(Plan &plan, Recipe *region, Statements body) {
+  MapVector<Recipe *, Recipe *> copies;
+  for (Recipe *recipe : reachedFrom(body))
+    if (!recipe->is(Op::LiveIn))
+      copies[recipe] =
+          plan.create(recipe->op(), recipe->type(), recipe->operands(), recipe->details);
+  for (const auto &[recipe, copy] : copies)
+    for (const auto [position, operand] : enumerate(recipe->operands()))
+      if (Recipe *copied = copies.lookup(operand))
+        copy->setOperand(position, copied);
+  for (Recipe *statement : body) {
+    copies[statement]->moveTo(region);
+    for (Recipe *inner : recipesIn(statement))
+      if (Recipe *copy = copies.lookup(inner))
+        copy->moveTo(copies[inner->parent()]);
   }
-  return std::nullopt;
 }
 
 } // namespace
 
+unsigned columnsFor(const Recipe *lanes, const Recipe *along, ArrayRef<Recipe *> work) {
+  unsigned columns = 0;
+  for (const Recipe *access : make_filter_range(work, isAccess)) {
+    if (strideOf(access, lanes) != Stride::Other)
+      continue;
+    if (strideOf(access, along) != Stride::Unit)
+      return 0;
+    columns = std::max({columns, 4U, TargetDescription::blockBits / 8 / bytesOf(access)});
+  }
+  return isShorterThan(along, columns) ? 0 : columns;
+}
+
+void Band::request(Writer &out, const Recipe *lanes) const {
+  for (const Recipe *loop : concat<Recipe *const>(statementsIn(body, Op::Loop), loops))
+    out[loop].staysScalar = loop != lanes;
+  out[lanes].isRequested = true;
+  if (hasMovedSum || lanes != loops.back())
+    out[lanes].techniques.push_back("interchange");
+}
+
 Schedule interchange(Nest &nest, const Band &band) {
-  if (!statementsIn(band.body, Kind::Loop).empty() || !band.isRectangular())
-    return std::nullopt;
-  const Nodes accesses = accessesIn(band.body);
-  Node *lanes = band.loops.back();
-  for (Node *loop : reverse(band.loops))
+  if (!statementsIn(band.body, Op::Loop).empty() || !band.isRectangular())
+    return nullptr;
+  const Recipes accesses = accessesIn(band.body);
+  Recipe *lanes = band.loops.back();
+  for (Recipe *loop : reverse(band.loops))
     if (costWithLanes(loop, accesses) < costWithLanes(lanes, accesses) && !isShorterThan(loop, 4) &&
-        mayBeInnermost(band, loop))
+        mayBeInnermost(nest, band, loop))
       lanes = loop;
   if (Schedule transposed = transpose(nest, band, lanes, accesses))
     return transposed;
   if (lanes == band.loops.back())
-    return std::nullopt;
-  lanes->traits.techniques.push_back("interchange");
-  return nested(band.without(lanes), nested(lanes, band.body));
+    return nullptr;
+  return [=](Writer &out) {
+    out[lanes].techniques.push_back("interchange");
+    out.repeat(band.without(lanes), [&] { out.repeat(lanes, [&] { out.write(band.body); }); });
+  };
 }
 
 std::optional<Band> withSumsInside(Nest &nest, const Band &band) {
-  const Nodes stores = statementsIn(band.body, Kind::Store);
-  const auto accumulates = [&](const Node *loop) {
-    return all_of(stores, [&](Node *store) { return strideOf(store, loop) == Stride::None; });
+  const Recipes stores = statementsIn(band.body, Op::Store);
+  const auto accumulates = [&](const Recipe *loop) {
+    return all_of(stores, [&](Recipe *store) { return strideOf(store, loop) == Stride::None; });
   };
   // All the loops that are passed must be parallel, and the others keep their order.
   Band moved{.hasMovedSum = true};
-  Nodes sums;
+  Recipes sums;
   bool passes = false;
-  for (const Node *loop : band.loops) {
-    if (!accumulates(loop) && !sums.empty() && !isParallel(loop, band.body))
+  for (Recipe *loop : band.loops) {
+    if (!accumulates(loop) && !sums.empty() && !nest.isParallel(loop, band.body))
       return std::nullopt;
     passes |= !accumulates(loop) && !sums.empty();
-    (accumulates(loop) ? sums : moved.loops).push_back(nest.emptyCopy(loop));
+    (accumulates(loop) ? sums : moved.loops).push_back(loop);
   }
-  const auto staysInRange = [&](const Node *loop) {
-    return none_of(sums, [&](const Node *sum) { return rangeFollows(loop, sum); });
+  const auto staysInRange = [&](const Recipe *loop) {
+    return none_of(sums, [&](const Recipe *sum) { return rangeFollows(loop, sum); });
   };
   // What the inner loops do not change would be computed again for each of their steps.
-  const auto isCostly = [](const Node *node) {
-    return node->is(Kind::Operation) && !isCheap(node);
-  };
   if (!passes || !all_of(moved.loops, staysInRange) || any_of(reachedFrom(band.body), isCostly))
     return std::nullopt;
-  moved.body = nested(sums, copyOf(nest, band.body));
-  promote(nest, moved.body);
-  const bool isPromoted = none_of(statementsIn(sums.front()), std::mem_fn(&Node::isOrdered));
-  return isPromoted ? std::optional(moved) : std::nullopt;
+
+  Plan &plan = nest.source.plan;
+  Recipe *outside = plan.create(Op::If, plan.root()->type());
+  Recipe *inside = outside;
+  for (Recipe *&sum : sums) {
+    sum = plan.create(Op::Loop, sum->type(), sum->operands(), sum->details);
+    sum->moveTo(std::exchange(inside, sum));
+  }
+  copyInto(plan, inside, band.body);
+  nest.promote(outside);
+  moved.body = statementsOf(outside);
+  return none_of(statementsIn(sums.front()), isAccess) ? std::optional(moved) : std::nullopt;
 }
 
 } // namespace lanewise::vectorize::nest

@@ -1,157 +1,119 @@
 #include "vectorize/nest/nest.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-
 using namespace llvm;
 
 namespace lanewise::vectorize::nest {
+namespace {
 
-const SCEV *Index::stepOf(const Node *counter) const {
-  const auto *term = find_if(terms, [&](const Term &term) { return term.counter == counter; });
-  return term == terms.end() ? nullptr : term->step;
+bool isStatement(const Recipe *recipe) {
+  return recipe->is(Op::Loop) || recipe->isVoidCall() ||
+         (isAccess(recipe) && !recipe->details.floats);
 }
 
-void Nest::replace(const Node *node, Node *replacement) {
-  for (Node &user : nodes_)
-    std::ranges::replace(user.operands, node, replacement);
+/// A step that is not a constant is a factor of the index.
+Recipe *counterIn(const Recipe *offset) {
+  Recipe *index = offset->operand(1);
+  return index->is(Op::Mul) ? index->operand(0) : index;
 }
 
-const SCEV *Nest::constant(std::int64_t value) const {
-  ScalarEvolution &evolution = analyses.evolution;
-  return evolution.getConstant(Type::getInt64Ty(evolution.getContext()), value, /*isSigned=*/true);
+} // namespace
+
+Recipes phisOf(Recipe *loop) {
+  return filter_to_vector<4>(make_pointer_range(loop->body()),
+                             [](const Recipe *recipe) { return recipe->is(Op::Phi); });
 }
 
-Node *Nest::outside(Value *value) {
-  return add({.kind = Kind::Outside, .type = value->getType(), .origin = value});
+std::optional<std::int64_t> knownCountOf(const Recipe *loop) {
+  const APInt *end = endOf(loop)->integer();
+  return end && firstOf(loop)->isZero() && end->isIntN(48) ? end->trySExtValue() : std::nullopt;
 }
 
-Node *Nest::valueOf(Index index) {
-  return add({.kind = Kind::Index, .type = index.start->getType(), .index = std::move(index)});
+bool rangeFollows(const Recipe *loop, const Recipe *outer) {
+  return reachedFrom({firstOf(loop), endOf(loop)}).contains(counterOf(outer));
 }
 
-Node *Nest::operation(Type *type, Nodes operands, Node::Compute compute) {
-  return add({.kind = Kind::Operation,
-              .type = type,
-              .operands = std::move(operands),
-              .compute = std::move(compute)});
+Recipes statementsOf(Recipe *region) {
+  return filter_to_vector<4>(make_pointer_range(region->body()), isStatement);
 }
 
-Node *Nest::binary(Instruction::BinaryOps opcode, Node *left, Node *right) {
-  return operation(left->type, {left, right}, [=](IRBuilderBase &ir, ArrayRef<Value *> values) {
-    return ir.CreateBinOp(opcode, values[0], values[1]);
-  });
-}
-
-Node *Nest::intrinsic(Intrinsic::ID id, Node *left, Node *right) {
-  return operation(left->type, {left, right}, [=](IRBuilderBase &ir, ArrayRef<Value *> values) {
-    return ir.CreateBinaryIntrinsic(id, values[0], values[1]);
-  });
-}
-
-Node *Nest::compare(CmpInst::Predicate predicate, Node *left, Node *right) {
-  return operation(Type::getInt1Ty(left->type->getContext()), {left, right},
-                   [=](IRBuilderBase &ir, ArrayRef<Value *> values) {
-                     return ir.CreateICmp(predicate, values[0], values[1]);
-                   });
-}
-
-Node *Nest::select(Node *condition, Node *taken, Node *otherwise) {
-  return operation(taken->type, {condition, taken, otherwise},
-                   [](IRBuilderBase &ir, ArrayRef<Value *> values) {
-                     return ir.CreateSelect(values[0], values[1], values[2]);
-                   });
-}
-
-Node *Nest::newCounter() { return add({.kind = Kind::Counter, .type = constant(0)->getType()}); }
-
-Node *Nest::emptyCopy(const Node *loop) {
-  return add({.kind = Kind::Loop,
-              .operands = loop->operands,
-              .counter = loop->counter,
-              .traits = loop->traits});
-}
-
-Node *Nest::branch(Node *condition, Nodes body) {
-  return add({.kind = Kind::If, .operands = {condition}, .body = std::move(body)});
-}
-
-Node *Nest::result(Node *region, Node *value, Node *skipped) {
-  Node *result = add({.kind = Kind::Result, .type = value->type, .operands = {value}});
-  if (skipped)
-    result->operands.push_back(skipped);
-  region->results.push_back(result);
-  return result;
-}
-
-Node *Nest::buffer(Type *element, ArrayRef<Extent> extents) {
-  Node *load = add({.kind = Kind::Load, .type = element, .array = arrays++});
-  std::int64_t bytes = load->bytes();
-  for (const Extent &extent : reverse(extents)) {
-    load->index.terms.push_back({extent.counter, constant(bytes)});
-    load->index.terms.push_back({extent.origin, constant(-bytes)});
-    bytes *= extent.count;
-  }
-  BasicBlock &entry = source.getHeader()->getParent()->getEntryBlock();
-  IRBuilder<> ir(&entry, entry.begin());
-  AllocaInst *memory = ir.CreateAlloca(ArrayType::get(ir.getInt8Ty(), bytes), nullptr, "tile");
-  constexpr unsigned lineBytes = 64;
-  memory->setAlignment(Align(lineBytes));
-  buffers.push_back(memory);
-  load->index.start = analyses.evolution.getSCEV(memory);
-  return load;
-}
-
-Node *Nest::orderedLoad(const Node *access) {
-  Node *load = add(*access);
-  load->kind = Kind::Load;
-  load->operands.clear();
-  load->isOrdered = true;
-  return load;
-}
-
-Node *Nest::storeTo(const Node *access, Node *value) {
-  Node *store = orderedLoad(access);
-  store->kind = Kind::Store;
-  store->operands = {value};
-  return store;
-}
-
-Nodes statementsIn(ArrayRef<Node *> body) {
-  Nodes statements;
-  for (Node *statement : body) {
+Recipes statementsIn(Statements body) {
+  Recipes statements;
+  for (Recipe *statement : body) {
     statements.push_back(statement);
-    append_range(statements, statementsIn(statement->body));
+    append_range(statements, statementsIn(statementsOf(statement)));
   }
   return statements;
 }
 
-Nodes statementsIn(ArrayRef<Node *> body, Kind kind) {
-  Nodes statements = statementsIn(body);
-  erase_if(statements, [&](const Node *statement) { return !statement->is(kind); });
-  return statements;
+Recipes statementsIn(Statements body, Op op) {
+  return filter_to_vector<4>(statementsIn(body), [&](const Recipe *each) { return each->is(op); });
 }
 
-SetVector<Node *> reachedFrom(ArrayRef<Node *> nodes, function_ref<bool(const Node *)> stops) {
-  SetVector<Node *> reached(nodes.begin(), nodes.end());
+SetVector<Recipe *> reachedFrom(ArrayRef<Recipe *> recipes,
+                                function_ref<bool(const Recipe *)> stops) {
+  SetVector<Recipe *> reached(recipes.begin(), recipes.end());
   for (size_t next = 0; next < reached.size(); ++next) {
-    const Node *node = reached[next];
-    if (stops && stops(node))
+    Recipe *recipe = reached[next];
+    if (stops && stops(recipe))
       continue;
-    for (const Nodes *list : {&node->operands, &node->body, &node->phis, &node->results})
-      reached.insert_range(*list);
-    for (const Index::Term &term : node->index.terms)
-      reached.insert(term.counter);
+    reached.insert_range(recipe->operands().drop_front(isAccess(recipe) || recipe->is(Op::Result)));
+    if (isAccess(recipe))
+      for (Recipe *part = recipe->operand(0); part->is(Op::Offset); part = part->operand(0))
+        reached.insert(counterIn(part));
+    if (recipe->is(Op::Loop))
+      reached.insert_range(
+          concat<Recipe *const>(statementsOf(recipe), phisOf(recipe), resultsOf(recipe)));
   }
   return reached;
 }
 
-bool dependsOn(Node *node, Node *other) { return reachedFrom({node}).contains(other); }
+SetVector<Recipe *> usedBy(Recipe *loop) {
+  Recipes roots = statementsOf(loop);
+  for (const Recipe *value : concat<Recipe *const>(phisOf(loop), resultsOf(loop)))
+    roots.push_back(value->operand(1));
+  return reachedFrom(
+      roots, [](const Recipe *recipe) { return recipe->is(Op::Phi) || recipe->is(Op::Result); });
+}
 
-Nodes nested(ArrayRef<Node *> loops, Nodes body) {
-  for (Node *loop : reverse(loops))
-    loop->body = std::exchange(body, {loop});
-  return body;
+Recipes workOf(Recipe *loop) {
+  SetVector<Recipe *> changing;
+  changing.insert(counterOf(loop));
+  changing.insert_range(concat<Recipe *const>(phisOf(loop), statementsOf(loop)));
+  for (size_t next = 0; next < changing.size(); ++next)
+    for (Recipe *user : changing[next]->users())
+      if (user->kind() != OpKind::Structure)
+        changing.insert(user);
+  return filter_to_vector<4>(usedBy(loop), [&](Recipe *recipe) {
+    return recipe->kind() != OpKind::Structure && changing.contains(recipe);
+  });
+}
+
+bool isCostly(const Recipe *recipe) {
+  if (recipe->is(Op::Intrinsic))
+    return !is_contained<Intrinsic::ID>(
+        {Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs, Intrinsic::copysign,
+         Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::abs, Intrinsic::smin, Intrinsic::smax,
+         Intrinsic::umin, Intrinsic::umax, Intrinsic::sadd_sat, Intrinsic::uadd_sat,
+         Intrinsic::ssub_sat, Intrinsic::usub_sat, Intrinsic::ctpop, Intrinsic::fshl},
+        recipe->details.code);
+  return recipe->isDivision() || is_contained({Op::FDiv, Op::FRem, Op::Call}, recipe->op());
+}
+
+Recipes accessesIn(Statements body) { return filter_to_vector<4>(reachedFrom(body), isAccess); }
+
+std::optional<std::int64_t> knownStrideOf(const Recipe *access, const Recipe *loop) {
+  for (Recipe *part = access->operand(0); part->is(Op::Offset); part = part->operand(0))
+    if (counterIn(part) == counterOf(loop))
+      return part->operand(1)->is(Op::Mul) ? std::nullopt
+                                           : std::optional(std::abs(part->details.scale));
+  return 0;
+}
+
+Stride strideOf(const Recipe *access, const Recipe *loop) {
+  const auto bytes = knownStrideOf(access, loop);
+  if (bytes == 0)
+    return Stride::None;
+  return bytes == bytesOf(access) ? Stride::Unit : Stride::Other;
 }
 
 } // namespace lanewise::vectorize::nest

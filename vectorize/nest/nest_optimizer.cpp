@@ -1,4 +1,4 @@
-// Each nest is lifted to a tree, and the first schedule that applies to a band is taken. If none
+// Each nest is imported, and the first schedule that applies to a band writes a candidate. If none
 // does, the band's body is split, in the hope that one applies to a part:
 //
 //     for i                         for i
@@ -9,20 +9,19 @@
 // that gains nothing is left as it is, and the loops inside it get their turn.
 #include "vectorize/nest/nest_optimizer.hpp"
 
-#include "vectorize/loop/scalar_ir.hpp"
-#include "vectorize/nest/dependences.hpp"
-#include "vectorize/nest/emit.hpp"
-#include "vectorize/nest/lift.hpp"
-#include "vectorize/nest/promote.hpp"
+#include "vectorize/analysis/guard.hpp"
 #include "vectorize/nest/schedules.hpp"
+#include "vectorize/plan/emitter.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -30,65 +29,73 @@ namespace lanewise::vectorize {
 namespace nest {
 namespace {
 
-bool mayJoinBand(const Node *statement) {
-  return statement->is(Kind::Loop) && statement->phis.empty() && statement->results.empty() &&
-         !statement->traits.call;
+bool mayJoinBand(Recipe *statement) {
+  return statement->is(Op::Loop) && phisOf(statement).empty() && resultsOf(statement).empty();
 }
 
-Nodes emptyCopies(Nest &nest, ArrayRef<Node *> loops) {
-  return map_to_vector<4>(loops, [&](const Node *loop) { return nest.emptyCopy(loop); });
-}
-
-bool mayBeCut(const Band &band, size_t position) {
-  const ArrayRef<Node *> before = ArrayRef(band.body).take_front(position);
-  const ArrayRef<Node *> after = ArrayRef(band.body).drop_front(position);
+bool mayBeCut(Nest &nest, const Band &band, size_t position) {
+  const Statements before = ArrayRef(band.body).take_front(position);
+  const Statements after = ArrayRef(band.body).drop_front(position);
   const auto used = reachedFrom(after);
-  const auto isUsed = [&](Node *node) { return used.contains(node); };
+  const auto isUsed = [&](Recipe *value) { return used.contains(value); };
   return none_of(before,
-                 [&](Node *node) { return isUsed(node) || any_of(node->results, isUsed); }) &&
+                 [&](Recipe *statement) {
+                   return statement->is(Op::Loop) ? any_of(resultsOf(statement), isUsed)
+                                                  : isUsed(statement);
+                 }) &&
          all_of(band.loops,
-                [&](const Node *loop) { return keepInStep(before, after, loop->counter); });
+                [&](const Recipe *loop) { return nest.keepInStep(before, after, loop); });
 }
 
-Schedule improve(Nest &nest, ArrayRef<Node *> loops, ArrayRef<Node *> body);
+Schedule improve(Nest &nest, Band band);
 
 /// Neighbouring parts that gain nothing stay together.
 Schedule distribute(Nest &nest, const Band &band) {
-  Nodes parts;
-  Nodes unchanged;
-  const auto flush = [&] {
-    if (!unchanged.empty())
-      append_range(parts, nested(emptyCopies(nest, band.loops), std::exchange(unchanged, {})));
+  struct Part {
+    Recipes body;
+    Schedule better;
   };
+  std::vector<Part> parts;
   const size_t size = band.body.size();
   for (size_t begin = 0, end = 1; end <= size; ++end) {
-    if (end < size && !mayBeCut(band, end))
+    if (end < size && !mayBeCut(nest, band, end))
       continue;
-    const ArrayRef<Node *> part = ArrayRef(band.body).slice(begin, end - begin);
+    Part part{Recipes(ArrayRef(band.body).slice(begin, end - begin))};
     begin = end;
-    if (const Schedule better = part.size() < size ? improve(nest, band.loops, part) : Schedule()) {
-      flush();
-      for (Node *loop : statementsIn(*better, Kind::Loop))
-        if (!band.loops.empty())
-          loop->traits.techniques.push_back("distribution");
-      append_range(parts, *better);
-    } else {
-      append_range(unchanged, part);
-    }
+    if (part.body.size() < size)
+      part.better = improve(nest, {band.loops, part.body});
+    if (part.better || parts.empty() || parts.back().better)
+      parts.push_back(part);
+    else
+      append_range(parts.back().body, part.body);
   }
-  if (parts.empty())
-    return std::nullopt;
-  flush();
-  return parts;
+  if (parts.size() < 2)
+    return nullptr;
+  return [=](Writer &out) {
+    for (const Part &part : parts) {
+      out.settings.clear();
+      out.saved.clear();
+      const SaveAndRestore mark(out.isDistributed,
+                                out.isDistributed || (part.better && !band.loops.empty()));
+      if (part.better)
+        part.better(out);
+      else
+        out.repeat(band.loops, [&] { out.write(part.body); });
+    }
+  };
 }
 
-Schedule improve(Nest &nest, ArrayRef<Node *> loops, ArrayRef<Node *> body) {
-  Band band{emptyCopies(nest, loops), Nodes(body)};
+Schedule improve(Nest &nest, Band band) {
   for (; band.body.size() == 1 && mayJoinBand(band.body.front());
-       band.body = Nodes(band.body.front()->body))
-    band.loops.push_back(nest.emptyCopy(band.body.front()));
+       band.body = statementsOf(band.body.front()))
+    band.loops.push_back(band.body.front());
   if (band.loops.empty())
     return distribute(nest, band);
+  // A block move has no lanes.
+  if (!statementsIn(band.body, Op::Call).empty()) {
+    const Schedule better = transposeRows(nest, band);
+    return better ? better : distribute(nest, band);
+  }
 
   const std::optional<Band> moved = withSumsInside(nest, band);
   for (const auto schedule : {blockProduct, sweepColumns, transposeRows})
@@ -99,20 +106,69 @@ Schedule improve(Nest &nest, ArrayRef<Node *> loops, ArrayRef<Node *> body) {
   return distribute(nest, band);
 }
 
-bool optimize(Loop &loop, const Analyses &analyses) {
+/// Puts the candidate in the place of the source, which runs only if the guard fails. No analysis
+/// is valid afterwards. False if the guard could never pass.
+bool commit(Writer &out) {
+  const LoopPlan &source = out.nest.source;
+  Loop &loop = source.loop;
+  Value *holds = emitGuard(source.assumptions, loop, source.iterations, source.analyses.evolution);
+  if (holds == ConstantInt::getFalse(holds->getContext()))
+    return false;
+  Instruction *entry = loop.getLoopPreheader()->getTerminator();
+  SCEVExpander expander(source.analyses.evolution, "nest");
+  expandLiveIns(out.plan, expander, entry);
+  BasicBlock *start =
+      BasicBlock::Create(holds->getContext(), "nest", entry->getFunction(), loop.getHeader());
+  IRBuilder<>(emitPlan(out.plan, start, loop.getStartLoc(), nullptr).end)
+      .CreateBr(loop.getExitBlock());
+  for (Loop *part : loop.getLoopsInPreorder())
+    part->setLoopID(tagFor(*part, {.isReported = false,
+                                   .staysScalar = out.fallbackInterleave == 0,
+                                   .interleave = out.fallbackInterleave}));
+  IRBuilder<>(entry).CreateCondBr(holds, start, loop.getHeader());
+  entry->eraseFromParent();
+  return true;
+}
+
+bool optimize(Loop &loop, const Analyses &analyses, const PassContext &pass) {
+  const auto decline = [&](const char *code, const char *reason, const char *hint) {
+    RewriteRemark &remark = pass.remark(loop, "a nest");
+    std::tie(remark.code, remark.reason, remark.hint) = std::tie(code, reason, hint);
+    return false;
+  };
+  const auto runOut = [&] {
+    return decline("budget", "it is too large to be reordered", "split it into smaller nests");
+  };
   constexpr size_t maxInstructions = 400;
   constexpr size_t maxLoops = 10;
+  constexpr size_t maxAccesses = 64;
+  if (instructionsIn(loop) > maxInstructions || loop.getLoopsInPreorder().size() > maxLoops)
+    return runOut();
   Nest nest(loop, analyses);
-  if (instructionsIn(loop) > maxInstructions || loop.getLoopsInPreorder().size() > maxLoops ||
-      !lift(nest) || !locateAccesses(nest))
+  if (!nest.import())
     return false;
-  promote(nest, nest.body);
-  const Schedule better = improve(nest, {}, nest.body);
-  if (better) {
-    nest.body = *better;
-    emit(nest);
-  }
-  return better.has_value();
+  Recipe *root = nest.source.plan.root();
+  if (accessesIn(statementsOf(root)).size() > maxAccesses)
+    return runOut();
+  nest.promote(root);
+  const Schedule better = improve(nest, {.body = statementsOf(root)});
+  if (!better)
+    return false;
+
+  Writer out(nest);
+  const size_t known = nest.source.assumptions.size();
+  if (!nest.separateArrays())
+    return runOut();
+  out.fallbackInterleave = nest.source.assumptions.size() > known ? 1 : 0;
+  better(out);
+  out.finish();
+  if (!commit(out))
+    return decline("dependence", "its rows or arrays overlap, so its loops must keep their order",
+                   "write the results to another array, if the algorithm allows");
+  RewriteRemark &remark = pass.remark(loop, "a nest");
+  for (const StringRef technique : out.techniques)
+    remark.addTechnique(technique.str());
+  return true;
 }
 
 } // namespace
@@ -130,17 +186,22 @@ PreservedAnalyses reorderNests(const PassContext &pass) {
   if (headers.empty())
     return PreservedAnalyses::all();
 
+  // Each change has the function analyzed anew.
   constexpr unsigned maxChanges = 16;
-  for (unsigned changes = 0; !headers.empty() && changes < maxChanges;) {
+  for (unsigned changes = 0; !headers.empty();) {
     const Analyses current =
         Analyses::of(pass.function, pass.analyses, pass.setup.target, pass.setup.options);
     Loop *loop = current.loops.getLoopFor(cast_or_null<BasicBlock>(headers.pop_back_val()));
     if (!loop)
       continue;
+    if (changes == maxChanges) {
+      pass.runOutAt(loop->getHeader()->front());
+      break;
+    }
     simplifyLoop(loop, &current.dominators, &current.loops, &current.evolution,
                  &pass.get<AssumptionAnalysis>(), nullptr, false);
     formLCSSARecursively(*loop, current.dominators, &current.loops, &current.evolution);
-    if (!nest::optimize(*loop, current)) {
+    if (!nest::optimize(*loop, current, pass)) {
       enqueue(*loop);
       continue;
     }

@@ -14,11 +14,10 @@
 //
 // In a triangle, the sums of a whole block are computed, and only those inside are stored. Each
 // operand follows just one of the two loops, so the source loads it too.
-#include "vectorize/nest/partial_sums.hpp"
 #include "vectorize/nest/schedules.hpp"
-#include "vectorize/nest/unroll.hpp"
 
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <utility>
 
@@ -30,12 +29,15 @@ namespace {
 /// One choice of the loop whose iterations are jammed, and the one that becomes lanes.
 class Product {
 public:
-  Product(Nest &nest, const Band &band, Node *rows, Node *lanes)
-      : nest_(nest), target_(nest.analyses.target), band_(band), rows_(rows), lanes_(lanes),
-        isRagged_(rangeFollows(lanes, rows)), sums_(innermostLoops(band.body)) {
-    for (const Node *loop : sums_)
-      for (Node *node : workOf(loop))
-        (node->isAccess() ? accesses_ : operations_).push_back(node);
+  Product(const TargetDescription &target, const Band &band, Recipe *rows, Recipe *lanes)
+      : target_(target), band_(band), rows_(rows), lanes_(lanes),
+        isRagged_(rangeFollows(lanes, rows)) {
+    for (Recipe *loop : statementsIn(band.body, Op::Loop))
+      if (all_of(statementsOf(loop), isAccess)) {
+        sums_.push_back(loop);
+        for (Recipe *recipe : workOf(loop))
+          (isAccess(recipe) ? accesses_ : operations_).push_back(recipe);
+      }
   }
 
   /// Lower is better. Nothing if this is no product.
@@ -44,11 +46,11 @@ public:
       return std::nullopt;
     const bool mayPack = mayResume(band_.body, isRagged_);
     unsigned shared = 0;
-    for (Node *access : accesses_) {
+    for (Recipe *access : accesses_) {
       const Stride stride = strideOf(access, lanes_);
       const bool isShared = stride != Stride::None && strideOf(access, rows_) == Stride::None;
       shared += isShared;
-      if (isShared && mayPack && !access->isOrdered &&
+      if (isShared && mayPack && access->details.floats &&
           (stride == Stride::Other || isSparse(access)))
         packed_.push_back(access);
       else if (stride == Stride::Other)
@@ -56,40 +58,40 @@ public:
     }
     if (shared == 0 || (isRagged_ && !(mayPack && mayOverrun())))
       return std::nullopt;
-    const auto isScattered = [&](const Node *access) {
+    const auto isScattered = [&](const Recipe *access) {
       return strideOf(access, lanes_) == Stride::Other;
     };
     // Sharing loads gains nothing where arithmetic is the limit.
     constexpr unsigned operationsPerLoad = 5;
     const bool isBoundByLoads =
-        all_of(operations_, isCheap) && operations_.size() <= operationsPerLoad * shared;
+        none_of(operations_, isCostly) && operations_.size() <= operationsPerLoad * shared;
     if (any_of(packed_, isScattered) ? isNarrowDotProduct() : !isBoundByLoads)
       return std::nullopt;
     return count_if(accessesIn(band_.body), isScattered) +
-           count_if(statementsIn(band_.body, Kind::Store), isScattered);
+           count_if(statementsIn(band_.body, Op::Store), isScattered);
   }
 
-  Nodes apply() {
-    Traits &traits = lanes_->traits;
-    traits.isRequested = true;
-    traits.width = width_;
-    traits.interleave = vectors_;
-    traits.techniques.push_back("unroll and jam");
-    if (band_.hasMovedSum || lanes_ != band_.loops.back())
-      traits.techniques.push_back("interchange");
-    for (Node *loop : concat<Node *const>(statementsIn(band_.body, Kind::Loop), band_.loops))
-      loop->traits.staysScalar = loop != lanes_;
-    const Nodes outer = band_.without({rows_, lanes_});
-    return nested(outer, packed_.empty() && !isRagged_ ? jammed(band_.body) : tiled());
+  void operator()(Writer &out) const {
+    out[rows_].jammed = height_;
+    out[lanes_].width = width_;
+    out[lanes_].interleave = vectors_;
+    out[lanes_].techniques.push_back("unroll and jam");
+    band_.request(out, lanes_);
+    out.repeat(band_.without({rows_, lanes_}), [&] {
+      if (packed_.empty() && !isRagged_)
+        out.repeat({rows_, lanes_}, [&] { out.write(band_.body); });
+      else
+        writeTiles(out);
+    });
   }
 
 private:
   bool hasShape() const {
-    const auto isUniform = [&](const Node *loop) {
-      return !loop->traits.call && !rangeFollows(loop, rows_) && !rangeFollows(loop, lanes_);
+    const auto isUniform = [&](const Recipe *loop) {
+      return !rangeFollows(loop, rows_) && !rangeFollows(loop, lanes_);
     };
-    return all_of(statementsIn(band_.body, Kind::Loop), isUniform) &&
-           all_of(band_.loops, [&](const Node *loop) {
+    return all_of(statementsIn(band_.body, Op::Loop), isUniform) &&
+           all_of(band_.loops, [&](const Recipe *loop) {
              return band_.isFixed(loop) || (loop == lanes_ && isRagged_);
            });
   }
@@ -98,19 +100,21 @@ private:
   bool chooseBlock() {
     unsigned bytes = 1;
     size_t sums = 0;
-    for (const Node *loop : sums_) {
-      sums = std::max(sums, loop->phis.size());
-      for (const Node *value : concat<Node *const>(loop->phis, accesses_))
-        bytes = std::max(bytes, value->bytes());
+    for (Recipe *loop : sums_) {
+      sums = std::max(sums, phisOf(loop).size());
+      for (const Recipe *value : concat<Recipe *const>(phisOf(loop), accesses_))
+        bytes = std::max(bytes, bytesOf(value));
     }
     const unsigned registers = sums ? bit_floor(target_.vectorRegisters / 2 / sums) : 0;
     if (registers < 2)
       return false;
     width_ = target_.vectorBits / 8 / bytes;
     // Arithmetic on a row's own operand is repeated for each block, so fewer rows do less of it.
-    const bool computesOnRows = any_of(operations_, [&](Node *operation) {
-      return !dependsOn(operation, lanes_->counter) && operation->type->isFloatingPointTy() &&
-             none_of(reachedFrom({operation}), [](Node *node) { return node->is(Kind::Phi); });
+    const bool computesOnRows = any_of(operations_, [&](Recipe *operation) {
+      return operation->type()->isFloatingPointTy() &&
+             none_of(reachedFrom(operation), [&](const Recipe *value) {
+               return value == counterOf(lanes_) || value->is(Op::Phi);
+             });
     });
     height_ = std::cmp_greater_equal(registers, (computesOnRows ? 16 : 8)) ? 4 : 2;
     vectors_ = registers / height_;
@@ -126,137 +130,130 @@ private:
   unsigned panelLanes() const { return width_ * vectors_; }
   /// What a buffer may take of the first cache. CPUs with longer vectors have more.
   unsigned bufferBytes() const { return 64 * std::max(target_.vectorBits, 256U); }
+  /// How many times a panel's lanes fit a buffer, with this many bytes for each.
+  unsigned fitting(unsigned bytes) const {
+    return std::max(16U, bit_floor(bufferBytes() / panelLanes() / std::max(bytes, 1U)));
+  }
 
   /// Whether the part that a block reads is spread over more memory than a panel.
-  bool isSparse(const Node *load) const {
+  bool isSparse(const Recipe *load) const {
     const auto pitch = knownStrideOf(load, sums_.front());
     const auto count = knownCountOf(sums_.front());
-    return !pitch || (std::cmp_greater(*pitch, panelLanes() * load->bytes()) &&
+    return !pitch || (std::cmp_greater(*pitch, panelLanes() * bytesOf(load)) &&
                       (!count || *count > bufferBytes() / *pitch));
   }
 
   bool mayOverrun() const {
-    return all_of(usedBy(sums_.front()), [&](const Node *node) {
-      if (node->isAccess())
-        return strideOf(node, rows_) == Stride::None || strideOf(node, lanes_) == Stride::None;
-      return !node->is(Kind::Operation) || isCheap(node);
+    return none_of(usedBy(sums_.front()), [&](const Recipe *recipe) {
+      return isCostly(recipe) || (isAccess(recipe) && strideOf(recipe, rows_) != Stride::None &&
+                                  strideOf(recipe, lanes_) != Stride::None);
     });
   }
 
   /// Along its own loop, such a sum has instructions that take several terms at once.
   bool isNarrowDotProduct() const {
     return all_of(accesses_,
-                  [&](const Node *access) {
-                    return access->bytes() <= 2 && strideOf(access, sums_.front()) == Stride::Unit;
+                  [&](const Recipe *access) {
+                    return bytesOf(access) <= 2 && strideOf(access, sums_.front()) == Stride::Unit;
                   }) &&
-           all_of(sums_.front()->phis, [](const Node *phi) { return phi->type->isIntegerTy(); });
+           all_of(phisOf(sums_.front()),
+                  [](const Recipe *phi) { return phi->type()->isIntegerTy(); });
   }
 
-  Nodes jammed(const Nodes &body) {
-    rows_->body = nested(lanes_, body);
-    return unrollAndJam(nest_, rows_, height_);
-  }
-
-  /// With a row or two, a panel costs more than it saves.
-  void requireRows() {
-    const SCEV *count = rows_->end()->index.start;
-    if (knownCountOf(rows_) || count == lanes_->end()->index.start || isRagged_)
-      return;
-    nest_.guard.tests.push_back({{nest_.constant(height_), count}});
-    nest_.guard.fallbackInterleave = 4;
-  }
-
-  Nodes pack(Node *load, const Node *panel, const Node *depth) {
-    Node *down = nest_.emptyCopy(depth);
-    Node *across = nest_.emptyCopy(lanes_);
-    across->traits.techniques.clear();
-    Nodes loops = nested({down, across}, {nest_.storeTo(panel, load)});
-    leaveUnreported(loops);
-    if (strideOf(load, lanes_) == Stride::Unit)
-      return loops;
-    across->traits.width = 0;
-    across->traits.interleave = 1;
-    across->traits.goesAcrossRows = true;
-    if (strideOf(load, depth) != Stride::Unit)
-      return loops;
-    lanes_->traits.techniques.push_back("transposed panel");
-    return unrollAndJam(nest_, down, std::max(4U, tileColumnsOf(load)));
-  }
-
-  /// Widens the lanes' range to that of all rows, and gives the test for the row's own.
-  Node *squareOff() {
-    if (Node *first = lanes_->first(); !first->index.terms.empty()) {
-      lanes_->operands[0] = rows_->first();
-      return nest_.compare(CmpInst::ICMP_SGE, lanes_->counter, first);
+  void pack(Writer &out, Recipe *load) const {
+    Recipe *sum = sums_.front();
+    const bool isScattered = strideOf(load, lanes_) != Stride::Unit;
+    const bool transposes = isScattered && strideOf(load, sum) == Stride::Unit;
+    if (transposes)
+      out[lanes_].techniques.push_back("transposed panel");
+    const SaveAndRestore reported(out.isReported, false);
+    const SaveAndRestore across(out[lanes_]);
+    const SaveAndRestore down(out[sum]);
+    out[lanes_].techniques.clear();
+    if (isScattered) {
+      out[lanes_].width = 0;
+      out[lanes_].interleave = 1;
+      out[lanes_].goesAcrossRows = true;
     }
-    Node *end = lanes_->end();
-    lanes_->operands[1] =
-        nest_.binary(Instruction::Add, nest_.valueOf({end->index.start, {}}),
-                     nest_.binary(Instruction::Sub, rows_->end(), nest_.number(1)));
-    return nest_.compare(CmpInst::ICMP_SLT, lanes_->counter, end);
+    if (transposes)
+      out[sum].jammed = std::max(1U, columnsFor(lanes_, sum, load));
+    out.repeat({sum, lanes_}, [&] { out.save(load, {sum, lanes_}); });
+    out.saved[load] = {sum, lanes_};
+  }
+
+  /// The range of the lanes in one row.
+  Writer::Range lanesIn(Writer &out, Recipe *row) const {
+    Writer::Range range{};
+    out.scoped({}, [&] {
+      out.bind(counterOf(rows_), row);
+      range = {out.valueOf(firstOf(lanes_)), out.valueOf(endOf(lanes_))};
+    });
+    return range;
   }
 
   /// Keeps the rows to those that reach the tile of lanes, and gives the test that there are some.
-  Node *trimRows(const Index &raggedEnd) {
-    if (raggedEnd.terms.empty()) {
-      rows_->operands[1] = nest_.intrinsic(Intrinsic::smin, rows_->end(), lanes_->end());
+  Recipe *trimRows(Writer &out) const {
+    Builder &build = out.build;
+    Writer::Range &rows = *out[rows_].range;
+    const Writer::Range &lanes = out[lanes_].tile;
+    if (firstOf(lanes_)->isZero()) {
+      Recipe *lowest = build.sub(build.add(lanes.first, 1), lanesIn(out, build.index(0)).end);
+      rows.first = build.intrinsic(Intrinsic::smax, {rows.first, lowest});
     } else {
-      const SCEV *shift = nest_.analyses.evolution.getMinusSCEV(nest_.constant(1), raggedEnd.start);
-      Node *lowest = nest_.binary(Instruction::Add, lanes_->first(), nest_.valueOf({shift, {}}));
-      rows_->operands[0] = nest_.intrinsic(Intrinsic::smax, rows_->first(), lowest);
+      rows.end = build.intrinsic(Intrinsic::smin, {rows.end, lanes.end});
     }
-    return nest_.compare(CmpInst::ICMP_SLT, rows_->first(), rows_->end());
+    return build.compare(CmpInst::ICMP_SLT, rows.first, rows.end);
   }
 
-  Nodes tiled() {
-    requireRows();
-    lanes_->traits.techniques.push_back("cache tiles");
-    unsigned panelBytes = 0;
-    for (const Node *load : packed_)
-      panelBytes += load->bytes();
-    const auto fitting = [&](unsigned bytes) {
-      return std::max(16U, bit_floor(bufferBytes() / panelLanes() / std::max(bytes, 1U)));
+  /// Whether the lane is one of its row's own, as a recipe of the nest.
+  Recipe *isInRow(Nest &nest) const {
+    Builder &build = nest.source.builder;
+    return firstOf(lanes_)->isZero()
+               ? build.compare(CmpInst::ICMP_SLT, counterOf(lanes_), endOf(lanes_))
+               : build.compare(CmpInst::ICMP_SGE, counterOf(lanes_), firstOf(lanes_));
+  }
+
+  void writeTiles(Writer &out) const {
+    Recipe *sum = sums_.front();
+    // With a row or two, a panel costs more than it saves.
+    if (!isRagged_ && endOf(rows_) != endOf(lanes_))
+      out.needs(rows_, height_);
+    out[lanes_].techniques.push_back("cache tiles");
+    const unsigned depth = fitting(sum_of(map_range(packed_, bytesOf), 0U));
+    const auto writeBlocks = [&] {
+      for (Recipe *load : packed_)
+        pack(out, load);
+      out.repeat({rows_, lanes_}, [&] {
+        if (isRagged_ || !isShorterThan(sum, depth + 1))
+          writeResumed(out, band_.body, {rows_, lanes_}, isRagged_ ? isInRow(out.nest) : nullptr);
+        else
+          out.write(band_.body);
+      });
     };
-    Node *sum = sums_.front();
-    const unsigned depth = fitting(panelBytes);
-    const unsigned height = fitting(carriedBytesOf(sum));
-    const bool resumes = isRagged_ || !isShorterThan(sum, depth + 1);
-
-    const Index raggedEnd = lanes_->end()->index;
-    Node *isActive = isRagged_ ? squareOff() : nullptr;
-    Node *rowTiles = stripMine(nest_, rows_, height);
-    Node *laneTiles = stripMine(nest_, lanes_, panelLanes());
-    Node *depthTiles = stripMine(nest_, sum, depth);
-    const Nest::Extent across{lanes_->counter, laneTiles->counter, panelLanes()};
-    Node *hasRows = isRagged_ ? trimRows(raggedEnd) : nullptr;
-
-    Replacements panels;
-    for (Node *load : packed_) {
-      panels[load] = nest_.buffer(load->type, {{sum->counter, depthTiles->counter, depth}, across});
-      append_range(depthTiles->body, pack(load, panels[load], sum));
-    }
-    Nodes body = copyOf(nest_, band_.body, panels);
-    if (resumes)
-      body = resumable(nest_, body, depthTiles,
-                       {{rows_->counter, rowTiles->counter, height}, across}, isActive);
-    append_range(depthTiles->body, jammed(body));
-    return nested({rowTiles, laneTiles},
-                  {hasRows ? nest_.branch(hasRows, {depthTiles}) : depthTiles});
+    // The lanes of a triangle cover those of all its rows.
+    if (isRagged_)
+      out[lanes_].range = {out.build.index(0),
+                           lanesIn(out, out.build.add(out.rangeOf(rows_).end, -1)).end};
+    out.tile(rows_, fitting(carriedBytesOf(sum)), [&] {
+      out.tile(lanes_, panelLanes(), [&] {
+        out.when(isRagged_ ? trimRows(out) : nullptr, {},
+                 [&] { out.tile(sum, depth, writeBlocks); });
+      });
+    });
   }
 
-  Nest &nest_;
   const TargetDescription &target_;
-  const Band &band_;
-  Node *rows_;
-  Node *lanes_;
+  Band band_;
+  Recipe *rows_;
+  Recipe *lanes_;
   /// Whether the range of the lanes depends on the row.
   bool isRagged_;
   /// The innermost loops, and their work.
-  Nodes sums_;
-  Nodes accesses_;
-  Nodes operations_;
+  Recipes sums_;
+  Recipes accesses_;
+  Recipes operations_;
   /// The loads that go through a panel.
-  Nodes packed_;
+  Recipes packed_;
   /// A block is `height_` rows of `vectors_` vectors.
   unsigned height_ = 0;
   unsigned vectors_ = 0;
@@ -266,20 +263,22 @@ private:
 } // namespace
 
 Schedule blockProduct(Nest &nest, const Band &band) {
-  const Nodes parallel = band.parallelLoops();
-  std::optional<Product> best;
+  if (statementsIn(band.body, Op::Loop).empty())
+    return nullptr;
+  const Recipes parallel = band.parallelLoops(nest);
+  Schedule best;
   unsigned least = UINT_MAX;
-  for (Node *lanes : reverse(parallel))
-    for (Node *rows : reverse(parallel)) {
+  for (Recipe *lanes : reverse(parallel))
+    for (Recipe *rows : reverse(parallel)) {
       if (rows == lanes)
         continue;
-      Product product(nest, band, rows, lanes);
+      Product product(nest.source.analyses.target, band, rows, lanes);
       if (const auto rank = product.rank(); rank && *rank < least) {
         least = *rank;
-        best.emplace(std::move(product));
+        best = std::move(product);
       }
     }
-  return best ? Schedule(best->apply()) : std::nullopt;
+  return best;
 }
 
 } // namespace lanewise::vectorize::nest

@@ -7,76 +7,73 @@
 //
 // Nothing can see the values in between, since no other access in the loop meets the element. Every
 // loop runs at least once, so no new memory is touched.
-#include "vectorize/nest/promote.hpp"
-
-#include "vectorize/nest/dependences.hpp"
+#include "vectorize/nest/nest.hpp"
 
 using namespace llvm;
 
 namespace lanewise::vectorize::nest {
 namespace {
 
-/// The accesses in `body` to the store's element, in order. None if that can be reached in any
+/// The accesses in its region to the store's element, in order. None if that can be reached in any
 /// other way.
-Nodes accessesLike(const Node *store, ArrayRef<Node *> body) {
-  Nodes same;
-  for (Node *other : statementsIn(body)) {
-    if (!other->isAccess() || !mayMeet(store, other))
-      continue;
-    if (other->index != store->index || other->type != store->type || !is_contained(body, other))
-      return {};
-    same.push_back(other);
-  }
-  return same;
+Recipes accessesLike(Nest &nest, const Recipe *store) {
+  const Recipes same =
+      filter_to_vector<4>(statementsIn(statementsOf(store->parent())),
+                          [&](const Recipe *other) { return nest.mayMeet(store, other); });
+  const auto isAlike = [&](const Recipe *other) {
+    return isAccess(other) && other->parent() == store->parent() &&
+           other->operand(0) == store->operand(0) && other->data()->type() == store->data()->type();
+  };
+  return all_of(same, isAlike) ? same : Recipes();
 }
 
 /// Leaves of an element's accesses at most a first load and the last store.
-void forward(Nest &nest, Nodes &body, ArrayRef<Node *> accesses) {
-  Node *value = nullptr;
-  const Node *lastStore = nullptr;
-  for (Node *access : accesses) {
-    if (access->is(Kind::Store)) {
-      value = access->operands.front();
-      erase(body, std::exchange(lastStore, access));
+void forward(ArrayRef<Recipe *> accesses) {
+  Recipe *value = nullptr;
+  Recipe *lastStore = nullptr;
+  for (Recipe *access : accesses) {
+    if (access->is(Op::Store)) {
+      value = access->operand(1);
+      if (Recipe *dead = std::exchange(lastStore, access))
+        dead->erase();
     } else if (value) {
-      nest.replace(access, value);
-      erase(body, access);
+      access->replaceAllUsesWith(value);
+      access->erase();
     } else {
       value = access;
     }
   }
 }
 
-void hoist(Nest &nest, Nodes &body, Node *loop, Node *store) {
-  const Nodes accesses = accessesLike(store, loop->body);
-  if (accesses.empty() || store->index.stepOf(loop->counter))
-    return;
-  erase_if(loop->body, [&](const Node *statement) { return is_contained(accesses, statement); });
-  if (Node *load = accesses.front(); load != store) {
-    Node *phi = nest.add({.kind = Kind::Phi, .type = load->type});
-    nest.replace(load, phi);
-    phi->operands = {load, store->operands.front()};
-    loop->phis.push_back(phi);
-    body.insert(find(body, loop), load);
+void hoist(Plan &plan, Recipe *loop, ArrayRef<Recipe *> accesses) {
+  forward(accesses);
+  Recipe *store = *find_if(reverse(accesses), [](Recipe *access) { return access->is(Op::Store); });
+  if (Recipe *load = accesses.front(); load->is(Op::Load)) {
+    Recipe *phi = plan.create(Op::Phi, load->type());
+    load->replaceAllUsesWith(phi);
+    phi->addOperand(load);
+    phi->addOperand(store->operand(1));
+    phi->moveTo(loop);
+    load->moveTo(loop->parent(), loop);
   }
-  store->operands = {nest.result(loop, store->operands.front())};
-  body.insert(find(body, loop) + 1, store);
-}
-
-Nodes directly(ArrayRef<Node *> body, Kind kind) {
-  return filter_to_vector<4>(body, [&](const Node *node) { return node->is(kind); });
+  store->setOperand(1, plan.create(Op::Result, store->data()->type(), {loop, store->operand(1)}));
+  store->moveTo(loop->parent(), loop->next());
 }
 
 } // namespace
 
-void promote(Nest &nest, Nodes &body) {
-  for (Node *loop : directly(body, Kind::Loop)) {
-    promote(nest, loop->body);
-    for (Node *store : directly(loop->body, Kind::Store))
-      hoist(nest, body, loop, store);
+void Nest::promote(Recipe *region) {
+  for (Recipe *statement : statementsOf(region))
+    promote(statement);
+  for (Recipe *store : statementsOf(region)) {
+    if (!store->is(Op::Store) || store->parent() != region)
+      continue;
+    const Recipes accesses = accessesLike(*this, store);
+    if (!accesses.empty() && region->is(Op::Loop) && strideOf(store, region) == Stride::None)
+      hoist(source.plan, region, accesses);
+    else
+      forward(accesses);
   }
-  for (const Node *store : directly(body, Kind::Store))
-    forward(nest, body, accessesLike(store, body));
 }
 
 } // namespace lanewise::vectorize::nest

@@ -11,62 +11,47 @@
 // scaled. Then a tile of rows goes through each run of loops in turn, and what one run leaves for
 // the next waits in a buffer. That is correct if the runs depend on each other only within a row.
 #include "vectorize/loop/planner.hpp"
-#include "vectorize/nest/dependences.hpp"
 #include "vectorize/nest/schedules.hpp"
-#include "vectorize/nest/unroll.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
 
 namespace lanewise::vectorize::nest {
 namespace {
 
-bool isLibraryCall(const Node *node) {
-  const auto *call = dyn_cast_or_null<CallInst>(node->origin);
-  return call && !isCheap(node) && call->getIntrinsicID() != Intrinsic::sqrt;
+bool isLibraryCall(const Recipe *recipe) {
+  return recipe->is(Op::Call) ||
+         (recipe->is(Op::Intrinsic) && isCostly(recipe) && !recipe->is(Intrinsic::sqrt));
 }
 
 /// Whether a value that the loop carries is rounded on its way to the next iteration.
-bool carriesRoundedValue(const Node *loop) {
-  const auto isPhi = [](const Node *node) { return node->is(Kind::Phi); };
-  return any_of(loop->phis, [&](Node *phi) {
-    return any_of(reachedFrom({phi->operands[1]}, isPhi), [&](Node *node) {
-      const auto *math = dyn_cast_or_null<FPMathOperator>(node->origin);
-      const auto *call = dyn_cast_or_null<CallInst>(node->origin);
-      const bool rounds = isa_and_nonnull<BinaryOperator>(node->origin) ||
-                          (call && is_contained<Intrinsic::ID>({Intrinsic::fmuladd, Intrinsic::fma},
-                                                               call->getIntrinsicID()));
-      return math && rounds && !math->hasAllowReassoc() && reachedFrom({node}, isPhi).contains(phi);
+bool carriesRoundedValue(Recipe *loop) {
+  const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
+  return any_of(phisOf(loop), [&](Recipe *phi) {
+    return any_of(reachedFrom(phi->operand(1), isPhi), [&](Recipe *recipe) {
+      return (recipe->kind() == OpKind::Binary || recipe->isMultiplyAdd()) &&
+             recipe->type()->isFloatingPointTy() && !recipe->details.math.allowReassoc() &&
+             reachedFrom(recipe, isPhi).contains(phi);
     });
   });
 }
 
 /// How far to unroll a loop that is best run with a row in each lane, or else zero.
-unsigned columnsFor(const Nest &nest, const Node *loop, const Node *lanes) {
-  if (!loop->is(Kind::Loop) || loop->phis.empty() || rangeFollows(loop, lanes) ||
-      !statementsIn(loop->body, Kind::Loop).empty())
+unsigned unrollingFor(const Nest &nest, Recipe *loop, const Recipe *lanes) {
+  if (!loop->is(Op::Loop) || phisOf(loop).empty() || rangeFollows(loop, lanes) ||
+      !all_of(statementsOf(loop), isAccess))
     return 0;
-  const Nodes work = workOf(loop);
-  unsigned columns = 0;
-  for (const Node *node : work) {
-    if (isLibraryCall(node))
-      return 0;
-    if (!node->isAccess() || strideOf(node, lanes) != Stride::Other)
-      continue;
-    if (strideOf(node, loop) != Stride::Unit)
-      return 0;
-    columns = std::max({columns, 4U, tileColumnsOf(node)});
-  }
+  const Recipes work = workOf(loop);
+  const unsigned columns = columnsFor(lanes, loop, work);
   constexpr size_t maxUnrolled = 256;
-  if (columns == 0 || columns * work.size() > maxUnrolled || isShorterThan(loop, columns))
+  if (columns == 0 || columns * work.size() > maxUnrolled || any_of(work, isLibraryCall))
     return 0;
-  Loop &source = *nest.analyses.loops.getLoopFor(loop->traits.source->getHeader());
+  Loop &source = nest.sourceOf(loop);
   // A forced width would make any loop look good.
-  LoopOptions options = nest.analyses.options;
+  const Analyses &known = nest.source.analyses;
+  LoopOptions options = known.options;
   options.width = 0;
-  const Analyses &known = nest.analyses;
   const Analyses unforced{known.layout,  known.loops,  known.dominators, known.evolution,
                           known.aliases, known.target, options};
   const bool isSerial = carriesRoundedValue(loop) || !source.isInnermost() ||
@@ -75,81 +60,84 @@ unsigned columnsFor(const Nest &nest, const Node *loop, const Node *lanes) {
 }
 
 struct Run {
-  Nodes statements;
+  Recipes statements;
   /// Whether it has a row in each lane. Nothing until it has a loop.
   std::optional<bool> isTransposed;
+  /// The values that it defines and later runs use.
+  Recipes handedOn;
 };
 
-/// The values that a run defines and later ones use.
-Nodes handedOn(const Run &run, ArrayRef<Run> later) {
-  Nodes defined;
-  for (Node *statement : run.statements)
-    append_range(defined, statement->is(Kind::Load) ? Nodes{statement} : statement->results);
-  Nodes users;
-  for (const Run &other : later)
-    append_range(users, other.statements);
-  const auto used =
-      reachedFrom(users, [&](const Node *node) { return is_contained(defined, node); });
-  return filter_to_vector<4>(defined, [&](Node *value) { return used.contains(value); });
-}
-
-bool mayRunInTurn(ArrayRef<Run> runs, const Node *lanes) {
-  for (auto [number, run] : enumerate(runs)) {
-    const ArrayRef<Run> later = runs.drop_front(number + 1);
-    if ((*run.isTransposed && !isParallel(lanes, run.statements)) ||
-        any_of(handedOn(run, later), [](const Node *value) { return value->bytes() == 0; }))
+bool mayRunInTurn(Nest &nest, MutableArrayRef<Run> runs, const Recipe *lanes) {
+  Recipes later;
+  for (Run &run : reverse(runs)) {
+    Recipes defined;
+    for (Recipe *&statement : run.statements)
+      append_range(defined, statement->is(Op::Loop) ? resultsOf(statement) : statement);
+    const auto used =
+        reachedFrom(later, [&](const Recipe *value) { return is_contained(defined, value); });
+    run.handedOn =
+        filter_to_vector<4>(defined, [&](Recipe *value) { return used.contains(value); });
+    const auto fitsBuffer = [](const Recipe *value) {
+      return is_contained({8U, 16U, 32U, 64U}, value->bits());
+    };
+    if ((*run.isTransposed && !nest.isParallel(lanes, run.statements)) ||
+        !all_of(run.handedOn, fitsBuffer) || !nest.keepInStep(run.statements, later, lanes))
       return false;
-    for (const Run &other : later)
-      if (!keepInStep(run.statements, other.statements, lanes->counter))
-        return false;
+    append_range(later, run.statements);
   }
   return true;
+}
+
+void writeRuns(Writer &out, ArrayRef<Run> runs, Recipe *lanes) {
+  for (const Run &run : runs) {
+    out.repeat(lanes, [&] {
+      out.write(run.statements);
+      for (Recipe *value : run.handedOn)
+        out.save(value, lanes);
+    });
+    for (const Recipe *value : run.handedOn)
+      out.saved[value] = {lanes};
+  }
 }
 
 } // namespace
 
 Schedule transposeRows(Nest &nest, const Band &band) {
-  Node *lanes = band.loops.back();
+  Recipe *lanes = band.loops.back();
   if (isShorterThan(lanes, 4))
-    return std::nullopt;
+    return nullptr;
   SmallVector<Run, 2> runs(1);
-  DenseMap<const Node *, unsigned> columnsByCounter;
-  for (Node *statement : band.body) {
-    if (statement->is(Kind::Loop)) {
-      const unsigned columns = columnsFor(nest, statement, lanes);
-      columnsByCounter[statement->counter] = columns;
+  SmallVector<std::pair<Recipe *, unsigned>> unrolled;
+  for (Recipe *statement : band.body) {
+    if (!isAccess(statement)) {
+      const unsigned columns = unrollingFor(nest, statement, lanes);
       const bool isTransposed = columns != 0;
+      if (isTransposed)
+        unrolled.emplace_back(statement, columns);
       if (runs.back().isTransposed == !isTransposed)
         runs.emplace_back();
       runs.back().isTransposed = isTransposed;
     }
     runs.back().statements.push_back(statement);
   }
-  if (none_of(runs, [](const Run &run) { return run.isTransposed == true; }) ||
-      !mayRunInTurn(runs, lanes))
-    return std::nullopt;
+  if (unrolled.empty() || !mayRunInTurn(nest, runs, lanes))
+    return nullptr;
 
-  constexpr unsigned tileRows = 32;
-  Node *tiles = runs.size() > 1 ? stripMine(nest, lanes, tileRows) : nullptr;
-  Replacements waiting;
-  Nodes loops;
-  for (auto [number, run] : enumerate(runs)) {
-    const Replacements earlier = waiting;
-    for (Node *value : handedOn(run, ArrayRef(runs).drop_front(number + 1))) {
-      waiting[value] = nest.buffer(value->type, {{lanes->counter, tiles->counter, tileRows}});
-      run.statements.push_back(nest.storeTo(waiting[value], value));
-    }
-    Node *loop = loops.emplace_back(nest.emptyCopy(lanes));
-    for (Node *statement : copyOf(nest, run.statements, earlier)) {
-      const unsigned columns = columnsByCounter.lookup(statement->counter);
-      append_range(loop->body, columns ? unroll(nest, statement, columns) : Nodes{statement});
-    }
-    if (tiles)
-      loop->traits.techniques.push_back("distribution");
+  return [=](Writer &out) {
+    for (const auto &[loop, columns] : unrolled)
+      out[loop].unrolled = columns;
+    if (runs.size() > 1)
+      out[lanes].techniques.push_back("distribution");
     if (band.hasMovedSum)
-      loop->traits.techniques.push_back("interchange");
-  }
-  return nested(band.without(lanes), tiles ? nested(tiles, loops) : loops);
+      out[lanes].techniques.push_back("interchange");
+    out.repeat(band.without(lanes), [&] {
+      constexpr unsigned tileRows = 32;
+      if (runs.size() > 1)
+        out.tile(lanes, tileRows, [&] { writeRuns(out, runs, lanes); });
+      else
+        writeRuns(out, runs, lanes);
+    });
+  };
 }
 
 } // namespace lanewise::vectorize::nest

@@ -15,7 +15,6 @@
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/normalize/normalize.hpp"
-#include "vectorize/plan/emitter.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
@@ -128,8 +127,7 @@ private:
       return evolution_.getSignExtendExpr(frozen(part), wide_);
     };
     auto range = affine_.footprintOf(value->mapped(widened), 1);
-    // A narrow part may follow the outer counter even if the sum does not.
-    if (!range || (!lasts_.contains(&nest_) && (hasNarrowPart || !value->stride->isZero())))
+    if (!range)
       return false;
 
     const SCEV *bound = frozen(evolution_.getSCEV(check.bound));
@@ -158,28 +156,14 @@ private:
                   [&](const SCEV *source) { return assumePasses(source, check, assumptions); });
   }
 
-  Value *emitGuard() {
+  Value *guardChecks() {
     expander_.emplace(evolution_, "bounds");
     limitCounters();
     std::vector<Assumption> assumptions;
     for (const Check &check : make_second_range(checks_))
       assumePasses(check, assumptions);
-    Plan plan(wide_->getContext());
-    Builder build(plan, evolution_.getDataLayout());
-    Guard guard(build);
-    guard.addFixed(assumptions);
-    Recipe *last = lasts_.contains(&nest_) ? plan.liveIn(lasts_[&nest_]) : build.index(0);
-    guard.addRanged(assumptions, build.index(0), build.add(last, 1));
-    build.yield(guard.holds());
-
-    BasicBlock *preheader = nest_.getLoopPreheader();
-    Instruction *entry = preheader->getTerminator();
-    expandLiveIns(plan, *expander_, entry);
     expander_.reset();
-    entry->removeFromParent();
-    Value *holds = emitPlan(plan, preheader, nest_.getStartLoc(), nullptr).values.front();
-    entry->insertInto(preheader, preheader->end());
-    return holds;
+    return emitGuard(assumptions, nest_, nullptr, evolution_);
   }
 
   void decline() const {
@@ -204,7 +188,7 @@ private:
         .remark(nest_,
                 Twine(checks_.size()) + (checks_.size() == 1 ? " bounds check" : " bounds checks"))
         .addTechnique("bounds guard");
-    Value *holds = emitGuard();
+    Value *holds = guardChecks();
     formLCSSARecursively(nest_, dominators_, &loops_, &evolution_);
     runCopyUnless(holds);
     for (const auto &[test, check] : checks_)

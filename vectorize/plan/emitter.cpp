@@ -59,7 +59,14 @@ private:
     ir_.CreateBr(header);
     ir_.SetInsertPoint(header);
     emitBody(loop);
-    ir_.CreateBr(header)->setMetadata(LLVMContext::MD_loop, loopTag_());
+    // A loop that later passes work on must have its exit in its latch.
+    Instruction *latch = nullptr;
+    if (loop.details.loopTag) {
+      joins_[&loop].sources.push_back(ir_.GetInsertBlock());
+      latch = ir_.CreateCondBr(valueOf(loop.body().back().operand(0)), joins_[&loop].block, header);
+    }
+    (latch ? latch : ir_.CreateBr(header))
+        ->setMetadata(LLVMContext::MD_loop, latch ? loop.details.loopTag : loopTag_());
     for (const Recipe &recipe : loop.body()) {
       if (!recipe.is(Op::Phi))
         continue;
@@ -106,6 +113,8 @@ private:
   static Instruction *tag(Instruction *access, const Recipe &recipe) {
     if (recipe.details.origin && !recipe.details.readsAhead)
       access->copyMetadata(*recipe.details.origin, {LLVMContext::MD_tbaa});
+    access->setMetadata(LLVMContext::MD_alias_scope, recipe.details.scopes);
+    access->setMetadata(LLVMContext::MD_noalias, recipe.details.apartFrom);
     return access;
   }
 
@@ -147,7 +156,8 @@ private:
         call->setArgOperand(index, argument);
       call->dropUBImplyingAttrsAndMetadata();
       // Out of its branch, a math function would raise flags for an idle lane.
-      if (recipe.parent()->is(Op::If) && call->hasFnAttr(Attribute::Speculatable))
+      if (recipe.parent()->is(Op::If) && !recipe.details.floats &&
+          call->hasFnAttr(Attribute::Speculatable))
         ir_.CreateCall(InlineAsm::get(FunctionType::get(ir_.getVoidTy(), false), "", "",
                                       /*hasSideEffects=*/true));
       return ir_.Insert(call);
@@ -238,7 +248,8 @@ private:
       emitIf(recipe);
       return nullptr;
     case Op::Break:
-      emitBreak(recipe);
+      if (!recipe.parent()->details.loopTag)
+        emitBreak(recipe);
       return nullptr;
     case Op::Yield:
       yielded_.assign(in);
