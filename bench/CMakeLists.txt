@@ -26,7 +26,8 @@ add_executable(lanewise_gains gains.cpp)
 target_link_libraries(lanewise_gains PRIVATE lanewise_rig lanewise_forms)
 
 add_executable(lanewise_costs costs.cpp)
-target_link_libraries(lanewise_costs PRIVATE fmt::fmt)
+target_link_libraries(lanewise_costs PRIVATE fmt::fmt lanewise_llvm)
+target_compile_definitions(lanewise_costs PRIVATE LLVM_MCA="${LLVM_TOOLS_BINARY_DIR}/llvm-mca")
 
 # Random IR, for a benchmark and the property test.
 add_library(lanewise_graphs STATIC

@@ -133,6 +133,12 @@ void registerPasses(PassBuilder &builder) {
     };
   };
   builder.registerPipelineStartEPCallback(workarounds(Destination::Optimizer));
+  builder.registerPipelineEarlySimplificationEPCallback([](ModulePassManager &passes,
+                                                           OptimizationLevel level,
+                                                           ThinOrFullLTOPhase /*phase*/) {
+    if (wantsSpeed(level))
+      passes.addPass(createModuleToFunctionPassAdaptor(RunPhase(Phase::Source, {setUp, conclude})));
+  });
   builder.registerFullLinkTimeOptimizationLastEPCallback(workarounds(Destination::Elsewhere));
   builder.registerPeepholeEPCallback([](FunctionPassManager &passes, OptimizationLevel level) {
     if (wantsSpeed(level))

@@ -4,6 +4,7 @@
 #include "vectorize/loop/loop_vectorizer.hpp"
 #include "vectorize/nest/nest_optimizer.hpp"
 #include "vectorize/normalize/normalize.hpp"
+#include "vectorize/unroll/unroll.hpp"
 
 #include <llvm/IR/PassInstrumentation.h>
 
@@ -15,6 +16,10 @@ namespace {
 using enum Phase;
 
 constexpr auto table = std::to_array<Pass>({
+    {"lanewise-inline", Source, inlineIntoLoops,
+     "Has the calls in a loop inlined, if the loop vectorizer takes the whole", "loop"},
+    {"lanewise-unroll", Counted, unrollShortLoops,
+     "Unrolls short loops of a known length, so that the code around them gets the lanes"},
     {"lanewise-next-values", Counted, simplifyNextValues,
      "Simplifies what a loop carries to its next iteration, given that there is one", "loop"},
     {"lanewise-bounds-checks", Counted, hoistBoundsChecks,

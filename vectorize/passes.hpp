@@ -11,6 +11,8 @@ namespace lanewise::vectorize {
 
 /// The places among LLVM's scalar passes at which ours run, in order.
 enum class Phase : std::uint8_t {
+  /// Variables are in registers. The inliner follows.
+  Source,
   /// Loops are rotated and counted. SROA follows.
   Counted,
   /// Small arrays are in registers. GVN follows, and removes what these leave behind.

@@ -40,9 +40,11 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
     }
   vectorize::PassSetup setup{target, options.loop, options.disabled};
   setup.options.vectorMath = usesVectorMath(machine, options);
+  // Any compiler unrolls short loops, so scalar code does too.
   if (options.vectorizer == Vectorizer::None)
     for (const vectorize::Pass &pass : vectorize::passTable())
-      setup.disabled.emplace_back(pass.shortName());
+      if (pass.shortName() != "unroll")
+        setup.disabled.emplace_back(pass.shortName());
   const vectorize::PassHost host{[=](Function &, FunctionAnalysisManager &) { return setup; },
                                  [&](Function &, const vectorize::Remarks &remarks) {
                                    append_range(report.loops, remarks.loops);
@@ -57,8 +59,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
   late.addPass(finishing(cpu));
   late.addPass(vectorize::RunPhase(vectorize::Phase::Blocks, host));
   late.addPass(vectorize::RunPhase(vectorize::Phase::Last, host));
-  ModulePassManager passes = simplification(
-      module, cpu, host, !is_contained(setup.disabled, "slp") && !options.loop.width);
+  ModulePassManager passes = simplification(module, cpu, host);
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(late)));
   return passes;
 }

@@ -1,7 +1,5 @@
 #include "jit/optimize/simplification.hpp"
 
-#include "vectorize/block/slp/small_nests.hpp"
-#include "vectorize/normalize/short_loops.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
@@ -62,7 +60,7 @@ void addHoisting(FunctionPassManager &passes) {
   passes.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
 }
 
-void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu, bool unrollsNests) {
+void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu) {
   LoopPassManager shaping;
   // Hoisting ahead of rotation spares it from copying invariants; speculating would drop metadata.
   LICMOptions cautious;
@@ -79,15 +77,12 @@ void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu, bool
   counting.addPass(LoopIdiomRecognizePass());
   counting.addPass(IndVarSimplifyPass());
   counting.addPass(LoopDeletionPass());
-  counting.addPass(vectorize::MarkShortLoopsPass());
-  if (unrollsNests)
-    counting.addPass(vectorize::MarkSmallNestsPass());
   counting.addPass(LoopFullUnrollPass(optimizationLevel, /*OnlyWhenForced=*/true));
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(counting)));
 }
 
 FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu,
-                                           const vectorize::PassHost &host, bool unrollsNests) {
+                                           const vectorize::PassHost &host) {
   FunctionPassManager passes;
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
@@ -97,7 +92,7 @@ FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu,
   passes.addPass(EarlyCSEPass());
   addCombining(passes, cpu);
   passes.addPass(TailCallElimPass());
-  addLoopPasses(passes, cpu, unrollsNests);
+  addLoopPasses(passes, cpu);
   passes.addPass(vectorize::RunPhase(vectorize::Phase::Counted, host));
   // Unrolling leaves small arrays with constant indices.
   passes.addPass(SROAPass(SROAOptions::ModifyCFG));
@@ -126,7 +121,7 @@ bool callsOwnFunctions(const Module &module) {
 } // namespace
 
 ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cpu,
-                                 const vectorize::PassHost &host, bool unrollsNests) {
+                                 const vectorize::PassHost &host) {
   ModulePassManager passes;
   passes.addPass(InferFunctionAttrsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(intoRegisters()));
@@ -134,6 +129,8 @@ ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cp
     passes.addPass(GlobalOptPass());
   if (callsOwnFunctions(module)) {
     passes.addPass(IPSCCPPass());
+    passes.addPass(
+        createModuleToFunctionPassAdaptor(vectorize::RunPhase(vectorize::Phase::Source, host)));
     ModuleInlinerWrapperPass inliner(getInlineParams(optimizationLevel, /*SizeOptLevel=*/0));
     FunctionPassManager tidying = intoRegisters();
     addCombining(tidying, cpu);
@@ -142,8 +139,7 @@ ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cp
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
-  passes.addPass(
-      createModuleToFunctionPassAdaptor(functionSimplification(cpu, host, unrollsNests)));
+  passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(cpu, host)));
   return passes;
 }
 

@@ -12,7 +12,7 @@ namespace lanewise::jit {
 /// Inlines, and brings loops to the form that the vectorizer reads: rotated, with widened counters,
 /// with invariants hoisted, and with short inner loops unrolled.
 llvm::ModulePassManager simplification(const llvm::Module &module, const llvm::MCSubtargetInfo &cpu,
-                                       const vectorize::PassHost &host, bool unrollsNests);
+                                       const vectorize::PassHost &host);
 
 /// Tidies after the vectorizer, and unrolls the loops that stayed scalar.
 llvm::FunctionPassManager finishing(const llvm::MCSubtargetInfo &cpu);

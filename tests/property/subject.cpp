@@ -1,6 +1,6 @@
 #include "tests/property/subject.hpp"
 
-#include "vectorize/block/lanes/instruction_prices.hpp"
+#include "vectorize/cost/prices.hpp"
 #include "vectorize/passes.hpp"
 
 #include <llvm/AsmParser/Parser.h>
@@ -32,7 +32,7 @@ TargetDescription targetFor(StringRef cpu) {
 double costOf(const Function &function, const TargetDescription &target) {
   double cost = 0;
   for (const Instruction &instruction : instructions(function))
-    cost += priceOf(instruction, target);
+    cost += priceOf(instruction, target).weight();
   return cost;
 }
 

@@ -1,5 +1,4 @@
 #include "vectorize/plan/builder.hpp"
-#include "vectorize/plan/cost.hpp"
 #include "vectorize/plan/masks.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/ranges.hpp"
@@ -228,16 +227,6 @@ TEST_F(Reasoning, BoundsASumOfBytes) {
   EXPECT_TRUE(ranges.fits(build.add(byte, byte), 9, /*isSigned=*/false));
   EXPECT_FALSE(ranges.fits(build.add(byte, byte), 8, /*isSigned=*/false));
   EXPECT_FALSE(ranges.fits(build.sub(byte, 1), 16, /*isSigned=*/false));
-}
-
-TEST_F(Reasoning, ChargesLatencyOnlyOnACarriedChain) {
-  buildSum();
-  const TargetDescription target;
-  build.moveBefore(sum);
-  sum->setOperand(1, build.binary(Op::UDiv, element, y));
-  const double offChain = Cost(plan, target).cyclesOf(loop);
-  sum->operand(1)->setOperand(0, total);
-  EXPECT_GT(Cost(plan, target).cyclesOf(loop), 1.5 * offChain);
 }
 
 } // namespace

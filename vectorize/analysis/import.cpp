@@ -22,10 +22,10 @@ namespace lanewise::vectorize {
 namespace {
 
 Error checkSize(const Loop &loop) {
-  constexpr size_t maxInstructions = 2000;
-  if (instructionsIn(loop) > maxInstructions)
+
+  if (instructionsIn(loop) > maxLoopInstructions)
     return refuse(Refusal::Budget,
-                  "its body is over the budget of " + Twine(maxInstructions) + " instructions",
+                  "its body is over the budget of " + Twine(maxLoopInstructions) + " instructions",
                   "split it into smaller loops");
   return Error::success();
 }

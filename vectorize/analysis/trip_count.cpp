@@ -165,12 +165,17 @@ CountedExits countIterations(LoopPlan &plan, bool assumeUnitStrides) {
   return std::move(counter.counted);
 }
 
-double expectedIterations(ScalarEvolution &evolution, const Loop &loop) {
-  constexpr unsigned usual = 107;
+double expectedIterations(ScalarEvolution &evolution, const Loop &loop, unsigned innerLength) {
+  const unsigned usual = loop.isInnermost() ? innerLength : usualLength;
   if (const unsigned exact = evolution.getSmallConstantTripCount(&loop))
     return exact;
   const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
-  return most ? std::min(most, usual) : usual;
+  // A search is as likely to end early as late.
+  const unsigned likely =
+      loop.getExitingBlock() && evolution.hasLoopInvariantBackedgeTakenCount(&loop)
+          ? most
+          : (most + 1) / 2;
+  return most ? std::min(likely, usual) : usual;
 }
 
 } // namespace lanewise::vectorize

@@ -18,7 +18,13 @@ CountedExits countIterations(LoopPlan &plan, bool assumeUnitStrides);
 std::optional<std::pair<llvm::Value *, llvm::Value *>> splitExitCondition(llvm::Value *condition,
                                                                           bool exitsWhen);
 
-/// A guess at how many iterations a loop runs each time that it is entered.
-double expectedIterations(llvm::ScalarEvolution &evolution, const llvm::Loop &loop);
+/// What a loop of unknown length is taken to run: one that is long, and one that is short.
+inline constexpr unsigned usualLength = 107;
+inline constexpr unsigned shortLength = 3;
+
+/// A guess at how many iterations a loop runs each time that it is entered, if the innermost loops
+/// of unknown length run `innerLength` times.
+double expectedIterations(llvm::ScalarEvolution &evolution, const llvm::Loop &loop,
+                          unsigned innerLength = usualLength);
 
 } // namespace lanewise::vectorize

@@ -9,15 +9,15 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 
-Analyses Analyses::of(Function &function, FunctionAnalysisManager &manager,
-                      const TargetDescription &target, const LoopOptions &options) {
-  return {function.getDataLayout(),
-          manager.getResult<LoopAnalysis>(function),
-          manager.getResult<DominatorTreeAnalysis>(function),
-          manager.getResult<ScalarEvolutionAnalysis>(function),
-          manager.getResult<AAManager>(function),
-          target,
-          options};
+Analyses Analyses::of(const PassContext &pass) {
+  return {pass.function.getDataLayout(),
+          pass.get<LoopAnalysis>(),
+          pass.get<DominatorTreeAnalysis>(),
+          pass.get<ScalarEvolutionAnalysis>(),
+          pass.get<AAManager>(),
+          pass.setup.target,
+          pass.setup.options,
+          pass};
 }
 
 } // namespace lanewise::vectorize

@@ -1,9 +1,6 @@
 #pragma once
 
-#include "vectorize/loop/loop_options.hpp"
-#include "vectorize/target/target_description.hpp"
-
-#include <llvm/IR/PassManager.h>
+#include "vectorize/pass_context.hpp"
 
 namespace llvm {
 class AAResults;
@@ -17,8 +14,7 @@ namespace lanewise::vectorize {
 
 /// What every stage may consult about the function and the machine.
 struct Analyses {
-  static Analyses of(llvm::Function &function, llvm::FunctionAnalysisManager &manager,
-                     const TargetDescription &target, const LoopOptions &options);
+  static Analyses of(const PassContext &pass);
 
   const llvm::DataLayout &layout;
   llvm::LoopInfo &loops;
@@ -27,6 +23,7 @@ struct Analyses {
   llvm::AAResults &aliases;
   const TargetDescription &target;
   const LoopOptions &options;
+  const PassContext &pass;
 };
 
 } // namespace lanewise::vectorize

@@ -20,6 +20,7 @@ namespace {
 
 Error transform(LoopPlan &plan, bool classifies) {
   bypassMaskedStores(plan);
+  dropRepeatedExtensions(plan);
   inferShapes(plan);
   if (classifies)
     classifyCycles(plan);
@@ -52,12 +53,11 @@ Error transform(LoopPlan &plan, bool classifies) {
 } // namespace
 
 Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &analyses,
-                                                bool assumeUnitStrides,
-                                                function_ref<void(const LoopPlan &)> imported) {
+                                                const Reading &reading) {
   auto plan = std::make_unique<LoopPlan>(loop, analyses);
-  if (Error error = importLoop(*plan, assumeUnitStrides))
+  if (Error error = importLoop(*plan, reading.assumesUnitStrides))
     return error;
-  imported(*plan);
+
   Error error = transform(*plan, /*classifies=*/true);
   if (!error)
     return plan;
@@ -70,7 +70,7 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   // A scan on a cycle through memory cannot run for all lanes at once, but its phi can run
   // serially.
   plan = std::make_unique<LoopPlan>(loop, analyses);
-  cantFail(importLoop(*plan, assumeUnitStrides));
+  cantFail(importLoop(*plan, reading.assumesUnitStrides));
   if (errorToBool(transform(*plan, /*classifies=*/false)))
     return error;
   consumeError(std::move(error));

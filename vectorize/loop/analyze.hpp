@@ -6,10 +6,14 @@
 
 namespace lanewise::vectorize {
 
-/// Runs every stage that does not depend on a width. `imported` sees the plan while it is still
-/// the scalar loop. The error is a `Refused`.
-llvm::Expected<std::unique_ptr<LoopPlan>>
-analyzeLoop(llvm::Loop &loop, const Analyses &analyses, bool assumeUnitStrides,
-            llvm::function_ref<void(const LoopPlan &)> imported);
+/// How to take a loop that can be taken in several ways.
+struct Reading {
+  /// Whether a stride that is only known at run time may be assumed to be one element.
+  bool assumesUnitStrides = true;
+};
+
+/// Runs every stage that does not depend on a width. The error is a `Refused`.
+llvm::Expected<std::unique_ptr<LoopPlan>> analyzeLoop(llvm::Loop &loop, const Analyses &analyses,
+                                                      const Reading &reading);
 
 } // namespace lanewise::vectorize

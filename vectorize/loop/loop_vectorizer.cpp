@@ -7,9 +7,11 @@
 
 #include "vectorize/analysis/import.hpp"
 #include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/splice.hpp"
+#include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
 
@@ -55,11 +57,9 @@ std::string theLoop(const Loop &loop, StringRef relation) {
 /// One pass over a function's loops.
 class Round {
 public:
-  Round(Function &function, FunctionAnalysisManager &manager, const TargetDescription &target,
-        const LoopOptions &options, bool assumeUnitStrides)
-      : analyses_(Analyses::of(function, manager, target, options)),
-        assumeUnitStrides_(assumeUnitStrides) {
-    AssumptionCache &assumptions = manager.getResult<AssumptionAnalysis>(function);
+  Round(const PassContext &pass, bool assumeUnitStrides)
+      : analyses_(Analyses::of(pass)), assumeUnitStrides_(assumeUnitStrides) {
+    AssumptionCache &assumptions = pass.get<AssumptionAnalysis>();
     for (Loop *loop : SmallVector<Loop *>(analyses_.loops.begin(), analyses_.loops.end()))
       simplifyLoop(loop, &analyses_.dominators, &analyses_.loops, &analyses_.evolution,
                    &assumptions, nullptr, false);
@@ -69,49 +69,72 @@ public:
 
   LoopInfo &loops() const { return analyses_.loops; }
 
-  /// Returns the cycles that the loop takes, with the best choices for it and the loops inside.
-  double choose(Loop &loop) {
-    const size_t firstInner = winners_.size();
-    double inner = 0;
+  /// Makes the best choices for the loop and those in it.
+  void choose(Loop &loop) {
     for (Loop *child : loop)
-      inner += choose(*child);
-    Proposal &proposal = proposals_[&loop];
+      choose(*child);
+    Choice &choice = choices_[&loop];
     constexpr unsigned maxHeight = 4;
-    if (any_of(loop.getLoopsInPreorder(), [](const Loop *part) { return isScaffold(*part); }))
-      proposal.verdict = {Refusal::ControlFlow, "a loop inside it is split into ranges",
-                          "a pragma on this loop would keep that one whole"};
-    else if (heightOf(loop) <= maxHeight)
-      proposal = proposeFor(loop, analyses_, assumeUnitStrides_);
-    else
-      proposal.verdict = {Refusal::Budget,
-                          "it is over the budget of " + std::to_string(maxHeight) +
-                              " levels of loops",
-                          "nothing, if a loop inside it is vectorized"};
-
-    const double asScalar =
-        expectedIterations(analyses_.evolution, loop) * (proposal.scalarCycles + inner);
-    const auto inners = ArrayRef(winners_).drop_front(firstInner);
-    const bool innerIsRequested =
-        any_of(inners, [&](Loop *winner) { return proposals_[winner].isRequested; });
+    const auto parts = loop.getLoopsInPreorder();
+    if (any_of(parts, [](const Loop *part) { return isScaffold(*part); }))
+      choice.verdict = {Refusal::ControlFlow, "a loop inside it is split into ranges",
+                        "a pragma on this loop would keep that one whole"};
+    else if (heightOf(loop) > maxHeight)
+      choice.verdict = {Refusal::Budget,
+                        "it is over the budget of " + std::to_string(maxHeight) +
+                            " levels of loops",
+                        "nothing, if a loop inside it is vectorized"};
+    if (choice.verdict) {
+      choice.scalar.pace = paceOf(loop, analyses_.loops, analyses_.evolution, analyses_.target);
+      return;
+    }
+    propose(loop);
+    const auto inners = filter_to_vector(drop_begin(parts),
+                                         [&](const Loop *inner) { return choices_[inner].wins; });
+    if (any_of(inners, [&](const Loop *inner) { return choices_[inner].isRequested; }))
+      return;
     // The model knows nothing of caches, which favour the inner loop.
-    constexpr double margin = 0.85;
-    const bool wins =
-        proposal.isRequested || inners.empty() || proposal.vectorCycles < margin * asScalar;
-    if (proposal.verdict || innerIsRequested || !wins)
-      return asScalar;
-    winners_.resize(firstInner);
-    winners_.push_back(&loop);
-    return proposal.vectorCycles;
+    constexpr double margin = 1.18;
+    if (!choice.verdict &&
+        (choice.isRequested || inners.empty() || gainOf(loop, usualLength) > margin)) {
+      choice.wins = true;
+      for (const Loop *inner : inners)
+        choices_[inner].wins = false;
+      return;
+    }
+    // Rows that turn out short may still go through the lanes of this loop.
+    constexpr double shortMargin = 1.3;
+    if (choice.verdict || gainOf(loop, shortLength) < shortMargin)
+      return;
+    for (choice.innerLimit = shortLength + 1;
+         choice.innerLimit < usualLength / 2 && gainOf(loop, 2 * choice.innerLimit) > margin;)
+      choice.innerLimit *= 2;
+    ++choice.innerLimit;
+    propose(loop);
+    choice.wins = !choice.verdict;
   }
 
+  /// For one run of the loop as it is chosen, when innermost loops of unknown length have this one.
+  double cyclesOf(const Loop &loop, unsigned innerLength) const {
+    const Choice &choice = choices_.at(&loop);
+    return choice.wins && (!choice.innerLimit || innerLength < choice.innerLimit)
+               ? vectorCyclesOf(loop, innerLength)
+               : scalarCyclesOf(loop, innerLength);
+  }
+
+  void drop(const Loop &loop) {
+    for (const Loop *part : loop.getLoopsInPreorder())
+      choices_.erase(part);
+  }
+
+  bool runs(const Loop &loop) const { return choices_.contains(&loop); }
   LoopRemark remarkOn(const Loop &loop) const;
 
   /// Returns the headers of the scalar loops that run when a stride is not one.
   SmallVector<BasicBlock *> transform() {
-    expandAllLiveIns();
     SmallVector<BasicBlock *> strided;
-    for (Loop *loop : winners_) {
-      const Lowered &lowered = *proposals_[loop].lowered;
+    for (Loop *loop : reverse(prepareWinners())) {
+      const Lowered &lowered = *choices_[loop].vector.lowered;
       const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
       splice(lowered);
       // Unrolling would only copy the vector code.
@@ -120,7 +143,7 @@ public:
           outer->setLoopAlreadyUnrolled();
       if (assumesStride)
         strided.push_back(loop->getHeader());
-      else
+      else if (!choices_[loop].innerLimit)
         for (Loop *scalar : loop->getLoopsInPreorder())
           scalar->setLoopID(finishedLoopTag(loop->getHeader()->getContext()));
     }
@@ -128,46 +151,79 @@ public:
   }
 
 private:
-  /// A later loop's live-in may be computed from a value inside an earlier loop. That gives the
-  /// earlier one a new result, and it must be planned again.
-  void expandAllLiveIns() {
-    DominatorTree &tree = analyses_.dominators;
-    const auto depthOf = [&](const Loop *loop) {
-      return tree.getNode(loop->getHeader())->getLevel();
-    };
-    sort(winners_, [&](const Loop *a, const Loop *b) { return depthOf(a) > depthOf(b); });
-    const auto phis = map_to_vector(winners_, [](const Loop *loop) { return phisAround(*loop); });
-    SCEVExpander expander(analyses_.evolution, "guard");
-    for (auto [loop, count] : zip_equal(winners_, phis)) {
-      Proposal &proposal = proposals_[loop];
-      if (phisAround(*loop) != count)
-        proposal = proposeFor(*loop, analyses_, assumeUnitStrides_);
-      if (proposal.lowered)
-        expandLiveIns(proposal.lowered->plan, expander, loop->getLoopPreheader()->getTerminator());
-    }
-    erase_if(winners_, [&](Loop *loop) { return !proposals_[loop].lowered; });
+  struct Choice : Proposal {
+    bool wins = false;
+    /// As in `Request`. The loops in it then keep their own choices, for longer rows.
+    unsigned innerLimit = 0;
+  };
+
+  void propose(Loop &loop) {
+    Choice &choice = choices_[&loop];
+    static_cast<Proposal &>(choice) =
+        proposeFor(loop, analyses_, {assumeUnitStrides_, choice.innerLimit});
   }
 
-  bool isWinner(const Loop *loop) const { return is_contained(winners_, loop); }
+  double vectorCyclesOf(const Loop &loop, unsigned innerLength) const {
+    const double length = expectedIterations(analyses_.evolution, loop, innerLength);
+    return meanOf(
+        [&](Odds odds) { return choices_.at(&loop).cyclesFor(length, odds, innerLength); });
+  }
+
+  /// Around the best for the loops in it.
+  double scalarCyclesOf(const Loop &loop, unsigned innerLength) const {
+    const double length = expectedIterations(analyses_.evolution, loop, innerLength);
+    double cycles =
+        meanOf([&](Odds odds) { return choices_.at(&loop).scalar.pace[odds].cyclesFor(length); });
+    for (const Loop *inner : loop)
+      cycles += length * cyclesOf(*inner, innerLength);
+    return cycles;
+  }
+
+  double gainOf(const Loop &loop, unsigned innerLength) const {
+    return scalarCyclesOf(loop, innerLength) / vectorCyclesOf(loop, innerLength);
+  }
+
+  /// Computes the winners' live-ins, and lists them with the later and inner ones first. A later
+  /// loop's live-in may be computed from a value inside an earlier loop. That gives the earlier one
+  /// a new result, and it must be planned again.
+  SmallVector<Loop *> prepareWinners() {
+    SmallVector<Loop *> winners = filter_to_vector(
+        analyses_.loops.getLoopsInPreorder(), [&](const Loop *loop) { return isWinner(loop); });
+    const auto depthOf = [&](const Loop *loop) {
+      return analyses_.dominators.getNode(loop->getHeader())->getLevel();
+    };
+    sort(winners, [&](const Loop *a, const Loop *b) { return depthOf(a) > depthOf(b); });
+    const auto phis = map_to_vector(winners, [](const Loop *loop) { return phisAround(*loop); });
+    SCEVExpander expander(analyses_.evolution, "guard");
+    for (auto [loop, count] : zip_equal(winners, phis)) {
+      if (phisAround(*loop) != count)
+        propose(*loop);
+      if (Lowered *lowered = choices_[loop].vector.lowered.get())
+        expandLiveIns(lowered->plan, expander, loop->getLoopPreheader()->getTerminator());
+    }
+    erase_if(winners, [&](const Loop *loop) { return !choices_[loop].vector.lowered; });
+    return winners;
+  }
+
+  bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }
   Verdict verdictOn(const Loop &loop) const;
 
   Analyses analyses_;
   bool assumeUnitStrides_;
-  std::map<const Loop *, Proposal> proposals_;
-  std::vector<Loop *> winners_;
+  std::map<const Loop *, Choice> choices_;
 };
 
 Verdict Round::verdictOn(const Loop &loop) const {
   const std::string hint = "nothing; a pragma on this loop would choose it instead";
   for (const Loop *outer = loop.getParentLoop(); outer; outer = outer->getParentLoop())
-    if (isWinner(outer))
+    if (isWinner(outer) && !choices_.at(outer).innerLimit)
       return {Refusal::OtherLoopChosen,
               "it runs for all lanes of " + theLoop(*outer, "outer") + ", which is vectorized",
               hint};
   for (const Loop *inner : loop.getLoopsInPreorder())
     if (isWinner(inner))
       return {Refusal::OtherLoopChosen, theLoop(*inner, "inner") + " is vectorized instead", hint};
-  return *proposals_.at(&loop).verdict;
+  return *choices_.at(&loop).verdict;
 }
 
 LoopRemark Round::remarkOn(const Loop &loop) const {
@@ -179,9 +235,14 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
     remark.line = start.getLine();
     remark.column = start.getCol();
   }
-  const Proposal &proposal = proposals_.at(&loop);
+  const Proposal &proposal = choices_.at(&loop);
   remark.plan = proposal.plan;
   remark.planGraph = proposal.planGraph;
+  if (proposal.scalar.loop)
+    remark.scalarCycles = proposal.scalar.steadyCycles(Odds::Even, usualLength);
+  remark.cycles = isWinner(&loop) ? proposal.steadyCycles
+                                  : scalarCyclesOf(loop, usualLength) /
+                                        expectedIterations(analyses_.evolution, loop);
   if (!isWinner(&loop)) {
     Verdict verdict = verdictOn(loop);
     remark.refusal = verdict.refusal;
@@ -189,7 +250,7 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
     remark.hint = std::move(verdict.hint);
     return remark;
   }
-  const Lowered &lowered = *proposal.lowered;
+  const Lowered &lowered = *proposal.vector.lowered;
   remark.width = lowered.candidate.stages.front().width;
   remark.interleave = lowered.candidate.stages.front().parts;
   for (const std::string &technique :
@@ -204,24 +265,25 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
 } // namespace
 
 PreservedAnalyses vectorizeLoops(const PassContext &pass) {
+  SmallVector<BasicBlock *> strided;
   if (pass.get<LoopAnalysis>().empty())
     return PreservedAnalyses::all();
-  SmallVector<BasicBlock *> strided;
   {
-    Round round(pass.function, pass.analyses, pass.setup.target, pass.setup.options,
-                /*assumeUnitStrides=*/true);
+    Round round(pass, /*assumeUnitStrides=*/true);
     for (Loop *loop : round.loops())
       round.choose(*loop);
+    for (const Loop *loser : settleAlternatives(
+             pass, [&](const Loop &loop) { return round.cyclesOf(loop, usualLength); }))
+      round.drop(*loser);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
-      if (!isScaffold(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
+      if (round.runs(*loop) && !isScaffold(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
         pass.remarks.loops.push_back(round.remarkOn(*loop));
     strided = round.transform();
   }
   // Other strides may still gain from gathers.
   if (!strided.empty()) {
     pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
-    Round round(pass.function, pass.analyses, pass.setup.target, pass.setup.options,
-                /*assumeUnitStrides=*/false);
+    Round round(pass, /*assumeUnitStrides=*/false);
     for (BasicBlock *header : strided)
       round.choose(*round.loops().getLoopFor(header));
     round.transform();

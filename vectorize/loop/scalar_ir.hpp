@@ -12,6 +12,9 @@ class Loop;
 
 namespace lanewise::vectorize {
 
+/// The loop vectorizer takes no larger body.
+inline constexpr std::size_t maxLoopInstructions = 2000;
+
 std::size_t instructionsIn(const llvm::Loop &loop);
 
 /// Whether it is float arithmetic that may not be regrouped.

@@ -189,8 +189,7 @@ PreservedAnalyses reorderNests(const PassContext &pass) {
   // Each change has the function analyzed anew.
   constexpr unsigned maxChanges = 16;
   for (unsigned changes = 0; !headers.empty();) {
-    const Analyses current =
-        Analyses::of(pass.function, pass.analyses, pass.setup.target, pass.setup.options);
+    const Analyses current = Analyses::of(pass);
     Loop *loop = current.loops.getLoopFor(cast_or_null<BasicBlock>(headers.pop_back_val()));
     if (!loop)
       continue;

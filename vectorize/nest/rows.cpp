@@ -53,9 +53,9 @@ unsigned unrollingFor(const Nest &nest, Recipe *loop, const Recipe *lanes) {
   LoopOptions options = known.options;
   options.width = 0;
   const Analyses unforced{known.layout,  known.loops,  known.dominators, known.evolution,
-                          known.aliases, known.target, options};
+                          known.aliases, known.target, options,          known.pass};
   const bool isSerial = carriesRoundedValue(loop) || !source.isInnermost() ||
-                        proposeFor(source, unforced, /*assumeUnitStrides=*/false).verdict;
+                        proposeFor(source, unforced, {.assumesUnitStrides = false}).verdict;
   return isSerial ? columns : 0;
 }
 

@@ -23,7 +23,7 @@ public:
 
   Emitted run(const Plan &plan) {
     emitBody(*plan.root());
-    return {ir_.GetInsertBlock(), yielded_};
+    return {ir_.GetInsertBlock(), yielded_, std::move(regions_)};
   }
 
 private:
@@ -43,12 +43,14 @@ private:
   }
 
   void emitBody(const Recipe &region) {
+    regions_[ir_.GetInsertBlock()] = &region;
     for (const Recipe &recipe : region.body()) {
       const Instruction *origin = recipe.details.origin;
       ir_.SetCurrentDebugLocation(origin && origin->getDebugLoc() ? origin->getDebugLoc()
                                                                   : location_);
       ir_.setFastMathFlags(recipe.details.math);
       values_[recipe.id()] = emit(recipe);
+      regions_[ir_.GetInsertBlock()] = &region;
     }
   }
 
@@ -308,6 +310,7 @@ private:
   DenseMap<const Recipe *, Join> joins_;
   DenseMap<Constant *, GlobalVariable *> tables_;
   SmallVector<Value *> yielded_;
+  DenseMap<const BasicBlock *, const Recipe *> regions_;
 };
 
 } // namespace

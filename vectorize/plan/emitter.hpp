@@ -18,6 +18,8 @@ struct Emitted {
   llvm::BasicBlock *end;
   /// The operands of the plan's yield.
   llvm::SmallVector<llvm::Value *> values;
+  /// The region that each block is directly in.
+  llvm::DenseMap<const llvm::BasicBlock *, const Recipe *> regions;
 };
 
 /// Appends the plan to `block`, which has no terminator. Loops get `loopTag` as their metadata.

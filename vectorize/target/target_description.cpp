@@ -7,6 +7,7 @@ namespace lanewise::vectorize {
 
 TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
   TargetDescription target;
+  target.model = &CpuModel::of(cpu);
   if (cpu.getTargetTriple().isAArch64()) {
     target.neon = target.byteShuffle = target.blends = target.bitCount = true;
     target.vectorRegisters = 32;
@@ -29,13 +30,6 @@ TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
   } else if (target.avx2) {
     target.vectorBits = 256;
   }
-  // Code for a generic level may run on either maker's CPUs, so it assumes the worse.
-  target.microcodedMemory = cpu.checkFeatures("+sse4a") || cpu.getCPU().starts_with("x86-64");
-  target.slowCrossing = target.microcodedMemory && target.vectorBits == 256;
-  target.slowGather =
-      llvm::is_contained({"skylake", "skylake-avx512", "cascadelake", "cooperlake",
-                          "icelake-client", "icelake-server", "tigerlake", "rocketlake"},
-                         cpu.getCPU());
   return target;
 }
 

@@ -2,6 +2,8 @@
 // so the two cannot disagree.
 #pragma once
 
+#include "vectorize/target/cpu_model.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -21,6 +23,12 @@ struct TargetDescription {
 
   /// Whether one instruction loads or stores only the lanes in a mask.
   bool masksMemory(unsigned laneBits) const { return maskRegisters || (avx && laneBits >= 32); }
+  /// Whether a masked store is hardly slower than a plain one. AMD's are microcoded without
+  /// AVX-512.
+  bool masksStoresQuickly(unsigned laneBits) const {
+    return maskRegisters || (masksMemory(laneBits) && cyclesOf(Work::MaskedStore) < 4);
+  }
+  double cyclesOf(Work work) const { return (*model)[work].cycles; }
   /// Whether one instruction packs the lanes in a mask together, or spreads them out.
   bool compresses(unsigned laneBits) const { return laneBits >= 32 ? maskRegisters : byteCompress; }
   /// Whether one instruction permutes lanes across a whole register.
@@ -68,13 +76,7 @@ struct TargetDescription {
   bool likeDotProduct = false;  ///< NEON's DotProd
   bool bitCount = false;        ///< AVX-512 VPOPCNTDQ or NEON
 
-  /// Gathers, scatters and AVX2's masked stores are microcoded on AMD's CPUs.
-  bool microcodedMemory = false;
-  /// On those of them that lack AVX-512, moving lanes between blocks takes two operations.
-  bool slowCrossing = false;
-  /// From Skylake to Rocket Lake, Intel's microcode against Gather Data Sampling makes every gather
-  /// take as long as one of 16 lanes.
-  bool slowGather = false;
+  const CpuModel *model = &CpuModel::usual();
 };
 
 } // namespace lanewise::vectorize

@@ -1,7 +1,7 @@
 #include "vectorize/block/lanes/draft.hpp"
 
-#include "vectorize/block/lanes/instruction_prices.hpp"
 #include "vectorize/block/lanes/lane_map.hpp"
+#include "vectorize/cost/prices.hpp"
 
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -14,6 +14,23 @@ namespace lanewise::vectorize {
 /// The room between the numbers of two instructions, and how much of it a new one takes.
 constexpr std::uint64_t numberGap = std::uint64_t{1} << 40;
 constexpr std::uint64_t numberStep = std::uint64_t{1} << 24;
+
+namespace {
+
+/// Outside a loop that keeps it in a register, a vector of constants is read from memory.
+double constantPrice(const Instruction &instruction) {
+  const auto isRead = [&](const Use &use) {
+    const auto *constant = dyn_cast<Constant>(use);
+    return constant && use->getType()->isVectorTy() && !constant->isNullValue() &&
+           !(instruction.isShift() && constant->getSplatValue(true));
+  };
+  return !isMove(&instruction) && !isa<PHINode, StoreInst>(instruction) &&
+                 any_of(instruction.operands(), isRead)
+             ? 0.4
+             : 0;
+}
+
+} // namespace
 
 Draft::Draft(Function &function, const TargetDescription &target, LoopInfo &loops,
              DominatorTree &dominators)
@@ -169,7 +186,8 @@ double Draft::frequencyOf(const BasicBlock &block) const {
 }
 
 double Draft::weigh(const Instruction &instruction) const {
-  return priceOf(instruction, target_) * frequencyOf(*instruction.getParent());
+  return (priceOf(instruction, target_).weight() + constantPrice(instruction)) *
+         frequencyOf(*instruction.getParent());
 }
 
 Draft::Balance Draft::balance() const {
@@ -209,6 +227,16 @@ void Draft::bury(Instruction *instruction) {
   instruction->dropAllReferences();
   instruction->removeFromParent();
   buried_.push_back(instruction);
+}
+
+void Draft::asBefore(function_ref<void()> look) {
+  const auto exchange = [](std::pair<Use *, Value *> &change) {
+    Value *now = change.first->get();
+    change.first->set(std::exchange(change.second, now));
+  };
+  for_each(reverse(rewired_), exchange);
+  look();
+  for_each(rewired_, exchange);
 }
 
 void Draft::undo(Mark mark) {

@@ -71,6 +71,8 @@ public:
   llvm::Value *cheapest(unsigned ways, llvm::function_ref<llvm::Value *(unsigned)> make);
 
   Balance balance() const;
+  /// Runs `look` while the old instructions have their old operands.
+  void asBefore(llvm::function_ref<void()> look);
   void undo(Mark mark);
   void undo() { undo({}); }
   void commit();

@@ -1,7 +1,7 @@
 // Chooses the order of lanes in every vector of a graph, so that few shuffles are left.
 #pragma once
 
-#include "vectorize/block/lanes/move_prices.hpp"
+#include "vectorize/cost/move_prices.hpp"
 
 #include <vector>
 

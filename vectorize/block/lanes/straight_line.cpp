@@ -29,14 +29,9 @@ PreservedAnalyses rewriteBlocks(const PassContext &pass, BlockRewriter rewriter)
       function.hasFnAttribute(Attribute::NoImplicitFloat))
     return PreservedAnalyses::all();
   LoopInfo &loops = pass.get<LoopAnalysis>();
-  SmallPtrSet<const Loop *, 8> finished;
-  for (const Loop *loop : loops.getLoopsInPreorder())
-    if (finished.contains(loop->getParentLoop()) ||
-        getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"))
-      finished.insert(loop);
   Blocks blocks;
   for (BasicBlock *block : post_order(&function))
-    if (!finished.contains(loops.getLoopFor(block)) && !block->isEHPad())
+    if (!block->isEHPad())
       blocks.push_back(block);
   Draft draft(function, pass.setup.target, loops, pass.get<DominatorTreeAnalysis>());
   rewriter(draft, blocks);

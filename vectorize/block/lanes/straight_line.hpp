@@ -11,9 +11,8 @@ using Blocks = std::vector<llvm::BasicBlock *>;
 
 using BlockRewriter = llvm::function_ref<void(Draft &, const Blocks &)>;
 
-/// Runs `rewriter` on the reachable blocks, users before definitions. Loops that a loop vectorizer
-/// has made or left as remainders are not among them, nor is any block under strict float
-/// exceptions.
+/// Runs `rewriter` on the reachable blocks, users before definitions. No block under strict
+/// float exceptions is among them.
 llvm::PreservedAnalyses rewriteBlocks(const PassContext &pass, BlockRewriter rewriter);
 
 /// The work that a pass may do on these blocks. It grows in step with their size.

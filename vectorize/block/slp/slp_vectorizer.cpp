@@ -10,6 +10,10 @@
 #include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/slp/ordering.hpp"
 #include "vectorize/block/slp/seed.hpp"
+#include "vectorize/cost/pace.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
+
+#include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
 
@@ -60,7 +64,7 @@ void describe(const Pack &pack, RewriteRemark &remark) {
 class SlpVectorizer {
 public:
   SlpVectorizer(Draft &draft, const PassContext &pass, long budget)
-      : budget_(budget), draft_(draft), memory_(draft, pass.get<AAManager>(), budget_),
+      : pass_(pass), budget_(budget), draft_(draft), memory_(draft, pass.get<AAManager>(), budget_),
         windows_(draft, memory_),
         work_{draft, memory_, ranges_, pass.setup.options.vectorMath, budget_},
         remarks_(pass.remarks.rewrites) {}
@@ -135,7 +139,7 @@ private:
     const long left = std::exchange(budget_, std::numeric_limits<int>::max());
     const Outcome outcome = best.number == attempts_ ? best : attempt(seeds, best.strategy);
     budget_ = left;
-    if (!outcome.pays())
+    if (!outcome.pays() || slowsLoop(*seeds.front()))
       return false;
     for (const Seed *seed : seeds) {
       RewriteRemark &remark = remarks_.emplace_back(remarkOn(*seed));
@@ -144,6 +148,28 @@ private:
     }
     draft_.commit();
     return true;
+  }
+
+  /// Weights know nothing of latency, so this asks whether the open draft lengthens a recurrence.
+  bool slowsLoop(const Seed &seed) {
+    Loop *loop = draft_.loops().getLoopFor(seed.members().front()->getParent());
+    if (!loop || !loop->isInnermost())
+      return false;
+    const auto paceWithout = [&](const auto &gone) {
+      budget_ -= instructionsIn(*loop);
+      return paceOf(*loop, draft_.loops(), pass_.get<ScalarEvolutionAnalysis>(), draft_.target(),
+                    [&](const Instruction &instruction) {
+                      return gone.contains(const_cast<Instruction *>(&instruction));
+                    })[Odds::Even];
+    };
+    const Pace packed = paceWithout(draft_.balance().dead);
+    if (packed.chain <= packed.busy)
+      return false;
+    double before = 0;
+    draft_.asBefore([&] {
+      before = paceWithout(SetVector<Instruction *>(from_range, draft_.createdSince({}))).cycles();
+    });
+    return packed.cycles() > before;
   }
 
   /// Chains that share work may pay together and not alone.
@@ -265,6 +291,7 @@ private:
     return emission.cutLosses(balance);
   }
 
+  const PassContext &pass_;
   long budget_;
   Draft &draft_;
   Memory memory_;
@@ -280,7 +307,14 @@ private:
 } // namespace
 
 PreservedAnalyses vectorizeBlocks(const PassContext &pass) {
-  return rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
+  return rewriteBlocks(pass, [&](Draft &draft, Blocks blocks) {
+    // A loop vectorizer has made these, or left them as remainders.
+    erase_if(blocks, [&](const BasicBlock *block) {
+      const Loop *loop = draft.loops().getLoopFor(block);
+      while (loop && !getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"))
+        loop = loop->getParentLoop();
+      return loop != nullptr;
+    });
     SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks);
   });
 }

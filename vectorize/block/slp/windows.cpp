@@ -7,7 +7,7 @@
 // lanes at an array's end become a load of exactly three lanes.
 #include "vectorize/block/slp/windows.hpp"
 
-#include "vectorize/block/lanes/move_prices.hpp"
+#include "vectorize/cost/move_prices.hpp"
 
 using namespace llvm;
 

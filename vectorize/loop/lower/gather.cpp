@@ -21,10 +21,11 @@ bool hasCheapLanes(const Address &address) {
 
 bool isQuickerByLane(const Step &step, const Recipe &load) {
   const TargetDescription &target = step.target;
-  if (target.slowGather && std::min(step.width, target.vectorBits / load.bits()) < 16)
-    return true;
-  return (target.microcodedMemory || target.slowGather) &&
-         hasCheapLanes(Address::of(load.operand(0)));
+  const unsigned lanes = std::min(step.width, target.vectorBits / load.bits());
+  const Work gather = lanes > 8 ? Work::Gather16 : (lanes > 4 ? Work::Gather8 : Work::Gather4);
+  // Each lane is inserted, and perhaps its index is extracted first.
+  const double eachLane = hasCheapLanes(Address::of(load.operand(0))) ? 0.7 : 1.8;
+  return eachLane * lanes < target.cyclesOf(gather);
 }
 
 /// The hardware takes one scalar base and, best, 32-bit indices.
@@ -107,7 +108,7 @@ void scatter(Step &step, Recipe *store, unsigned part, Recipe *sourceMask) {
   Recipe *value = step.vector(store->operand(1), part);
   Recipe *mask = step.active(part, sourceMask);
   if (step.target.maskRegisters && value->bits() >= 32 && step.width >= 4 &&
-      (mask || !step.target.microcodedMemory))
+      (mask || step.target.cyclesOf(Work::Scatter16) < 16 * 1.2))
     step.build.store(vectorOfAddresses(step, pointer, part), value, mask, store->details);
   else
     storeLanes(step, addressesOf(step, pointer, part), value, mask, store->details);

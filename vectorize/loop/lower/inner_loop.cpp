@@ -93,6 +93,7 @@ private:
             toCarried(mask ? mask : build_.integer(build_.vectorType(1, step_.width), -1)));
 
     loop_ = build_.openLoop();
+    loop_->details.origin = source_->details.origin;
     // A step lasts as long as its slowest lane.
     constexpr double divergence = 1.5;
     loop_->frequency = source_->frequency * (source_->varying ? divergence : 1);

@@ -26,7 +26,7 @@ public:
     const bool masksLanes = (leader_->mask() && leader_->mask()->varying) || step_.active(0);
     const bool masksGaps = hasGaps && leader_->is(Op::Store);
     // A store for each element is quicker than AMD's masked stores of AVX2.
-    if (masksGaps && !masksLanes && step_.target.microcodedMemory && !step_.target.maskRegisters)
+    if (masksGaps && !masksLanes && !step_.target.masksStoresQuickly(laneBits(lane_)))
       return false;
     const bool needsMask = masksLanes || masksGaps;
     return width_ > 1 && (!needsMask || step_.target.masksMemory(laneBits(lane_)));

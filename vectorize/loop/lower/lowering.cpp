@@ -52,9 +52,11 @@ public:
     if (!hasExits_)
       enters = build_.both(enters, guard(start.done, iterations_));
     const unsigned minimum = lowered_.candidate.minimumIterations;
-    if (iterations_ && (minimum > 1 || !source_.mayFinish))
-      enters = build_.both(build_.compare(CmpInst::ICMP_UGE, iterations_, minimum), enters);
-    lowered_.canRun = !enters || !enters->isZero();
+    Recipe *isLong = iterations_ && (minimum > 1 || !source_.mayFinish)
+                         ? build_.compare(CmpInst::ICMP_UGE, iterations_, minimum)
+                         : nullptr;
+    const Recipe *both = build_.both(isLong, enters);
+    lowered_.canRun = !both || !both->isZero();
     const auto lowerAll = [&] {
       const Progress first =
           lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
@@ -62,10 +64,12 @@ public:
       storeFinalValues(last);
       return flatten(last);
     };
-    const Progress end = unflatten(build_.when(enters, flatten(start), [&] {
-      return withFlagRepair(lowered_, flatten(start), lowerAll);
+    // A short loop is spared the guards, which LLVM sinks to their branch.
+    const Progress end = unflatten(build_.when(isLong, flatten(start), [&] {
+      return build_.when(enters, flatten(start),
+                         [&] { return withFlagRepair(lowered_, flatten(start), lowerAll); });
     }));
-    yield(end, /*alwaysEnters=*/(!enters || enters->isAllOnes()) &&
+    yield(end, /*alwaysEnters=*/(!both || both->isAllOnes()) &&
                    flagRepairOf(source_) == FlagRepair::Never);
   }
 

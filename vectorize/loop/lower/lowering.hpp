@@ -1,6 +1,7 @@
 // Lowering makes vector code of a loop's plan, for one choice of widths.
 #pragma once
 
+#include "vectorize/cost/pace.hpp"
 #include "vectorize/loop/loop_plan.hpp"
 
 #include <memory>
@@ -15,6 +16,8 @@ struct Stage {
   bool masked = false;
   /// Whether the fields of a store group are computed as they lie in memory, side by side.
   bool keepsRows = false;
+  /// Whether it tests masks, to skip work that no lane needs and masks that all lanes pass.
+  bool testsMasks = false;
   /// Whether this is a partial step that whole ones follow.
   bool isHead = false;
 
@@ -57,6 +60,8 @@ public:
   Builder build;
   /// Each stage's loop; null if it cannot run.
   Recipes stageLoops;
+  /// How often the branches on whole masks are taken.
+  llvm::DenseMap<const Recipe *, ByOdds<double>> chances;
   /// False if the guard can never pass.
   bool canRun = true;
 

@@ -90,16 +90,28 @@ Recipe *loadVector(Step &step, Type *type, Recipe *address, Recipe *mask, const 
   const unsigned width = cast<FixedVectorType>(type)->getNumElements();
   if (!mask || (step.target.masksMemory(laneBits(type)) && width > 1))
     return step.build.load(type, address, mask, details);
-  return loadLanes(step, type->getScalarType(),
-                   laneAddresses(step.build, address, width, laneBits(type)), mask, details);
+  const auto load = [&](Recipe *lanes) {
+    if (!lanes)
+      return Recipes{step.build.load(type, address, nullptr, details)};
+    return Recipes{loadLanes(step, type->getScalarType(),
+                             laneAddresses(step.build, address, width, laneBits(type)), lanes,
+                             details)};
+  };
+  return step.unlessFull(mask, step.build.zero(type), load).front();
 }
 
 Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
                     const Details &details) {
-  if (!mask || (step.target.masksMemory(value->bits()) && value->width() > 1))
+  if (!mask || (step.target.masksStoresQuickly(value->bits()) && value->width() > 1))
     return step.build.store(address, value, mask, details);
-  storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value, mask,
-             details);
+  step.unlessFull(mask, {}, [&](Recipe *lanes) {
+    if (!lanes || (step.target.masksMemory(value->bits()) && value->width() > 1))
+      step.build.store(address, value, lanes, details);
+    else
+      storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value,
+                 lanes, details);
+    return Recipes();
+  });
   return nullptr;
 }
 

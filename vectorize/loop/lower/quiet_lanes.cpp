@@ -175,8 +175,10 @@ Recipe *QuietLanes::valueUnder(Recipe *recipe, unsigned part, const Recipe *regi
   context = demand_.within(recipe, context);
   Recipes operands;
   for (auto [index, operand] : enumerate(recipe->operands()))
-    operands.push_back(valueUnder(operand, staysScalar(recipe, index) ? Step::uniformPart : part,
-                                  recipe->parent(), Demand::ofInput(recipe, index, context)));
+    operands.push_back(step_.operandOf(recipe, index, part, operands, [&] {
+      return valueUnder(operand, staysScalar(recipe, index) ? Step::uniformPart : part,
+                        recipe->parent(), Demand::ofInput(recipe, index, context));
+    }));
   const bool needsMask = riskOf(*recipe) != FloatRisk::None ||
                          (recipe->is(Op::Select) && isFloat(recipe) && recipe->varying);
   Recipe *value =

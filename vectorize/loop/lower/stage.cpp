@@ -113,7 +113,14 @@ void Step::lowerEffect(Recipe *recipe) {
 }
 
 void Step::lowerBody(Recipe *region) {
+  const Recipe *doneUpTo = nullptr;
   for (Recipe &recipe : region->body()) {
+    if (!doneUpTo)
+      doneUpTo = lowerBehindTest(&recipe);
+    if (doneUpTo) {
+      doneUpTo = doneUpTo == &recipe ? nullptr : doneUpTo;
+      continue;
+    }
     const auto cycle = source.serialCycleOf.find(&recipe);
     // These come with another recipe, or when they are asked for.
     const bool waits =

@@ -31,8 +31,8 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
       width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
-      quiet(std::make_unique<QuietLanes>(*this)), isHead_(stage.isHead), start_(std::move(start)),
-      active_(parts) {}
+      testsMasks(stage.testsMasks), quiet(std::make_unique<QuietLanes>(*this)),
+      isHead_(stage.isHead), start_(std::move(start)), active_(parts) {}
 
 Step::~Step() = default;
 
@@ -122,7 +122,9 @@ Recipe *Step::widen(Recipe *recipe, unsigned part) {
     return value;
   Recipes operands;
   for (auto [index, operand] : enumerate(recipe->operands()))
-    operands.push_back(staysScalar(recipe, index) ? uniform(operand) : vector(operand, part));
+    operands.push_back(operandOf(recipe, index, part, operands, [&] {
+      return staysScalar(recipe, index) ? uniform(operand) : vector(operand, part);
+    }));
   return build.make(recipe->op(), vectorType(recipe->type()), operands, recipe->details);
 }
 

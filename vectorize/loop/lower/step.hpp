@@ -24,6 +24,9 @@ struct Progress {
 /// The value of a source induction in the given iteration.
 Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration);
 
+/// Whether `Stage::testsMasks` would make a difference.
+bool hasMasksToTest(const LoopPlan &source);
+
 class Step {
 public:
   Step(Lowered &lowered, const Stage &stage, Progress start);
@@ -96,6 +99,16 @@ public:
   /// Whether any active lane is in the source mask.
   Recipe *anyActive(Recipe *mask);
 
+  // In mask_tests.cpp. Unless the stage tests masks, these only call `lower`.
+
+  /// Builds an operand of a source select, behind a branch if that saves much when no lane takes
+  /// it.
+  Recipe *operandOf(const Recipe *recipe, unsigned index, unsigned part,
+                    llvm::ArrayRef<Recipe *> earlier, llvm::function_ref<Recipe *()> lower);
+  /// Hands `lower` a null mask whenever all lanes are set.
+  Recipes unlessFull(Recipe *mask, llvm::ArrayRef<Recipe *> like,
+                     llvm::function_ref<Recipes(Recipe *)> lower);
+
   // Values that are carried from step to step.
 
   /// The scalar that a source cycle holds when the stage starts.
@@ -125,6 +138,7 @@ public:
   const unsigned parts;
   const bool isMasked;
   const bool keepsRows;
+  const bool testsMasks;
   const std::unique_ptr<QuietLanes> quiet;
 
 private:
@@ -134,6 +148,13 @@ private:
 
   // In partial_step.cpp.
   void startPartialStep(Recipe *end, bool reachesEnd);
+
+  // In mask_tests.cpp.
+  Recipes whenLanes(Recipe *condition, llvm::ArrayRef<Recipe *> otherwise, ByOdds<double> chances,
+                    llvm::function_ref<Recipes()> lower);
+  /// Lowers the effects from `first` on that its mask governs, behind one test of that mask.
+  /// Returns the last of them, or null if it has done nothing.
+  const Recipe *lowerBehindTest(Recipe *first);
 
   // In stage.cpp.
   void stopIfNoneActive();

@@ -36,6 +36,14 @@ public:
     for (const Recipe *recipe : reverse(recipes))
       if (recipe->type()->isIntegerTy())
         demanded_[recipe] = computeDemanded(recipe);
+    // Ahead of the rest, which would take their sums apart.
+    for (Recipe *recipe : recipes) {
+      build_.moveBefore(recipe);
+      if (Recipe *average = recipe->varying && !plan_.serialCycleOf.contains(recipe)
+                                ? asAverage(recipe)
+                                : nullptr)
+        recipe->replaceAllUsesWith(average);
+    }
     for (Recipe *recipe : recipes) {
       if (!recipe->varying || recipe->operands().empty() || plan_.serialCycleOf.contains(recipe) ||
           !recipe->operands().back()->type()->isIntegerTy())
@@ -251,6 +259,32 @@ private:
     return field ? build_.resize(field, recipe->bits()) : nullptr;
   }
 
+  /// Half of a sum, rounded either way, from the bits that its terms share and those that differ.
+  Recipe *asAverage(Recipe *half) {
+    if ((!half->is(Op::LShr) && !half->is(Op::AShr)) || !half->operand(1)->isOne() ||
+        !half->operand(0)->is(Op::Add))
+      return nullptr;
+    Recipes terms;
+    for (Recipe *part : half->operand(0)->operands())
+      append_range(terms, part->is(Op::Add) ? part->operands() : ArrayRef(part));
+    auto *one = find_if(terms, std::mem_fn(&Recipe::isOne));
+    const bool roundsUp = one != terms.end();
+    if (roundsUp)
+      terms.erase(one);
+    if (terms.size() != 2)
+      return nullptr;
+    const unsigned bits = std::max(naturalBits(terms[0]), naturalBits(terms[1]));
+    if (bits < 8 || bits >= half->bits() || signOfFit(terms, bits) != false ||
+        (half->is(Op::AShr) && bits + 2 > half->bits()))
+      return nullptr;
+    Recipe *a = build_.resize(terms[0], bits);
+    Recipe *b = build_.resize(terms[1], bits);
+    Recipe *differing = build_.binary(Op::LShr, build_.binary(Op::Xor, a, b), 1);
+    return build_.resize(roundsUp ? build_.sub(build_.binary(Op::Or, a, b), differing)
+                                  : build_.add(build_.binary(Op::And, a, b), differing),
+                         half->bits());
+  }
+
   /// Differences and saturations whose intermediate value would need another bit.
   Recipe *withoutCarry(Recipe *recipe) {
     if (!recipe->is(Op::Intrinsic))
@@ -312,6 +346,37 @@ private:
 };
 
 } // namespace
+
+void dropRepeatedExtensions(LoopPlan &plan) {
+  Builder &build = plan.builder;
+  for (Recipe *recipe : recipesIn(plan.body)) {
+    const APInt *constant =
+        recipe->kind() == OpKind::Binary ? recipe->operand(1)->integer() : nullptr;
+    Recipe *inner = constant || recipe->isExtension() ? recipe->operand(0) : nullptr;
+    Recipe *phi = nullptr;
+    unsigned bits = 0;
+    if (recipe->is(Op::And) && constant && constant->isMask())
+      std::tie(phi, bits) = std::pair(inner, constant->getActiveBits());
+    else if (recipe->is(Op::AShr) && constant && inner->is(Op::Shl) &&
+             inner->operand(1) == recipe->operand(1))
+      std::tie(phi, bits) =
+          std::pair(inner->operand(0), recipe->bits() - constant->getLimitedValue(recipe->bits()));
+    else if (recipe->isExtension() && inner->is(Op::Trunc))
+      std::tie(phi, bits) = std::pair(inner->operand(0), inner->bits());
+    const bool isSigned = recipe->is(Op::AShr) || recipe->is(Op::SExt);
+    if (bits == 0 || !phi->is(Op::Phi) || phi->parent() != plan.body ||
+        phi->type() != recipe->type() || !Ranges().fits(phi->operand(1), bits, isSigned))
+      continue;
+    Recipe *first = phi->operand(0);
+    if (!Ranges().fits(first, bits, isSigned))
+      plan.require(build.compare(CmpInst::ICMP_EQ,
+                                 build.resize(build.resize(first, bits), phi->bits(), isSigned),
+                                 first),
+                   "range guard");
+    recipe->replaceAllUsesWith(phi);
+  }
+  plan.prune();
+}
 
 void narrowTypes(LoopPlan &plan) { Narrower(plan).run(); }
 

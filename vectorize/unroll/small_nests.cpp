@@ -7,15 +7,13 @@
 //
 // Unrolled, that is one shuffle, an addition and a subtraction. Loops that walk their arrays one
 // element at a time for eight iterations or more stay loops.
-#include "vectorize/block/slp/small_nests.hpp"
-
-#include "vectorize/loop/hints.hpp"
+#include "vectorize/unroll/small_nests.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
@@ -129,16 +127,8 @@ private:
 
 } // namespace
 
-PreservedAnalyses MarkSmallNestsPass::run(Loop &loop, LoopAnalysisManager & /*manager*/,
-                                          LoopStandardAnalysisResults &analyses,
-                                          LPMUpdater & /*updater*/) {
-  if (!loop.isOutermost() || !loop.isInnermost())
-    return PreservedAnalyses::all();
-  const Hints hints = Hints::of(loop, {});
-  if (!hints.isRequested && !hints.isDisabled && hasUnrollTransformation(&loop) == TM_Unspecified &&
-      NestSurvey(loop, analyses).favoursUnrolling())
-    addStringMetadataToLoop(&loop, "llvm.loop.unroll.full", 1);
-  return PreservedAnalyses::all();
+bool isSmallNest(Loop &loop, LoopStandardAnalysisResults &analyses) {
+  return loop.isOutermost() && loop.isInnermost() && NestSurvey(loop, analyses).favoursUnrolling();
 }
 
 } // namespace lanewise::vectorize

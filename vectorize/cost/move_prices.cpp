@@ -1,6 +1,6 @@
 // A move is priced one register of the result at a time, and in the widest lanes that express it:
 // bytes that move in aligned fours are priced as the 32-bit shuffle that they are.
-#include "vectorize/block/lanes/move_prices.hpp"
+#include "vectorize/cost/move_prices.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -36,11 +36,14 @@ public:
       return permutePrice();
     if (sources_.size() == 2 && isOneInstruction())
       return bits_ == TargetDescription::blockBits ? 1 + crossingPrice : 1;
-    double best = std::min(permuteThenBlend(), blendThenPermute());
+    double best = std::min({permuteThenBlend(), blendThenPermute(), blockByBlock()});
+    // Each byte shuffle clears the lanes of the others, so an `or` joins them.
+    if (target_.byteShuffle && staysInBlocks())
+      best = std::min(best, sources_.size() * (1.5 + tablePrice) - 0.5);
     if (target_.neon)
       best = std::min(best, sources_.size() + tablePrice);
     if (target_.maskRegisters && target_.permutes(bits_))
-      best = std::min(best, (sources_.size() - 1) * (2 + crossingPrice));
+      best = std::min(best, (sources_.size() - 1) * (crossingPermutePrice() + tablePrice));
     // One shufps collects the lanes, and another puts them in order.
     if (sources_.size() == 2 && bits_ == 32 && staysInBlocks() && repeatsInBlocks())
       best = std::min(best, 2.0);
@@ -79,6 +82,27 @@ private:
     });
   }
 
+  /// Each 128-bit block is made by itself, and then they are joined.
+  double blockByBlock() const {
+    if (size() != 2 * TargetDescription::blockBits || staysInBlocks())
+      return std::numeric_limits<double>::infinity();
+    double total = 1 + crossingPrice;
+    for (const int first : {0, perBlock()}) {
+      Picks block(ArrayRef(picks_).slice(first, perBlock()));
+      for (Pick &pick : block)
+        if (!pick.isFree())
+          pick = {2 * pick.source + pick.lane / perBlock(), pick.lane % perBlock()};
+      total += RegisterMove(std::move(block), bits_, target_).price();
+    }
+    return total + sources_.size() / 2.0;
+  }
+
+  /// An instruction that takes lanes from anywhere in a register.
+  double crossingPermutePrice() const {
+    return crossingPrice +
+           std::max(1.0, target_.cyclesOf(Work::Permute) / target_.cyclesOf(Work::Shuffle));
+  }
+
   double blendPrice() const {
     if (!target_.blends)
       return bits_ >= 64 ? 1 : 2.5;
@@ -94,10 +118,10 @@ private:
         return 1;
       return target_.byteShuffle || bits_ >= 32 ? 1 + tablePrice : 64.0 / bits_;
     }
-    if (bits_ == TargetDescription::blockBits || (bits_ == 64 && size() <= 256))
+    if (bits_ == TargetDescription::blockBits)
       return 1 + crossingPrice;
     if (target_.permutes(bits_))
-      return 2 + crossingPrice;
+      return crossingPermutePrice();
     // A block that feeds the whole result is copied into place first.
     const int block = find_if_not(picks_, std::mem_fn(&Pick::isFree))->lane / perBlock();
     return all([&](Pick pick, int) { return pick.lane / perBlock() == block; }) ? 2.6 : 4.5;

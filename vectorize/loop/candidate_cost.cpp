@@ -1,0 +1,185 @@
+#include "vectorize/loop/candidate_cost.hpp"
+
+#include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/loop/sketch.hpp"
+#include "vectorize/plan/emitter.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <deque>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+bool holdsLoop(const Recipe &region) {
+  return region.is(Op::Loop) || any_of(region.body(), holdsLoop);
+}
+
+/// Most candidates give these passes nothing to do.
+void tidy(Sketch &sketch) {
+  using namespace PatternMatch;
+  bool negates = false;
+  bool permutes = false;
+  for (const Instruction &instruction : instructions(sketch.function())) {
+    negates |= instruction.getType()->isVectorTy() &&
+               (match(&instruction, m_FNeg(m_Value())) || match(&instruction, m_Neg(m_Value())));
+    if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction)) {
+      negates |= shuffle->isSelect();
+      permutes |=
+          !all_equal(shuffle->getShuffleMask()) && !all_of(shuffle->users(), [](const User *user) {
+            return user->hasOneUse() &&
+                   isa<ExtractElementInst, ShuffleVectorInst>(user->user_back());
+          });
+    }
+  }
+  if (negates)
+    sketch.improve("lanewise-negate");
+  if (permutes)
+    sketch.improve("lanewise-shuffle");
+}
+
+} // namespace
+
+VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
+  const Recipe *root = lowered.plan.root();
+  // Live-ins that are not computed yet need a value to stand for them, and the others a stand-in.
+  SetVector<Recipe *> liveIns;
+  for (const Recipe *recipe : recipesIn(lowered.plan.root()))
+    for (Recipe *input : recipe->inputs())
+      if (input->is(Op::LiveIn) && !input->constant())
+        liveIns.insert(input);
+  std::deque<Argument> unknowns;
+  const auto inputs = map_to_vector(liveIns, [&](const Recipe *input) -> Value * {
+    return &unknowns.emplace_back(input->type());
+  });
+  Sketch sketch(lowered.source.analyses.pass, inputs);
+  const auto values = map_to_vector(zip_equal(liveIns, inputs), [&](const auto &pair) {
+    return std::exchange(std::get<0>(pair)->value, sketch.standIn(std::get<1>(pair)));
+  });
+  const Emitted code =
+      emitPlan(lowered.plan, &sketch.function().front(), {}, [] { return nullptr; });
+  for (auto [input, value] : zip_equal(liveIns, values))
+    input->value = value;
+  IRBuilder<> ir(code.end);
+  const SmallVector<Type *> types(map_range(code.values, std::mem_fn(&Value::getType)));
+  ir.CreateCall(InlineAsm::get(FunctionType::get(ir.getVoidTy(), types, false), "",
+                               join(SmallVector<StringRef>(types.size(), "X"), ","),
+                               /*hasSideEffects=*/true),
+                code.values);
+  ir.CreateRetVoid();
+  tidy(sketch);
+
+  const bool hasOdds = !lowered.chances.empty();
+  MapVector<const Recipe *, SmallVector<Path, 3>> paths;
+  SmallPtrSet<const Recipe *, 8> entered;
+  for (const BasicBlock &block : sketch.function()) {
+    const Recipe *region = code.regions.at(&block);
+    const Recipe *owner = region;
+    ByOdds<double> frequency{1, 1, 1};
+    for (; owner != root && !holdsLoop(*owner); owner = owner->parent())
+      for (const Odds odds : allOdds)
+        frequency[odds] *= frequencyOf(owner, odds);
+    auto &own =
+        paths.try_emplace(owner, hasOdds ? allOdds.size() : 1, Path(lowered.target)).first->second;
+    if (entered.insert(region).second && region != root) {
+      if (region == owner)
+        regions_[region->parent()].inner.push_back(region);
+      for (auto [odds, path] : zip(allOdds, own)) {
+        const double chance = frequencyOf(region, odds);
+        // With even odds in each lane, a test of all lanes seldom surprises.
+        const bool surprises = odds == Odds::Even && lowered.chances.contains(region);
+        if (region != owner)
+          path.addStall(mispredictionCycles *
+                        (surprises ? 0.2 : 2 * frequency[odds] * (1 - chance)));
+      }
+    }
+    for (const Instruction &instruction : block) {
+      const Price price = priceOf(instruction, lowered.target);
+      ++instructions_;
+      for (auto [odds, path] : zip(allOdds, own))
+        path.add(instruction, price, frequency[odds]);
+    }
+  }
+  for (const auto &[region, own] : paths) {
+    ByOdds<Pace> &paces = regions_[region].pace;
+    for (auto [pace, path] : zip(paces, own)) {
+      pace = region->is(Op::Loop) ? path.repeated() : path.once();
+      // A taken branch ends a fetch.
+      pace.chain = std::max<double>(pace.chain, region->is(Op::Loop));
+    }
+    if (!hasOdds)
+      paces.fill(paces.front());
+  }
+}
+
+double VectorCost::frequencyOf(const Recipe *region, Odds odds, unsigned innerLength) const {
+  if (const auto known = lowered_.chances.find(region); known != lowered_.chances.end())
+    return known->second[odds];
+  if (!region->details.origin)
+    return region->frequency;
+  const Analyses &analyses = lowered_.source.analyses;
+  const Loop &source = *analyses.loops.getLoopFor(region->details.origin->getParent());
+  return region->frequency * expectedIterations(analyses.evolution, source, innerLength) /
+         expectedIterations(analyses.evolution, source);
+}
+
+double VectorCost::innerCyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const {
+  double cycles = 0;
+  for (const Recipe *inner : regions_.at(region).inner)
+    cycles += cyclesOf(inner, odds, innerLength);
+  return cycles;
+}
+
+double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const {
+  const double passes = frequencyOf(region, odds, innerLength);
+  return regions_.at(region).pace[odds].cyclesFor(passes) +
+         passes * innerCyclesOf(region, odds, innerLength);
+}
+
+double VectorCost::steadyCyclesOf(const Recipe *loop, Odds odds, unsigned innerLength) const {
+  return regions_.at(loop).pace[odds].cycles() + innerCyclesOf(loop, odds, innerLength);
+}
+
+std::optional<ByOdds<Pace>> packedPaceOf(const Loop &loop, const Analyses &analyses) {
+  SetVector<Value *> inputs;
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      for (Value *operand : instruction.operands())
+        if (isa<Argument, Instruction>(operand) && loop.isLoopInvariant(operand))
+          inputs.insert(operand);
+  Sketch sketch(analyses.pass, inputs.getArrayRef());
+  Function &function = sketch.function();
+  ValueToValueMapTy copies;
+  for (const Value *input : inputs)
+    copies[input] = sketch.standIn(input);
+  SmallVector<BasicBlock *> blocks;
+  for (const BasicBlock *block : loop.blocks())
+    copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function));
+  IRBuilder<> ir(&function.front());
+  ir.CreateBr(blocks.front());
+  copies[loop.getLoopPreheader()] = &function.front();
+  SmallVector<BasicBlock *> exits;
+  loop.getUniqueExitBlocks(exits);
+  for (const BasicBlock *exit : exits) {
+    ir.SetInsertPoint(BasicBlock::Create(ir.getContext(), "", &function));
+    copies[exit] = ir.CreateRetVoid()->getParent();
+  }
+  remapInstructionsInBlocks(blocks, copies);
+  if (!sketch.improve("lanewise-slp"))
+    return std::nullopt;
+  tidy(sketch);
+  const LoopInfo &loops = sketch.get<LoopAnalysis>();
+  return paceOf(**loops.begin(), loops, sketch.get<ScalarEvolutionAnalysis>(), analyses.target);
+}
+
+} // namespace lanewise::vectorize

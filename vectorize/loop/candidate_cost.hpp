@@ -1,0 +1,40 @@
+// The prices of the ways to run a loop that are not in the IR yet. Each is that of the very
+// instructions which would be left once the negator and the shuffle combiner had run.
+#pragma once
+
+#include "vectorize/cost/pace.hpp"
+#include "vectorize/loop/lower/lowering.hpp"
+
+namespace lanewise::vectorize {
+
+class VectorCost {
+public:
+  explicit VectorCost(const Lowered &lowered);
+
+  /// Cycles for the region each time that it is reached, at the present frequencies of the loops
+  /// in it. Source loops of unknown length run `innerLength` times.
+  double cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const;
+  /// The same for one of very many passes through a loop.
+  double steadyCyclesOf(const Recipe *loop, Odds odds, unsigned innerLength) const;
+  unsigned instructions() const { return instructions_; }
+
+private:
+  /// A region that is or holds a loop, with all the other regions in it.
+  struct Region {
+    ByOdds<Pace> pace;
+    llvm::SmallVector<const Recipe *, 2> inner;
+  };
+
+  double frequencyOf(const Recipe *region, Odds odds, unsigned innerLength = 0) const;
+  double innerCyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const;
+
+  const Lowered &lowered_;
+  llvm::DenseMap<const Recipe *, Region> regions_;
+  unsigned instructions_ = 0;
+};
+
+/// One iteration of an innermost loop whose body the SLP vectorizer has packed; nothing if it does
+/// not.
+std::optional<ByOdds<Pace>> packedPaceOf(const llvm::Loop &loop, const Analyses &analyses);
+
+} // namespace lanewise::vectorize

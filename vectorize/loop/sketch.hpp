@@ -1,0 +1,34 @@
+#pragma once
+
+#include "vectorize/loop/analyses.hpp"
+
+#include <llvm/IR/Module.h>
+
+namespace lanewise::vectorize {
+
+/// A function in a module of its own, in which a candidate is written down, improved by the passes
+/// on straight-line code, and priced. Its parameters stand for the values that the code reads.
+class Sketch {
+public:
+  Sketch(const PassContext &pass, llvm::ArrayRef<llvm::Value *> inputs);
+  Sketch(const Sketch &) = delete;
+  Sketch &operator=(const Sketch &) = delete;
+  ~Sketch();
+
+  /// It has an entry block without a terminator.
+  llvm::Function &function() const { return *function_; }
+  llvm::Value *standIn(const llvm::Value *input) const { return standIns_.at(input); }
+  template <typename Analysis> Analysis::Result &get() const {
+    return pass_.analyses.getResult<Analysis>(*function_);
+  }
+  /// Runs the pass of this full name, unless it is disabled. Returns whether it changed anything.
+  bool improve(llvm::StringRef name);
+
+private:
+  const PassContext &pass_;
+  llvm::Module module_;
+  llvm::Function *function_;
+  llvm::DenseMap<const llvm::Value *, llvm::Value *> standIns_;
+};
+
+} // namespace lanewise::vectorize

@@ -1,0 +1,316 @@
+// The search is greedy, so it lowers about a dozen candidates: the width by the cost of a long
+// loop, then the interleave likewise, then the tail by the cost over a spread of lengths.
+#include "vectorize/loop/stage_search.hpp"
+
+#include "vectorize/loop/lower/techniques.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace lanewise::vectorize {
+namespace {
+
+/// A load that overlaps a recent store without matching it waits for that store to complete.
+double reloadStall(const LoopPlan &plan, const Stage &stage) {
+  double stall = 0;
+  for (const unsigned distance : plan.reloadDistances) {
+    const double steps = std::max(1.0, static_cast<double>(distance) / stage.lanes());
+    const bool matches = distance % stage.width == 0;
+    if (stage.width > 1 && (distance >= stage.lanes() || !matches))
+      stall = std::max(stall,
+                       plan.analyses.target.cyclesOf(matches ? Work::Reload : Work::BlockedReload) /
+                           steps);
+  }
+  return stall;
+}
+
+/// A stage of the same kind as `model`.
+Stage like(Stage model, unsigned width, unsigned parts = 1, bool masked = false) {
+  model.width = width;
+  model.parts = parts;
+  model.masked = masked;
+  return model;
+}
+
+} // namespace
+
+double meanOf(function_ref<double(Odds)> value) {
+  return std::cbrt(value(Odds::Cheap) * value(Odds::Even) * value(Odds::Dear));
+}
+
+double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, Odds odds,
+                 unsigned innerLength) {
+  Lowered &lowered = *trial.lowered;
+  if (length < lowered.candidate.minimumIterations)
+    return scalar.cyclesFor(length, odds, innerLength);
+  const Stage &main = lowered.candidate.stages.front();
+  // The step that finds an exit is run for nothing, and so is one of each later stage.
+  const bool searches = !lowered.source.exits().empty();
+  const unsigned left = lowered.expect(length) + searches;
+  for (Recipe *loop : searches ? lowered.stageLoops : Recipes())
+    if (loop && loop->parent() && loop->frequency == 0)
+      loop->frequency = loop->parent()->frequency = 1;
+  return trial.cost->cyclesOf(lowered.plan.root(), odds, innerLength) +
+         scalar.cyclesFor(left, odds, innerLength) +
+         static_cast<double>(length) / main.lanes() * reloadStall(lowered.source, main);
+}
+
+StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
+                         unsigned innerLength)
+    : plan_(plan), target_(plan.analyses.target), hints_(hints), scalar_(scalar),
+      innerLength_(innerLength),
+      exactLength_(plan.analyses.evolution.getSmallConstantTripCount(&plan.loop)),
+      maxLength_(plan.analyses.evolution.getSmallConstantMaxTripCount(&plan.loop)) {}
+
+Trial StageSearch::lower(const Candidate &candidate) const {
+  auto lowered = lowerLoop(plan_, candidate);
+  auto cost = std::make_unique<VectorCost>(*lowered);
+  return {std::move(lowered), std::move(cost)};
+}
+
+ByOdds<double> StageSearch::steadyCycles(const Stage &stage) {
+  for (const auto &[known, cycles] : priced_)
+    if (known == stage)
+      return cycles;
+  ByOdds<double> &cycles =
+      priced_.emplace_back(stage, ByOdds<double>{HUGE_VAL, HUGE_VAL, HUGE_VAL}).second;
+  const Trial trial = lower({{stage}});
+  const Recipe *loop =
+      trial.lowered->stageLoops.empty() ? nullptr : trial.lowered->stageLoops.front();
+  if (!loop || !loop->parent() || !trial.lowered->canRun)
+    return cycles;
+  // What a short loop does before and after its steps is part of its cost.
+  constexpr unsigned longLength = 256;
+  const unsigned length = maxLength_ <= longLength ? alignDown(maxLength_, stage.lanes()) : 0;
+  for (const Odds odds : allOdds)
+    cycles[odds] =
+        length
+            ? cyclesFor(trial, scalar_, length, odds, innerLength_) / length
+            : (trial.cost->steadyCyclesOf(loop, odds, innerLength_) + reloadStall(plan_, stage)) /
+                  stage.lanes();
+  return cycles;
+}
+
+double StageSearch::meanCycles(const Stage &stage) {
+  const ByOdds<double> cycles = steadyCycles(stage);
+  // Falling behind scalar code counts twice.
+  return meanOf([&](Odds odds) {
+    return cycles[odds] * std::max(1.0, cycles[odds] / scalar_.steadyCycles(odds, innerLength_));
+  });
+}
+
+Stage StageSearch::chooseMainStage(unsigned rank) {
+  // A longer step must gain this much, since it costs code and leaves more to the tail.
+  constexpr double margin = 0.97;
+  Stage best{};
+  const auto consider = [&](const Stage &stage, double required = margin) {
+    const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
+    best = wins ? stage : best;
+    return wins;
+  };
+  const bool storesRows =
+      any_of(plan_.groups, [](const Group &group) { return group.leader->is(Op::Store); });
+  const bool testsMasks = hasMasksToTest(plan_);
+  for (const unsigned width : widths()) {
+    const bool gains = consider({.width = width, .testsMasks = testsMasks});
+    // Narrower vectors seldom catch up once they have fallen behind.
+    if (!(storesRows && consider({.width = width, .keepsRows = true, .testsMasks = testsMasks})) &&
+        !gains && !storesRows &&
+        meanCycles({.width = width, .testsMasks = testsMasks}) > 1.3 * meanCycles(best))
+      break;
+  }
+  if (Stage plain = best; std::exchange(plain.testsMasks, false))
+    consider(plain, 1.2);
+  if (hints_.interleave)
+    best.parts = std::clamp(plan_.maxLanes / best.width, 1U, hints_.interleave);
+  // Only a loop whose inner loop waits on its own results gains from the longest steps.
+  const unsigned limit =
+      std::min(mostLanes() / best.width, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
+  while (!hints_.interleave && best.parts < limit && isSmall(2 * best.lanes()) &&
+         consider(like(best, best.width, 2 * best.parts))) {
+  }
+  return rank ? runnerUp(best, rank) : best;
+}
+
+/// The last that there is, if there are fewer.
+Stage StageSearch::runnerUp(const Stage &best, unsigned rank) {
+  std::vector<Stage> stages{best};
+  for (const unsigned width : widths())
+    for (unsigned parts = 1; parts <= LoopOptions::maxInterleave; parts *= 2)
+      if (const Stage stage = like(best, width, parts);
+          stage != best && stage.lanes() <= mostLanes() && (parts == 1 || isSmall(stage.lanes())) &&
+          (!hints_.interleave || parts == best.parts))
+        stages.push_back(stage);
+  std::ranges::sort(drop_begin(stages), {}, [&](const Stage &stage) { return meanCycles(stage); });
+  return stages[std::min<std::size_t>(rank, stages.size() - 1)];
+}
+
+unsigned StageSearch::mostLanes() const {
+  return std::min(plan_.maxLanes, maxLength_ ? bit_floor(maxLength_) : plan_.maxLanes);
+}
+
+bool StageSearch::isSmall(unsigned lanes) const {
+  constexpr unsigned maxRegisterOperations = 400;
+  unsigned bits = 0;
+  for (const Recipe *recipe : recipesIn(plan_.body))
+    if (recipe->varying && !recipe->is(Op::Induction) && !recipe->is(Op::Offset))
+      bits += plan_.serialCycleOf.contains(recipe) || recipe->is(Op::Call) ? target_.vectorBits
+                                                                           : recipe->bits();
+  return bits * lanes <= maxRegisterOperations * target_.vectorBits;
+}
+
+/// From the width that fills a register with the narrowest data, down to half of that for the
+/// widest.
+SmallVector<unsigned, 4> StageSearch::widths() const {
+  if (hints_.width)
+    return {std::min(hints_.width, plan_.maxLanes)};
+  unsigned narrowest = 64;
+  unsigned widest = 8;
+  for (const Recipe *recipe : recipesIn(plan_.body)) {
+    const Recipe *data = recipe->data();
+    if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
+        recipe->is(Op::Induction))
+      continue;
+    narrowest = std::min(narrowest, bit_ceil(data->bits()));
+    widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
+  }
+  unsigned width =
+      std::max(2U, std::min({LoopOptions::maxWidth, target_.vectorBits / narrowest, mostLanes()}));
+  const unsigned last = std::clamp(target_.vectorBits / std::max(widest, narrowest) / 2, 2U, width);
+  SmallVector<unsigned, 4> found;
+  for (; width >= last && found.size() < 4; width /= 2)
+    if (width == last || isSmall(width))
+      found.push_back(width);
+  return found;
+}
+
+SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
+  const auto masked = [&](unsigned parts) { return like(main, main.width, parts, true); };
+  const Stage single = like(main, main.width);
+  SmallVector<Candidate, 4> candidates;
+  // A masked stage that repeats spends a dozen scalar instructions on each step, and registers.
+  constexpr double heavyStep = 24;
+  if (main.parts == 1 || !plan_.loop.isInnermost() ||
+      steadyCycles(single)[Odds::Even] * main.width >= heavyStep)
+    candidates.push_back({{main, masked(1)}});
+  else
+    candidates.push_back({{main, single, masked(1)}});
+  if (main.parts > 1 && (!plan_.breaks().empty() || hints_.tail == TailPolicy::Masked))
+    return candidates;
+  if (main.parts == 2 || (main.parts > 2 && !plan_.loop.isInnermost()))
+    candidates.push_back({{main, masked(std::min(main.parts, 4U))}});
+  if (!plan_.loop.isInnermost() || (maxLength_ && maxLength_ <= main.lanes()))
+    candidates.push_back({{masked(main.parts)}});
+  return candidates;
+}
+
+SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
+  if (exactLength_ && exactLength_ % main.lanes() == 0 && plan_.mayFinish &&
+      plan_.breaks().empty() && hints_.tail == TailPolicy::Auto)
+    return {{{main}}};
+  // Without an instruction for it, each lane of a masked access costs more than a scalar iteration.
+  const bool masksMemory =
+      target_.avx && (!plan_.loop.isInnermost() ||
+                      all_of(make_second_range(plan_.accesses), [&](const Access &access) {
+                        return !access.affine || target_.masksMemory(8 * access.bytes);
+                      }));
+  SmallVector<Candidate, 4> candidates;
+  if (hints_.tail == TailPolicy::Masked || (hints_.tail == TailPolicy::Auto && masksMemory))
+    candidates = maskedTailsAfter(main);
+  if (hints_.tail == TailPolicy::Masked)
+    return candidates;
+  Candidate whole{{main}};
+  if (main.parts > 1)
+    whole.stages.push_back(like(main, main.width));
+  // A run that ends at a page boundary must be finished before the next can start.
+  const auto add = [&](Candidate candidate) {
+    if (!plan_.exits().empty() && !candidate.stages.back().isTotal())
+      candidate.stages.push_back({1});
+    candidates.push_back(std::move(candidate));
+  };
+  add(whole);
+  if (main.width >= 8) {
+    whole.stages.push_back(like(main, main.width / (main.width >= 32 ? 4 : 2)));
+    add(whole);
+  }
+  return candidates;
+}
+
+SmallVector<unsigned, 8> StageSearch::lengths() const {
+  if (exactLength_)
+    return {exactLength_};
+  SmallVector<unsigned, 8> plausible{2, 5, 14, 27, 107, 427, 3411};
+  if (maxLength_ && maxLength_ < plausible.back()) {
+    erase_if(plausible, [&](unsigned length) { return length >= maxLength_; });
+    plausible.push_back(maxLength_);
+  }
+  return plausible;
+}
+
+double StageSearch::gainOf(const Trial &trial) const {
+  double product = 1;
+  for (const unsigned length : lengths())
+    product *= meanOf([&](Odds odds) {
+      return scalar_.cyclesFor(length, odds, innerLength_) /
+             cyclesFor(trial, scalar_, length, odds, innerLength_);
+    });
+  return std::pow(product, 1.0 / lengths().size());
+}
+
+/// The scalar loop takes the lengths at which it is faster. A search may end at any length.
+unsigned StageSearch::minimumFor(const Trial &trial) const {
+  if (hints_.width || exactLength_ || !plan_.iterations)
+    return 1;
+  const auto loses = [&](unsigned length) {
+    return meanOf([&](Odds odds) {
+             // A scalar loop takes a cycle to enter, and more if it has been unrolled.
+             return cyclesFor(trial, scalar_, length, odds, innerLength_) /
+                    (scalar_.cyclesFor(length, odds, innerLength_) + 1);
+           }) > 1;
+  };
+  const unsigned most = 2 * trial.lowered->candidate.stages.front().lanes();
+  unsigned minimum = 1;
+  while (minimum < most && loses(minimum))
+    minimum += std::max(1U, minimum / 4);
+  return minimum;
+}
+
+/// Alignment matters where a loop does little but move data.
+const Access *StageSearch::headFor(const Candidate &candidate) {
+  const Stage &main = candidate.stages.front();
+  const Access *store = storeToAlign(plan_, main.width);
+  // A known length may have needed no tail so far.
+  if (!store || hints_.tail == TailPolicy::Scalar ||
+      (exactLength_ && !candidate.stages.back().masked))
+    return nullptr;
+  constexpr double lightLine = 8;
+  return steadyCycles(main)[Odds::Even] * TargetDescription::lineBytes <= lightLine * store->bytes
+             ? store
+             : nullptr;
+}
+
+Trial StageSearch::complete(const Stage &main) {
+  Trial best;
+  double greatest = -HUGE_VAL;
+  for (const Candidate &candidate : tailsAfter(main)) {
+    Trial trial = lower(candidate);
+    trial.lowered->candidate.minimumIterations = minimumFor(trial);
+    // Code is not free: it takes time to compile, and room in the caches.
+    constexpr double perInstruction = 1e-4;
+    const double score = std::log(gainOf(trial)) - perInstruction * trial.cost->instructions();
+    if (score > greatest || !best.lowered) {
+      greatest = score;
+      best = std::move(trial);
+    }
+  }
+  Candidate candidate = best.lowered->candidate;
+  candidate.alignedStore = headFor(candidate);
+  return candidate.minimumIterations > 1 || candidate.alignedStore ? lower(candidate)
+                                                                   : std::move(best);
+}
+
+} // namespace lanewise::vectorize

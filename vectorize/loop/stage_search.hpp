@@ -1,0 +1,53 @@
+// Chooses the stages of vector code for one plan.
+#pragma once
+
+#include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/planner.hpp"
+
+namespace lanewise::vectorize {
+
+/// The geometric mean, which favours the choice that loses least when the guess is wrong.
+double meanOf(llvm::function_ref<double(Odds)> value);
+
+double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, Odds odds,
+                 unsigned innerLength);
+
+class StageSearch {
+public:
+  StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
+              unsigned innerLength);
+
+  /// The best stage for a long loop, or the one that comes `rank` places after it.
+  Stage chooseMainStage(unsigned rank);
+  /// For each iteration of a long loop.
+  ByOdds<double> steadyCycles(const Stage &stage);
+  /// Adds the stages for the rest, and leaves the lengths to scalar code at which that is faster.
+  Trial complete(const Stage &main);
+  /// How many times as fast as scalar code it is, over the lengths that are plausible.
+  double gainOf(const Trial &trial) const;
+
+private:
+  Trial lower(const Candidate &candidate) const;
+  double meanCycles(const Stage &stage);
+  Stage runnerUp(const Stage &best, unsigned rank);
+  unsigned mostLanes() const;
+  bool isSmall(unsigned lanes) const;
+  llvm::SmallVector<unsigned, 4> widths() const;
+  llvm::SmallVector<Candidate, 4> maskedTailsAfter(const Stage &main);
+  llvm::SmallVector<Candidate, 4> tailsAfter(const Stage &main);
+  llvm::SmallVector<unsigned, 8> lengths() const;
+  unsigned minimumFor(const Trial &trial) const;
+  const Access *headFor(const Candidate &candidate);
+
+  const LoopPlan &plan_;
+  const TargetDescription &target_;
+  const Hints &hints_;
+  const ScalarCost &scalar_;
+  unsigned innerLength_;
+  /// Zero if unknown.
+  unsigned exactLength_;
+  unsigned maxLength_;
+  std::vector<std::pair<Stage, ByOdds<double>>> priced_;
+};
+
+} // namespace lanewise::vectorize
