@@ -5,7 +5,9 @@
 #include "vectorize/plan/emitter.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
@@ -13,8 +15,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-
-#include <deque>
 
 using namespace llvm;
 
@@ -52,20 +52,16 @@ void tidy(Sketch &sketch) {
 
 VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
   const Recipe *root = lowered.plan.root();
-  // Live-ins that are not computed yet need a value to stand for them, and the others a stand-in.
+
   SetVector<Recipe *> liveIns;
   for (const Recipe *recipe : recipesIn(lowered.plan.root()))
     for (Recipe *input : recipe->inputs())
       if (input->is(Op::LiveIn) && !input->constant())
         liveIns.insert(input);
-  std::deque<Argument> unknowns;
-  const auto inputs = map_to_vector(liveIns, [&](const Recipe *input) -> Value * {
-    return &unknowns.emplace_back(input->type());
-  });
-  Sketch sketch(lowered.source.analyses.pass, inputs);
-  const auto values = map_to_vector(zip_equal(liveIns, inputs), [&](const auto &pair) {
-    return std::exchange(std::get<0>(pair)->value, sketch.standIn(std::get<1>(pair)));
-  });
+  Sketch sketch(lowered.source.analyses.pass, map_to_vector(liveIns, std::mem_fn(&Recipe::type)));
+  SmallVector<Value *> values;
+  for (auto [input, parameter] : zip_equal(liveIns, sketch.function().args()))
+    values.push_back(std::exchange(input->value, &parameter));
   const Emitted code =
       emitPlan(lowered.plan, &sketch.function().front(), {}, [] { return nullptr; });
   for (auto [input, value] : zip_equal(liveIns, values))
@@ -157,11 +153,25 @@ std::optional<ByOdds<Pace>> packedPaceOf(const Loop &loop, const Analyses &analy
       for (Value *operand : instruction.operands())
         if (isa<Argument, Instruction>(operand) && loop.isLoopInvariant(operand))
           inputs.insert(operand);
-  Sketch sketch(analyses.pass, inputs.getArrayRef());
+  // Pointers keep their objects, for what alias analysis can tell.
+  for (size_t index = 0; index < inputs.size(); ++index)
+    if (auto *address = dyn_cast<GetElementPtrInst>(inputs[index]))
+      for (Value *operand : address->operands())
+        if (!isa<Constant>(operand))
+          inputs.insert(operand);
+  Sketch sketch(analyses.pass, map_to_vector(inputs, std::mem_fn(&Value::getType)));
   Function &function = sketch.function();
   ValueToValueMapTy copies;
-  for (const Value *input : inputs)
-    copies[input] = sketch.standIn(input);
+  for (auto [input, parameter] : zip_equal(inputs, function.args())) {
+    copies[input] = &parameter;
+    if (input->getType()->isPointerTy() && isIdentifiedObject(input))
+      parameter.addAttr(Attribute::NoAlias);
+  }
+  for (Value *input : make_filter_range(inputs, IsaPred<GetElementPtrInst>)) {
+    Instruction *address = cast<Instruction>(input)->clone();
+    address->insertInto(&function.front(), function.front().begin());
+    copies[input] = address;
+  }
   SmallVector<BasicBlock *> blocks;
   for (const BasicBlock *block : loop.blocks())
     copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function));
@@ -174,6 +184,7 @@ std::optional<ByOdds<Pace>> packedPaceOf(const Loop &loop, const Analyses &analy
     ir.SetInsertPoint(BasicBlock::Create(ir.getContext(), "", &function));
     copies[exit] = ir.CreateRetVoid()->getParent();
   }
+  blocks.push_back(&function.front());
   remapInstructionsInBlocks(blocks, copies);
   if (!sketch.improve("lanewise-slp"))
     return std::nullopt;

@@ -10,14 +10,13 @@ namespace lanewise::vectorize {
 /// on straight-line code, and priced. Its parameters stand for the values that the code reads.
 class Sketch {
 public:
-  Sketch(const PassContext &pass, llvm::ArrayRef<llvm::Value *> inputs);
+  Sketch(const PassContext &pass, llvm::ArrayRef<llvm::Type *> parameters);
   Sketch(const Sketch &) = delete;
   Sketch &operator=(const Sketch &) = delete;
   ~Sketch();
 
   /// It has an entry block without a terminator.
   llvm::Function &function() const { return *function_; }
-  llvm::Value *standIn(const llvm::Value *input) const { return standIns_.at(input); }
   template <typename Analysis> Analysis::Result &get() const {
     return pass_.analyses.getResult<Analysis>(*function_);
   }
@@ -28,7 +27,6 @@ private:
   const PassContext &pass_;
   llvm::Module module_;
   llvm::Function *function_;
-  llvm::DenseMap<const llvm::Value *, llvm::Value *> standIns_;
 };
 
 } // namespace lanewise::vectorize
