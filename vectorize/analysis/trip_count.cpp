@@ -169,6 +169,8 @@ double expectedIterations(ScalarEvolution &evolution, const Loop &loop, unsigned
   const unsigned usual = loop.isInnermost() ? innerLength : usualLength;
   if (const unsigned exact = evolution.getSmallConstantTripCount(&loop))
     return exact;
+  if (const auto share = getOptionalIntLoopAttribute(&loop, expectedLengthTag); share > 0)
+    return *share;
   const unsigned most = evolution.getSmallConstantMaxTripCount(&loop);
   // A search is as likely to end early as late.
   const unsigned likely =

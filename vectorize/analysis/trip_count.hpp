@@ -22,6 +22,9 @@ std::optional<std::pair<llvm::Value *, llvm::Value *>> splitExitCondition(llvm::
 inline constexpr unsigned usualLength = 107;
 inline constexpr unsigned shortLength = 3;
 
+/// The property of a loop that is a part of another, with its share of that one's expected length.
+inline constexpr llvm::StringLiteral expectedLengthTag = "lanewise.expected_length";
+
 /// A guess at how many iterations a loop runs each time that it is entered, if the innermost loops
 /// of unknown length run `innerLength` times.
 double expectedIterations(llvm::ScalarEvolution &evolution, const llvm::Loop &loop,

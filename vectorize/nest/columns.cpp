@@ -39,9 +39,13 @@ void writeTiles(Writer &out, Statements body, Recipe *lanes, Recipe *down, unsig
   Recipe *rows = countOf(down);
   Recipe *fits =
       build.compare(CmpInst::ICMP_ULE, build.mul(countOf(lanes), rows), cachedBytes / bytes);
+  // Short rows follow each other closely, and make one stream.
+  Recipe *few = build.intrinsic(
+      Intrinsic::umax, {build.binary(Op::UDiv, build.index(bufferBytes / bytes), countOf(lanes)),
+                        build.index(streams)});
   out[lanes].techniques.push_back("cache tiles");
   out.tile(lanes, bit_floor(bufferBytes / carriedBytesOf(down)), [&] {
-    out.tile(down, build.select(fits, rows, build.index(streams)),
+    out.tile(down, build.select(fits, rows, few),
              [&] { out.repeat(lanes, [&] { writeResumed(out, body, lanes); }); });
   });
 }
@@ -80,6 +84,7 @@ Schedule sweepColumns(Nest &nest, const Band &band) {
 
   return [=](Writer &out) {
     band.request(out, lanes);
+    out.needs(lanes, 3);
     out.repeat(band.without(lanes), [&] {
       if (isCached)
         out.repeat(lanes, [&] { out.write(band.body); });

@@ -231,6 +231,14 @@ private:
 
 bool Nest::import() { return Counting(*this).run(); }
 
+Assumption Nest::atLeast(ArrayRef<Recipe *> loops, unsigned iterations) const {
+  ScalarEvolution &evolution = source.analyses.evolution;
+  auto lengths = map_to_vector(loops, [&](Recipe *loop) { return lengths_.at(&sourceOf(loop)); });
+  const SCEV *product = evolution.getMulExpr(lengths);
+  return assume::Holds{evolution.getComparePredicate(
+      CmpInst::ICMP_UGE, product, evolution.getConstant(product->getType(), iterations))};
+}
+
 Loop &Nest::sourceOf(const Recipe *loop) const {
   return *source.analyses.loops.getLoopFor(loop->details.origin->getParent());
 }

@@ -17,6 +17,9 @@ using namespace llvm;
 namespace lanewise::vectorize::nest {
 namespace {
 
+/// An innermost loop that is shorter is mostly the work of starting it.
+constexpr unsigned leastLanes = 7;
+
 unsigned costWithLanes(const Recipe *loop, ArrayRef<Recipe *> accesses) {
   unsigned cost = 0;
   for (const Recipe *access : accesses)
@@ -49,6 +52,7 @@ Schedule transpose(Nest &nest, const Band &band, Recipe *lanes, ArrayRef<Recipe 
         !nest.isParallel(across, band.body))
       continue;
     return [=](Writer &out) {
+      out.needs(lanes, leastLanes);
       out[lanes].techniques = {"unroll and jam", "cache tiles"};
       out[lanes].interleave = 1;
       out[lanes].goesAcrossRows = true;
@@ -111,15 +115,20 @@ Schedule interchange(Nest &nest, const Band &band) {
     return nullptr;
   const Recipes accesses = accessesIn(band.body);
   Recipe *lanes = band.loops.back();
-  for (Recipe *loop : reverse(band.loops))
-    if (costWithLanes(loop, accesses) < costWithLanes(lanes, accesses) && !isShorterThan(loop, 4) &&
-        mayBeInnermost(nest, band, loop))
+  for (Recipe *loop : reverse(band.loops)) {
+    if (costWithLanes(loop, accesses) >= costWithLanes(lanes, accesses) || isShorterThan(loop, 4))
+      continue;
+    if (mayBeInnermost(nest, band, loop))
       lanes = loop;
+    else
+      nest.isHeldBack = true;
+  }
   if (Schedule transposed = transpose(nest, band, lanes, accesses))
     return transposed;
   if (lanes == band.loops.back())
     return nullptr;
   return [=](Writer &out) {
+    out.needs(lanes, leastLanes);
     out[lanes].techniques.push_back("interchange");
     out.repeat(band.without(lanes), [&] { out.repeat(lanes, [&] { out.write(band.body); }); });
   };

@@ -26,8 +26,8 @@ public:
   /// value is used after the nest.
   bool import();
   llvm::Loop &sourceOf(const Recipe *loop) const;
-  /// The most iterations that the loop runs.
-  const llvm::SCEV *lengthOf(const Recipe *loop) const { return lengths_.at(&sourceOf(loop)); }
+  /// That the product of these loops' greatest lengths is no less than `iterations`.
+  Assumption atLeast(llvm::ArrayRef<Recipe *> loops, unsigned iterations) const;
 
   // dependences.cpp. A query may add to the plan's assumptions.
 
@@ -57,6 +57,8 @@ public:
   void promote(Recipe *region);
 
   LoopPlan source;
+  /// Whether a dependence has ruled out a better order.
+  bool isHeldBack = false;
 
 private:
   struct Touch {

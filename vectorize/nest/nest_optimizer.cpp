@@ -9,9 +9,8 @@
 // that gains nothing is left as it is, and the loops inside it get their turn.
 #include "vectorize/nest/nest_optimizer.hpp"
 
-#include "vectorize/analysis/guard.hpp"
+#include "vectorize/nest/commit.hpp"
 #include "vectorize/nest/schedules.hpp"
-#include "vectorize/plan/emitter.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -21,7 +20,6 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -106,31 +104,8 @@ Schedule improve(Nest &nest, Band band) {
   return distribute(nest, band);
 }
 
-/// Puts the candidate in the place of the source, which runs only if the guard fails. No analysis
-/// is valid afterwards. False if the guard could never pass.
-bool commit(Writer &out) {
-  const LoopPlan &source = out.nest.source;
-  Loop &loop = source.loop;
-  Value *holds = emitGuard(source.assumptions, loop, source.iterations, source.analyses.evolution);
-  if (holds == ConstantInt::getFalse(holds->getContext()))
-    return false;
-  Instruction *entry = loop.getLoopPreheader()->getTerminator();
-  SCEVExpander expander(source.analyses.evolution, "nest");
-  expandLiveIns(out.plan, expander, entry);
-  BasicBlock *start =
-      BasicBlock::Create(holds->getContext(), "nest", entry->getFunction(), loop.getHeader());
-  IRBuilder<>(emitPlan(out.plan, start, loop.getStartLoc(), nullptr).end)
-      .CreateBr(loop.getExitBlock());
-  for (Loop *part : loop.getLoopsInPreorder())
-    part->setLoopID(tagFor(*part, {.isReported = false,
-                                   .staysScalar = out.fallbackInterleave == 0,
-                                   .interleave = out.fallbackInterleave}));
-  IRBuilder<>(entry).CreateCondBr(holds, start, loop.getHeader());
-  entry->eraseFromParent();
-  return true;
-}
-
-bool optimize(Loop &loop, const Analyses &analyses, const PassContext &pass) {
+bool optimize(Loop &loop, const Analyses &analyses) {
+  const PassContext &pass = analyses.pass;
   const auto decline = [&](const char *code, const char *reason, const char *hint) {
     RewriteRemark &remark = pass.remark(loop, "a nest");
     std::tie(remark.code, remark.reason, remark.hint) = std::tie(code, reason, hint);
@@ -153,7 +128,9 @@ bool optimize(Loop &loop, const Analyses &analyses, const PassContext &pass) {
   nest.promote(root);
   const Schedule better = improve(nest, {.body = statementsOf(root)});
   if (!better)
-    return false;
+    return nest.isHeldBack &&
+           decline("dependence", "a better order of its loops would reverse a dependence",
+                   "write the results to another array, if the algorithm allows");
 
   Writer out(nest);
   const size_t known = nest.source.assumptions.size();
@@ -161,13 +138,7 @@ bool optimize(Loop &loop, const Analyses &analyses, const PassContext &pass) {
     return runOut();
   out.fallbackInterleave = nest.source.assumptions.size() > known ? 1 : 0;
   better(out);
-  out.finish();
-  if (!commit(out))
-    return decline("dependence", "its rows or arrays overlap, so its loops must keep their order",
-                   "write the results to another array, if the algorithm allows");
-  RewriteRemark &remark = pass.remark(loop, "a nest");
-  for (const StringRef technique : out.techniques)
-    remark.addTechnique(technique.str());
+  commit(out);
   return true;
 }
 
@@ -200,7 +171,7 @@ PreservedAnalyses reorderNests(const PassContext &pass) {
     simplifyLoop(loop, &current.dominators, &current.loops, &current.evolution,
                  &pass.get<AssumptionAnalysis>(), nullptr, false);
     formLCSSARecursively(*loop, current.dominators, &current.loops, &current.evolution);
-    if (!nest::optimize(*loop, current, pass)) {
+    if (!nest::optimize(*loop, current)) {
       enqueue(*loop);
       continue;
     }

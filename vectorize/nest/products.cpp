@@ -16,7 +16,6 @@
 // operand follows just one of the two loops, so the source loads it too.
 #include "vectorize/nest/schedules.hpp"
 
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <utility>
@@ -77,6 +76,7 @@ public:
     out[lanes_].interleave = vectors_;
     out[lanes_].techniques.push_back("unroll and jam");
     band_.request(out, lanes_);
+    out.needs({lanes_, sums_.front()}, 8);
     out.repeat(band_.without({rows_, lanes_}), [&] {
       if (packed_.empty() && !isRagged_)
         out.repeat({rows_, lanes_}, [&] { out.write(band_.body); });
@@ -213,11 +213,17 @@ private:
                : build.compare(CmpInst::ICMP_SGE, counterOf(lanes_), firstOf(lanes_));
   }
 
+  /// With a row or two, a panel costs more than it saves.
+  void requireRows(Writer &out) const {
+    if (isRagged_ || knownCountOf(rows_) || endOf(rows_) == endOf(lanes_))
+      return;
+    out.nest.source.assumptions.emplace_back(out.nest.atLeast(rows_, height_));
+    out.fallbackInterleave = 4;
+  }
+
   void writeTiles(Writer &out) const {
     Recipe *sum = sums_.front();
-    // With a row or two, a panel costs more than it saves.
-    if (!isRagged_ && endOf(rows_) != endOf(lanes_))
-      out.needs(rows_, height_);
+    requireRows(out);
     out[lanes_].techniques.push_back("cache tiles");
     const unsigned depth = fitting(sum_of(map_range(packed_, bytesOf), 0U));
     const auto writeBlocks = [&] {
@@ -233,7 +239,8 @@ private:
     // The lanes of a triangle cover those of all its rows.
     if (isRagged_)
       out[lanes_].range = {out.build.index(0),
-                           lanesIn(out, out.build.add(out.rangeOf(rows_).end, -1)).end};
+                           lanesIn(out, out.build.add(out.rangeOf(rows_).end, -1)).end,
+                           out.rangeOf(rows_).expected};
     out.tile(rows_, fitting(carriedBytesOf(sum)), [&] {
       out.tile(lanes_, panelLanes(), [&] {
         out.when(isRagged_ ? trimRows(out) : nullptr, {},

@@ -90,6 +90,8 @@ bool mayRunInTurn(Nest &nest, MutableArrayRef<Run> runs, const Recipe *lanes) {
 
 void writeRuns(Writer &out, ArrayRef<Run> runs, Recipe *lanes) {
   for (const Run &run : runs) {
+    // Two vectors hide the latency of a sum behind the shuffles. More only add streams to prefetch.
+    out[lanes].interleave = *run.isTransposed ? 2 : 0;
     out.repeat(lanes, [&] {
       out.write(run.statements);
       for (Recipe *value : run.handedOn)
@@ -124,6 +126,7 @@ Schedule transposeRows(Nest &nest, const Band &band) {
     return nullptr;
 
   return [=](Writer &out) {
+    out.needs(lanes, 2);
     for (const auto &[loop, columns] : unrolled)
       out[loop].unrolled = columns;
     if (runs.size() > 1)

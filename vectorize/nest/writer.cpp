@@ -1,9 +1,9 @@
 #include "vectorize/nest/writer.hpp"
 
+#include "vectorize/analysis/trip_count.hpp"
 #include "vectorize/loop/hints.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -23,7 +23,7 @@ bool mayLoadFirst(Nest &nest, Recipe *loop) {
 
 } // namespace
 
-MDNode *tagFor(const Loop &source, const Traits &traits, bool isShort) {
+MDNode *tagFor(const Loop &source, const Traits &traits, bool mayUnroll) {
   LLVMContext &context = source.getHeader()->getContext();
   SmallVector<MDNode *> properties;
   const auto set = [&](StringRef name, unsigned bits, unsigned value) {
@@ -32,12 +32,14 @@ MDNode *tagFor(const Loop &source, const Traits &traits, bool isShort) {
   };
   if (traits.staysScalar || traits.isRequested)
     set("llvm.loop.vectorize.enable", 1, traits.isRequested);
-  if (traits.staysScalar || isShort)
+  if (!mayUnroll)
     properties.push_back(MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable")));
   if (traits.width)
     set("llvm.loop.vectorize.width", 32, traits.width);
   if (traits.interleave)
     set("llvm.loop.interleave.count", 32, traits.interleave);
+  if (traits.expected)
+    set(expectedLengthTag, 32, traits.expected);
   if (!traits.isReported)
     set(unreportedTag, 1, 1);
   if (traits.goesAcrossRows)
@@ -128,7 +130,10 @@ void Writer::bindAll(ArrayRef<Recipe *> variables, ArrayRef<Recipe *> values) {
 
 Writer::Range Writer::rangeOf(const Recipe *loop) {
   const std::optional<Range> &range = (*this)[loop].range;
-  return range ? *range : Range{valueOf(firstOf(loop)), valueOf(endOf(loop))};
+  if (range)
+    return *range;
+  const double expected = expectedIterations(nest.source.analyses.evolution, nest.sourceOf(loop));
+  return {valueOf(firstOf(loop)), valueOf(endOf(loop)), static_cast<unsigned>(expected)};
 }
 
 void Writer::when(Recipe *condition, ArrayRef<Recipe *> variables, Body body) {
@@ -140,6 +145,8 @@ void Writer::iterate(const Recipe *loop, const Traits &traits, const Range &rang
                      ArrayRef<Recipe *> variables, Iteration iteration) {
   Traits all = traits;
   all.isReported &= isReported;
+  if (range.limit || !step->isOne() || (*this)[loop].range)
+    all.expected = std::max(range.expected, 1U);
   if (isDistributed)
     all.techniques.push_back("distribution");
   techniques.insert_range(all.techniques);
@@ -151,7 +158,7 @@ void Writer::iterate(const Recipe *loop, const Traits &traits, const Range &rang
       count = build.intrinsic(Intrinsic::umin, {count, build.index(range.limit)});
     Recipe *region = build.openLoop();
     region->details.origin = loop->details.origin;
-    region->details.loopTag = tagFor(nest.sourceOf(loop), all, range.limit != 0);
+    region->details.loopTag = tagFor(nest.sourceOf(loop), all, !all.staysScalar && !range.limit);
     Recipe *done = build.phi(region, build.index(0));
     const Recipes phis = map_to_vector<4>(
         scoped(variables, [] {}), [&](Recipe *initial) { return build.phi(region, initial); });
@@ -199,9 +206,10 @@ void Writer::repeat(Recipe *loop, ArrayRef<Recipe *> variables, Body body) {
   if (const unsigned count = traits.jammed * traits.unrolled; count > 1) {
     Recipe *middle =
         build.sub(range.end, build.binary(Op::URem, build.sub(range.end, range.first), count));
-    iterate(loop, traits, {range.first, middle, range.limit / count, true}, build.index(count),
-            variables, traits.jammed > 1 ? Iteration(jammed) : Iteration(unrolled));
-    range = {middle, range.end, count - 1, true};
+    iterate(loop, traits, {range.first, middle, range.expected / count, range.limit / count, true},
+            build.index(count), variables,
+            traits.jammed > 1 ? Iteration(jammed) : Iteration(unrolled));
+    range = {middle, range.end, range.expected % count, count - 1, true};
     isReported = false;
   }
   iterate(loop, traits, range, build.index(1), variables, once);
@@ -253,13 +261,17 @@ void Writer::tile(const Recipe *loop, Recipe *size, Body body) {
   Setting &setting = (*this)[loop];
   setting.whole = rangeOf(loop);
   const unsigned limit = size->integer() ? size->integer()->getZExtValue() : 0;
-  iterate(loop, {.isReported = false, .staysScalar = true}, setting.whole, size, {},
-          [&](Recipe *first) {
-            Recipe *end =
-                build.intrinsic(Intrinsic::smin, {build.add(first, size), setting.whole.end});
-            setting.range = setting.tile = {first, end, limit};
-            body();
-          });
+  Range tiles = setting.whole;
+  tiles.expected = limit ? divideCeil(tiles.expected, limit) : 1;
+  iterate(loop, {.isReported = false, .staysScalar = true}, tiles, size, {}, [&](Recipe *first) {
+    Recipe *end = build.intrinsic(Intrinsic::smin, {build.add(first, size), tiles.end});
+    // All tiles of lanes but the last fill their vectors.
+    const unsigned expected = setting.isRequested && tiles.expected > 1
+                                  ? limit
+                                  : setting.whole.expected / tiles.expected;
+    setting.range = setting.tile = {first, end, expected, limit};
+    body();
+  });
 }
 
 Recipe *Writer::slotOf(const Recipe *value, ArrayRef<Recipe *> loops) {
@@ -291,15 +303,6 @@ void Writer::save(Recipe *value, ArrayRef<Recipe *> loops) {
 Recipe *Writer::restore(const Recipe *value, ArrayRef<Recipe *> loops, bool floats) {
   return build.make(Op::Load, value->type(), slotOf(value, loops),
                     scopedDetails({.floats = floats}, nullptr));
-}
-
-void Writer::needs(const Recipe *loop, unsigned length) {
-  if (knownCountOf(loop))
-    return;
-  ScalarEvolution &evolution = nest.source.analyses.evolution;
-  nest.source.assumptions.emplace_back(assume::Holds{evolution.getComparePredicate(
-      CmpInst::ICMP_UGE, nest.lengthOf(loop), evolution.getConstant(build.intType(64), length))});
-  fallbackInterleave = 4;
 }
 
 /// With their lifetimes marked, the buffers of different nests share the stack.

@@ -34,10 +34,12 @@ struct Traits {
   /// Zero leaves the choice to the cost model.
   unsigned width = 0;
   unsigned interleave = 0;
+  /// For a part of a loop, the iterations that it is priced at.
+  unsigned expected = 0;
   llvm::SmallVector<llvm::StringRef, 2> techniques;
 };
 
-llvm::MDNode *tagFor(const llvm::Loop &source, const Traits &traits, bool isShort = false);
+llvm::MDNode *tagFor(const llvm::Loop &source, const Traits &traits, bool mayUnroll = true);
 
 class Writer {
 public:
@@ -46,6 +48,8 @@ public:
   struct Range {
     Recipe *first;
     Recipe *end;
+    /// The length that it is priced at.
+    unsigned expected;
     /// The most iterations, or zero if that is not known.
     unsigned limit = 0;
     bool mayBeEmpty = false;
@@ -94,8 +98,11 @@ public:
   void save(Recipe *value, llvm::ArrayRef<Recipe *> loops);
   Recipe *restore(const Recipe *value, llvm::ArrayRef<Recipe *> loops, bool floats = false);
 
-  /// Leaves the nest to the source's own vector code unless the loop is this long.
-  void needs(const Recipe *loop, unsigned length);
+  /// Where lengths come at run time, the nest is to run as scalar code unless the product of these
+  /// loops' is this large.
+  void needs(llvm::ArrayRef<Recipe *> loops, unsigned iterations) {
+    leastWork.emplace_back(loops, iterations);
+  }
   /// Completes the plan.
   void finish();
 
@@ -109,7 +116,10 @@ public:
   /// For every loop that is written, besides its own traits.
   bool isReported = true;
   bool isDistributed = false;
-  /// For the source's loops. Zero keeps them scalar, where only odd input fails the guard.
+  /// Each list of loops, with what it needs.
+  llvm::SmallVector<std::pair<Recipes, unsigned>, 2> leastWork;
+  /// If not zero, the source's loops are vectorized with this interleave. Otherwise they stay
+  /// scalar, since only odd input fails the guard.
   unsigned fallbackInterleave = 0;
   /// Of all loops.
   llvm::SmallSetVector<llvm::StringRef, 4> techniques;

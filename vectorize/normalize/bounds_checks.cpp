@@ -12,6 +12,7 @@
 // fits the index's type, nothing has wrapped.
 #include "vectorize/analysis/guard.hpp"
 #include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/normalize/normalize.hpp"
@@ -22,8 +23,6 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -190,7 +189,7 @@ private:
         .addTechnique("bounds guard");
     Value *holds = guardChecks();
     formLCSSARecursively(nest_, dominators_, &loops_, &evolution_);
-    runCopyUnless(holds);
+    copyUnless(nest_, holds, pass_);
     for (const auto &[test, check] : checks_)
       test->replaceAllUsesWith(ConstantInt::getBool(test->getContext(), !check.exitsWhen));
     for (Loop *loop : nest_.getLoopsInPreorder())
@@ -219,26 +218,6 @@ private:
     }
     checks_.insert({test, check});
     isWorthwhile_ |= isInner || isa<SCEVUnknown>(evolution_.getSCEV(check.index));
-  }
-
-  void runCopyUnless(Value *guard) {
-    BasicBlock *fork = nest_.getLoopPreheader();
-    BasicBlock *entry = SplitBlock(fork, fork->getTerminator(), &dominators_, &loops_);
-    ValueToValueMapTy copies;
-    SmallVector<BasicBlock *> blocks;
-    const Loop *copy = cloneLoopWithPreheader(entry, fork, &nest_, copies, ".checked", &loops_,
-                                              &dominators_, blocks);
-    remapInstructionsInBlocks(blocks, copies);
-    ReplaceInstWithInst(fork->getTerminator(),
-                        BranchInst::Create(entry, copy->getLoopPreheader(), guard));
-    SmallVector<Loop::Edge> exits;
-    nest_.getExitEdges(exits);
-    for (const auto &[from, to] : exits)
-      for (PHINode &result : to->phis()) {
-        Value *value = result.getIncomingValueForBlock(from);
-        Value *copied = copies.lookup(value);
-        result.addIncoming(copied ? copied : value, cast<BasicBlock>(copies[from]));
-      }
   }
 
   Loop &nest_;

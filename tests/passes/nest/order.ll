@@ -30,10 +30,12 @@ done:
   ret void
 }
 
-; The same for arrays that may overlap, of any size. The source stays, behind the guard.
+; The same for arrays that may overlap, of any size. The source stays behind the guard, and
+; a scalar copy of it takes tiny sizes.
 ; CHECK-LABEL: @guarded(
 define void @guarded(ptr %a, ptr %b, i64 %n) {
-  ; CHECK: ptrtoint ptr %a
+  ; CHECK: icmp ult i64 {{%.+}}, 100
+  ; CHECK: columns.copy:
   ; CHECK: icmp sle
   ; CHECK: br i1 {{%.+}}, label %nest, label %columns
   ; CHECK: nest:
@@ -137,6 +139,38 @@ columns.end:
   %c.next = add nuw nsw i64 %c, 1
   %c.ends = icmp eq i64 %c.next, 100
   br i1 %c.ends, label %done, label %columns
+done:
+  ret void
+}
+
+; for r, for c: sums[c] += a[r][c]. Both orders have unit strides, so their prices are to decide.
+; CHECK-LABEL: @priced(
+define void @priced(ptr noalias %a, ptr noalias %sums) {
+  ; CHECK: [[UNDECIDED:%.+]] = call i1 @llvm.allow.runtime.check
+  ; CHECK: br i1 [[UNDECIDED]]
+  ; CHECK: columns.copy:
+  ; CHECK: [[SUM:%.+]] = phi i32
+  ; CHECK: add i32 [[SUM]],
+entry:
+  br label %rows
+rows:
+  %r = phi i64 [ 0, %entry ], [ %r.next, %rows.end ]
+  br label %columns
+columns:
+  %c = phi i64 [ 0, %rows ], [ %c.next, %columns ]
+  %from = getelementptr inbounds [100 x i32], ptr %a, i64 %r, i64 %c
+  %to = getelementptr inbounds i32, ptr %sums, i64 %c
+  %term = load i32, ptr %from
+  %sum = load i32, ptr %to
+  %more = add i32 %sum, %term
+  store i32 %more, ptr %to
+  %c.next = add nuw nsw i64 %c, 1
+  %c.ends = icmp eq i64 %c.next, 100
+  br i1 %c.ends, label %rows.end, label %columns
+rows.end:
+  %r.next = add nuw nsw i64 %r, 1
+  %r.ends = icmp eq i64 %r.next, 100
+  br i1 %r.ends, label %done, label %rows
 done:
   ret void
 }
