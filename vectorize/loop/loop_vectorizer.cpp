@@ -133,7 +133,8 @@ public:
   /// Returns the headers of the scalar loops that run when a stride is not one.
   SmallVector<BasicBlock *> transform() {
     SmallVector<BasicBlock *> strided;
-    for (Loop *loop : reverse(prepareWinners())) {
+    const SmallVector<Loop *> winners = prepareWinners();
+    for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
       const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
       splice(lowered);
