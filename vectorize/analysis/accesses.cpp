@@ -158,7 +158,7 @@ std::optional<CountedIndex> countedIndexOf(Recipe *index) {
 }
 
 void describeAccesses(LoopPlan &plan) {
-  plan.accesses.remove_if([](const auto &entry) { return !entry.first->parent(); });
+  plan.forgetErased();
   const AffineAnalysis affine(plan.analyses.evolution, plan.loop);
   for (auto &[recipe, access] : plan.accesses) {
     access.footprint = access.affine ? affine.footprintOf(*access.affine, access.bytes)

@@ -55,7 +55,7 @@ Error Importer::run() {
   if (Error error = importBody(loop, plan_.body))
     return error;
   for (PHINode &phi : loop.getHeader()->phis())
-    plan_.carried.push_back({&phi, valueOf(&phi), {}});
+    plan_.carried.push_back({&phi, valueOf(&phi), valueOf(&phi)->operand(0), {}});
   plan_.prune();
   return Error::success();
 }

@@ -4,6 +4,8 @@
 #include "vectorize/analysis/import.hpp"
 #include "vectorize/analysis/read_ahead.hpp"
 #include "vectorize/analysis/shapes.hpp"
+#include "vectorize/loop/reshape/reshape.hpp"
+#include "vectorize/loop/transform/alternation.hpp"
 #include "vectorize/loop/transform/bypass.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"
@@ -18,16 +20,26 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-Error transform(LoopPlan &plan, bool classifies) {
-  bypassMaskedStores(plan);
+Error transform(LoopPlan &plan, bool reshapes, bool classifies) {
+  if (!reshapes) {
+    mergeStores(plan);
+    bypassMaskedStores(plan);
+  } else if (Error error = reshape(plan)) {
+    return error;
+  }
+  closeAlternations(plan);
   dropRepeatedExtensions(plan);
   inferShapes(plan);
   if (classifies)
     classifyCycles(plan);
+  if (plan.fields > 1 && plan.breaks() != plan.exits())
+    return refuse(Refusal::Recurrence, "a NaN would stop it between two fields", "");
   describeAccesses(plan);
   Expected<Dependences> dependences = findDependences(plan);
   if (!dependences)
     return dependences.takeError();
+  if (Error error = protectRegisters(plan, *dependences))
+    return error;
   // A sunk store no longer uses its scan, which may let that fuse.
   sinkStores(plan, *dependences);
   fuseChoices(plan, *dependences);
@@ -45,6 +57,8 @@ Error transform(LoopPlan &plan, bool classifies) {
   formGroups(plan, *dependences);
   if (Error error = assumeIndependence(plan, *dependences))
     return error;
+  if (plan.stretch && plan.stretch->repeats)
+    limitByAssumptions(plan);
   narrowTypes(plan);
   inferShapes(plan);
   return verifyPlan(plan.plan);
@@ -58,7 +72,7 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   if (Error error = importLoop(*plan, reading.assumesUnitStrides))
     return error;
 
-  Error error = transform(*plan, /*classifies=*/true);
+  Error error = transform(*plan, reading.reshapes, /*classifies=*/true);
   if (!error)
     return plan;
   const auto isClassified = [](const Carried &value) {
@@ -71,7 +85,7 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   // serially.
   plan = std::make_unique<LoopPlan>(loop, analyses);
   cantFail(importLoop(*plan, reading.assumesUnitStrides));
-  if (errorToBool(transform(*plan, /*classifies=*/false)))
+  if (errorToBool(transform(*plan, reading.reshapes, /*classifies=*/false)))
     return error;
   consumeError(std::move(error));
   return plan;

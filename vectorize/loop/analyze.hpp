@@ -10,6 +10,9 @@ namespace lanewise::vectorize {
 struct Reading {
   /// Whether a stride that is only known at run time may be assumed to be one element.
   bool assumesUnitStrides = true;
+  /// Whether to split, promote, forward and reroll. The loop must be innermost, and is refused if
+  /// none of that applies.
+  bool reshapes = false;
 };
 
 /// Runs every stage that does not depend on a width. The error is a `Refused`.

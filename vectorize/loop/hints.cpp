@@ -10,7 +10,6 @@ namespace lanewise::vectorize {
 constexpr StringLiteral vectorizedTag = "llvm.loop.isvectorized";
 
 constexpr StringLiteral techniqueTag = "lanewise.technique";
-constexpr StringLiteral scaffoldTag = "lanewise.scaffold";
 
 Hints Hints::of(const Loop &loop, const LoopOptions &options) {
   const auto powerOfTwo = [&](StringRef name, unsigned most) {
@@ -61,23 +60,17 @@ std::vector<std::string> techniquesOf(const Loop &loop) {
   return techniques;
 }
 
-void markAsScaffold(Loop &loop) {
-  LLVMContext &context = loop.getHeader()->getContext();
-  const auto property = [&](StringRef name) {
-    return MDNode::get(context, MDString::get(context, name));
+MDNode *finishedLoopTag(LLVMContext &context, unsigned copies) {
+  const auto property = [&](StringRef name, unsigned value = 0) {
+    SmallVector<Metadata *, 2> parts{MDString::get(context, name)};
+    if (value)
+      parts.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value)));
+    return MDNode::get(context, parts);
   };
-  loop.setLoopID(makePostTransformationMetadata(
-      context, loop.getLoopID(), {"llvm.loop.unroll."},
-      {property(scaffoldTag), property("llvm.loop.unroll.disable")}));
-}
-
-bool isScaffold(const Loop &loop) { return getBooleanLoopAttribute(&loop, scaffoldTag); }
-
-MDNode *finishedLoopTag(LLVMContext &context) {
-  Metadata *one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-  MDNode *tag = MDNode::getDistinct(
-      context, {nullptr, MDNode::get(context, {MDString::get(context, vectorizedTag), one}),
-                MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"))});
+  MDNode *tag =
+      MDNode::getDistinct(context, {nullptr, property(vectorizedTag, 1),
+                                    copies == 1 ? property("llvm.loop.unroll.disable")
+                                                : property("llvm.loop.unroll.count", copies)});
   tag->replaceOperandWith(0, tag);
   return tag;
 }

@@ -35,18 +35,14 @@ void addTechnique(llvm::Loop &loop, llvm::StringRef technique);
 llvm::MDNode *techniqueProperty(llvm::LLVMContext &context, llvm::StringRef technique);
 std::vector<std::string> techniquesOf(const llvm::Loop &loop);
 
-/// Marks a loop that only steps from one run of its inner copy to the next. The copy speaks for it
-/// in remarks, and neither it nor a loop around it is to be vectorized or unrolled.
-void markAsScaffold(llvm::Loop &loop);
-bool isScaffold(const llvm::Loop &loop);
-
 /// The property of a loop that gets no remark, since another copy speaks for the source loop.
 inline constexpr llvm::StringLiteral unreportedTag = "lanewise.unreported";
 
 /// The property of a loop whose unknown strides are the lengths of rows, and so hardly ever one.
 inline constexpr llvm::StringLiteral acrossRowsTag = "lanewise.across_rows";
 
-/// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it.
-llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context);
+/// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it, unless
+/// into this many copies.
+llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context, unsigned copies = 1);
 
 } // namespace lanewise::vectorize

@@ -1,31 +1,50 @@
 #include "vectorize/loop/loop_plan.hpp"
 
+#include "vectorize/loop/reshape/stretch.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
+namespace {
+
+bool needsLoad(const Recipe *value) {
+  return value->is(Op::Load) || any_of(value->operands(), needsLoad);
+}
+
+} // namespace
 
 LoopPlan::LoopPlan(Loop &loop, const Analyses &analyses)
     : loop(loop), analyses(analyses), plan(loop.getHeader()->getContext()),
       builder(plan, analyses.layout) {}
 
+LoopPlan::~LoopPlan() = default;
+
 void LoopPlan::prune() {
   SmallVector<Recipe *> kept{body};
+  append_range(kept, limits);
   for (const Carried &value : carried) {
-    kept.push_back(value.recipe);
+    kept.append({value.recipe, value.initial});
     append_range(kept, value.view.fixed);
   }
-  for (const Assumption &assumption : assumptions)
+  for (const Assumption &assumption : concat<Assumption>(assumptions, lateAssumptions))
     if (const auto *fact = std::get_if<assume::IsTrue>(&assumption))
       kept.push_back(fact->condition);
-  for (const auto &[recipe, access] : accesses)
+  for (const auto &[recipe, access] : accesses) {
     if (access.ring && recipe->parent())
       kept.append({access.ring->counter, access.ring->period});
+    if (access.isReplaced && recipe->parent())
+      kept.push_back(recipe);
+  }
   for (const FinalStore &store : finalStores)
     kept.push_back(store.address);
   plan.prune(kept);
+}
+
+void LoopPlan::forgetErased() {
+  accesses.remove_if([](const auto &entry) { return !entry.first->parent(); });
 }
 
 Recipe *LoopPlan::outermost(Recipe *recipe) const {
@@ -53,7 +72,13 @@ const SCEV *LoopPlan::expressionOf(const Recipe *recipe) const {
 
 void LoopPlan::require(Recipe *condition, std::string_view technique) {
   if (!condition->isAllOnes())
-    assumptions.emplace_back(assume::IsTrue{condition, technique});
+    (stretch && needsLoad(condition) ? lateAssumptions : assumptions)
+        .emplace_back(assume::IsTrue{condition, technique});
+}
+
+void LoopPlan::credit(std::string_view technique) {
+  if (!is_contained(techniques, technique))
+    techniques.push_back(technique);
 }
 
 void LoopPlan::replace(Recipe *recipe, Recipe *replacement) {

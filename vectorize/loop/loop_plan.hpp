@@ -13,6 +13,7 @@
 #include <llvm/ADT/MapVector.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,8 @@ class PHINode;
 } // namespace llvm
 
 namespace lanewise::vectorize {
+
+class Stretch;
 
 /// How a value follows from a cycle's, as a moving pointer does from a sum of bytes.
 struct View {
@@ -34,10 +37,13 @@ struct View {
   std::function<Recipe *(Builder &, Recipe *state, llvm::ArrayRef<Recipe *> fixed)> compute;
 };
 
-/// A phi of the scalar loop, and the recipe that holds its value between iterations.
+/// A value of the scalar loop, and the recipe that holds it between iterations.
 struct Carried {
+  /// Null if the scalar loop keeps the value in memory.
   llvm::PHINode *phi;
   Recipe *recipe;
+  /// The value ahead of the first iteration. If this is a load, it must wait for the guards.
+  Recipe *initial;
   View view;
 };
 
@@ -66,6 +72,12 @@ struct Group {
   llvm::SmallVector<Recipe *, 4> members;
 };
 
+/// The store that wrote what a load reads, so many iterations earlier.
+struct Forwarding {
+  Recipe *store;
+  unsigned distance;
+};
+
 /// What is known about a load or a store.
 struct Access {
   const llvm::SCEV *pointer;
@@ -74,12 +86,15 @@ struct Access {
   std::optional<Packing> packing;
   std::optional<Ring> ring;
   std::optional<Footprint> footprint;
+  std::optional<Forwarding> forwarding;
   /// Index into `LoopPlan::groups`.
   std::optional<unsigned> group;
   /// Whether the order of this and some other access matters, even when all assumptions hold.
   bool hasDependence = false;
   /// For a load: only a `Pick` uses it, so it runs once, after the loop, for the winner.
   bool isDeferred = false;
+  /// A register has taken its place. It stays only until the dependence test has seen it.
+  bool isReplaced = false;
 };
 
 /// A load that runs ahead of an exit. In iteration i, scalar code that gets there reads `bytes` at
@@ -94,9 +109,11 @@ struct Stream {
 /// A store to a fixed address, made once after the last iteration.
 struct FinalStore {
   Recipe *address;
-  /// A carried recipe.
-  Recipe *value;
+  /// Index into `LoopPlan::carried`.
+  size_t carried;
   llvm::Instruction *origin;
+  /// Whether the source may make no store, in which case the value stays what it was.
+  bool onlyIfChanged = false;
 };
 
 struct LoopPlan {
@@ -105,9 +122,14 @@ struct LoopPlan {
   static constexpr unsigned bailOut = 1;
 
   LoopPlan(llvm::Loop &loop, const Analyses &analyses);
+  LoopPlan(const LoopPlan &) = delete;
+  LoopPlan &operator=(const LoopPlan &) = delete;
+  ~LoopPlan();
 
   /// Erases what neither a store, an exit nor a carried value needs.
   void prune();
+  /// Drops the erased recipes from `accesses`. Dependences that are found already need them.
+  void forgetErased();
   /// The recipe directly in `body` that holds this one, or this one itself.
   Recipe *outermost(Recipe *recipe) const;
   /// Whether the value is the same throughout the loop.
@@ -121,6 +143,8 @@ struct LoopPlan {
   void require(Recipe *condition, std::string_view technique);
   /// Replaces the uses of `recipe`, those in `carried` too.
   void replace(Recipe *recipe, Recipe *replacement);
+  /// Names a transform in the report.
+  void credit(std::string_view technique);
   Recipes breaks() const;
   /// The breaks that are exits of the source.
   Recipes exits() const;
@@ -139,12 +163,24 @@ struct LoopPlan {
   /// the last iteration, and so takes the exit and computes the values used after the loop.
   bool mayFinish = false;
 
+  /// Null unless the plan is reshaped.
+  std::unique_ptr<Stretch> stretch;
+  /// Invariant numbers of iterations, none of which vector code may exceed.
+  Recipes limits;
+  /// How many iterations of the plan make one of the scalar loop.
+  unsigned fields = 1;
+  llvm::SmallVector<std::string_view, 2> techniques;
+  /// The names of the guards whose assumptions have become limits.
+  llvm::SmallVector<std::string_view, 2> guardsAsLimits;
+
   std::vector<Carried> carried;
   llvm::MapVector<Recipe *, Access> accesses;
   std::vector<Group> groups;
   std::vector<Stream> streams;
   std::vector<FinalStore> finalStores;
   std::vector<Assumption> assumptions;
+  /// Those about an initial value that is loaded once the others are known to hold.
+  std::vector<Assumption> lateAssumptions;
 
   /// Cycles that run lane by lane. Each is contiguous in `body`, with its phis first.
   std::vector<Recipes> serialCycles;
@@ -154,8 +190,8 @@ struct LoopPlan {
 
   /// The most iterations that one step may cover.
   unsigned maxLanes = LoopOptions::maxWidth * LoopOptions::maxInterleave;
-  /// How many iterations after a store a load reads it back.
-  llvm::SmallVector<unsigned, 2> reloadDistances;
+  /// The loads that read a store back, and how many iterations later.
+  llvm::SmallVector<std::pair<const Recipe *, unsigned>, 2> reloads;
 };
 
 } // namespace lanewise::vectorize

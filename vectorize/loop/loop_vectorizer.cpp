@@ -10,6 +10,7 @@
 #include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
+#include "vectorize/loop/reshape/stretch.hpp"
 #include "vectorize/loop/splice.hpp"
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
@@ -76,15 +77,11 @@ public:
     Choice &choice = choices_[&loop];
     constexpr unsigned maxHeight = 4;
     const auto parts = loop.getLoopsInPreorder();
-    if (any_of(parts, [](const Loop *part) { return isScaffold(*part); }))
-      choice.verdict = {Refusal::ControlFlow, "a loop inside it is split into ranges",
-                        "a pragma on this loop would keep that one whole"};
-    else if (heightOf(loop) > maxHeight)
+    if (heightOf(loop) > maxHeight) {
       choice.verdict = {Refusal::Budget,
                         "it is over the budget of " + std::to_string(maxHeight) +
                             " levels of loops",
                         "nothing, if a loop inside it is vectorized"};
-    if (choice.verdict) {
       choice.scalar.pace = paceOf(loop, analyses_.loops, analyses_.evolution, analyses_.target);
       return;
     }
@@ -199,6 +196,8 @@ private:
     for (auto [loop, count] : zip_equal(winners, phis)) {
       if (phisAround(*loop) != count)
         propose(*loop);
+      if (const LoopPlan *source = choices_[loop].source.get(); source && source->stretch)
+        source->stretch->commit(expander);
       if (Lowered *lowered = choices_[loop].vector.lowered.get())
         expandLiveIns(lowered->plan, expander, loop->getLoopPreheader()->getTerminator());
     }
@@ -258,6 +257,12 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
        concat<const std::string>(techniquesOf(loop), lowered.techniques()))
     if (!is_contained(remark.techniques, technique))
       remark.techniques.push_back(technique);
+  if (const auto &obstacle = lowered.source.obstacle;
+      obstacle && remark.width == 1 && !analyses_.options.width) {
+    remark.refusal = obstacle->refusal;
+    remark.reason = obstacle->reason + ", so it runs as scalar code with that value in a register";
+    remark.hint = obstacle->hint;
+  }
   if (analyses_.options.describePlans)
     remark.plan += "\nlowered:\n" + printPlan(lowered.plan);
   return remark;
@@ -277,7 +282,7 @@ PreservedAnalyses vectorizeLoops(const PassContext &pass) {
              pass, [&](const Loop &loop) { return round.cyclesOf(loop, usualLength); }))
       round.drop(*loser);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
-      if (round.runs(*loop) && !isScaffold(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
+      if (round.runs(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
         pass.remarks.loops.push_back(round.remarkOn(*loop));
     strided = round.transform();
   }

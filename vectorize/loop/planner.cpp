@@ -1,6 +1,7 @@
 #include "vectorize/loop/planner.hpp"
 
 #include "vectorize/loop/analyze.hpp"
+#include "vectorize/loop/reshape/reshape.hpp"
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/verifier.hpp"
@@ -99,6 +100,28 @@ bool limitInnerLoops(LoopPlan &plan, unsigned limit) {
   });
 }
 
+/// The loop as it is written, and then reshaped, of those that are legal.
+Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const Analyses &analyses,
+                                                            const Request &request) {
+  Reading reading{request.assumesUnitStrides && !getBooleanLoopAttribute(&loop, acrossRowsTag)};
+  auto written = analyzeLoop(loop, analyses, reading);
+  reading.reshapes = true;
+  auto reshaped = loop.isInnermost() ? analyzeLoop(loop, analyses, reading) : nullptr;
+  std::unique_ptr<LoopPlan> other;
+  if (Error fault = handleErrors(std::move(reshaped).moveInto(other), [](const Refused &) {}))
+    return joinErrors(written.takeError(), std::move(fault));
+  if (!written && !other)
+    return written.takeError();
+  SmallVector<std::unique_ptr<LoopPlan>, 2> plans;
+  // Where accesses cross, the first would only fail its guard.
+  if (written && !(other && other->stretch->crosses))
+    plans.push_back(std::move(*written));
+  consumeError(written.takeError());
+  if (other)
+    plans.push_back(std::move(other));
+  return plans;
+}
+
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Request &request) {
   const Hints hints = Hints::of(loop, analyses.options);
   if (hints.isVectorizedAlready)
@@ -106,35 +129,47 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
                   "give Lanewise the IR from before vectorization");
   if (hints.isDisabled)
     return refuse(Refusal::Disabled, "a pragma switches vectorization off", "remove the pragma");
-  auto analyzed =
-      analyzeLoop(loop, analyses,
-                  {.assumesUnitStrides = request.assumesUnitStrides &&
-                                         !getBooleanLoopAttribute(&loop, acrossRowsTag)});
-  if (!analyzed)
-    return analyzed.takeError();
-  LoopPlan &plan = **analyzed;
-  if (request.innerLimit && !limitInnerLoops(plan, request.innerLimit))
+  auto plans = plansOf(loop, analyses, request);
+  if (!plans)
+    return plans.takeError();
+  if (request.innerLimit && !limitInnerLoops(*plans->front(), request.innerLimit))
     return refuse(Refusal::UnknownTripCount, "the loops in it have no length that is known ahead",
                   "");
-  if (analyses.options.describePlans) {
-    proposal.plan = printPlan(plan.plan);
-    proposal.planGraph = printPlanGraph(plan.plan, loop.getHeader()->getParent()->getName());
-  }
   ScalarCost &scalar = proposal.scalar;
   const auto packed =
-      !hints.width && mayPackBetter(plan) ? packedPaceOf(loop, analyses) : std::nullopt;
+      !hints.width && mayPackBetter(*plans->back()) ? packedPaceOf(loop, analyses) : std::nullopt;
   scalar.isPacked = packed && (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
   if (scalar.isPacked)
     scalar.pace = *packed;
 
   const unsigned rank = analyses.options.rank;
-  StageSearch search(plan, hints, scalar, request.innerLength());
-  const Stage main = search.chooseMainStage(rank);
+  std::unique_ptr<StageSearch> best;
+  Stage main{};
+  for (std::unique_ptr<LoopPlan> &plan : *plans) {
+    // A range may turn out short. The other reshapings leave less to the tail, and so win a tie.
+    const double margin = is_contained(plan->techniques, technique::splitRange) ? 0.95 : 1.05;
+    Hints own = hints;
+    if (!own.width && isOnlyUnrolled(*plan) && keepsInRegisters(*plan))
+      own.width = 1;
+    auto search = std::make_unique<StageSearch>(*plan, own, scalar, request.innerLength());
+    const Stage stage = search->chooseMainStage(rank);
+    if (best && search->meanCycles(stage) >= margin * best->meanCycles(main))
+      continue;
+    best = std::move(search);
+    main = stage;
+    std::swap(plan, plans->front());
+  }
+  LoopPlan &plan = *plans->front();
+  StageSearch &search = *best;
+  if (analyses.options.describePlans) {
+    proposal.plan = printPlan(plan.plan);
+    proposal.planGraph = printPlanGraph(plan.plan, loop.getHeader()->getParent()->getName());
+  }
   const ByOdds<double> cycles = search.steadyCycles(main);
   ByOdds<double> gains;
   for (const Odds odds : allOdds)
     gains[odds] = std::min(scalar.steadyCycles(odds, request.innerLength()) / cycles[odds],
-                           isOnlyUnrolled(plan) ? 1 : HUGE_VAL);
+                           isOnlyUnrolled(plan) && !keepsInRegisters(plan) ? 1 : HUGE_VAL);
   const double gain = meanOf([&](Odds odds) { return gains[odds]; });
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
   const bool pays = rank ? gain >= 0.6 : gain >= 1.1 && *min_element(gains) >= 0.8;
@@ -151,7 +186,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
   if (Error error = verifyPlan(trial.lowered->plan))
     return error;
   proposal.steadyCycles = cycles[Odds::Even];
-  proposal.source = std::move(*analyzed);
+  proposal.source = std::move(plans->front());
   proposal.vector = std::move(trial);
   return Error::success();
 }

@@ -1,6 +1,8 @@
 #include "vectorize/loop/splice.hpp"
 
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/loop/reshape/stretch.hpp"
 #include "vectorize/plan/emitter.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -9,20 +11,49 @@
 using namespace llvm;
 
 namespace lanewise::vectorize {
+namespace {
 
-void splice(const Lowered &lowered) {
-  const LoopPlan &source = lowered.source;
+/// Emits a copy of the plan for each way in which these tests can come out.
+Emitted emitVersions(const Lowered &lowered, BasicBlock *block, const DebugLoc &location,
+                     ArrayRef<Value *> outcomes) {
+  LLVMContext &context = block->getContext();
+  if (outcomes.empty())
+    return emitPlan(lowered.plan, block, location, [&] {
+      return finishedLoopTag(context,
+                             copiesOfStep(lowered.source, lowered.candidate.stages.front()));
+    });
+  const auto newBlock = [&](const Twine &name) {
+    return BasicBlock::Create(context, name, block->getParent(), block->getNextNode());
+  };
+  Value *test = outcomes.front();
+  Emitted joined;
+  joined.end = newBlock("stretch.join");
+  const auto *fork =
+      BranchInst::Create(newBlock("stretch.if"), newBlock("stretch.else"), test, block);
+  const SmallPtrSet<const User *, 8> earlier(from_range, test->users());
+  for (const bool outcome : {true, false}) {
+    const Emitted code =
+        emitVersions(lowered, fork->getSuccessor(outcome ? 0 : 1), location, outcomes.drop_front());
+    test->replaceUsesWithIf(ConstantInt::getBool(context, outcome),
+                            [&](const Use &use) { return !earlier.contains(use.getUser()); });
+    BranchInst::Create(joined.end, code.end);
+    for (const auto [index, value] : enumerate(code.values)) {
+      if (outcome)
+        joined.values.push_back(PHINode::Create(value->getType(), 2, "", joined.end));
+      cast<PHINode>(joined.values[index])->addIncoming(value, code.end);
+    }
+  }
+  return joined;
+}
+
+/// Has the vector code that ends here go on to the scalar loop, or past it.
+void join(const LoopPlan &source, const Emitted &code, BasicBlock *preheader,
+          const DebugLoc &location) {
   const Loop &loop = source.loop;
-  BasicBlock *preheader = loop.getLoopPreheader();
   BasicBlock *latch = loop.getLoopLatch();
-  LLVMContext &context = preheader->getContext();
-  const DebugLoc location = loop.getStartLoc();
-
-  preheader->getTerminator()->eraseFromParent();
-  const Emitted code =
-      emitPlan(lowered.plan, preheader, location, [&] { return finishedLoopTag(context); });
+  const auto phis = make_filter_range(source.carried, std::mem_fn(&Carried::phi));
   const ArrayRef<Value *> resumed = ArrayRef(code.values).drop_front();
-  for (auto [carried, value] : zip_equal(source.carried, resumed)) {
+  for (auto [carried, value] : zip(phis, resumed)) {
     carried.phi->setIncomingValueForBlock(preheader, value);
     carried.phi->replaceIncomingBlockWith(preheader, code.end);
   }
@@ -38,11 +69,30 @@ void splice(const Lowered &lowered) {
   for (PHINode &result : exit->phis()) {
     Value *const last = result.getIncomingValueForBlock(latch);
     Value *value = last;
-    for (auto [carried, next] : zip_equal(source.carried, resumed))
+    for (auto [carried, next] : zip(phis, resumed))
       if (!loop.isLoopInvariant(last) && carried.phi->getIncomingValueForBlock(latch) == last)
         value = next;
     result.addIncoming(value, code.end);
   }
+}
+
+} // namespace
+
+void splice(const Lowered &lowered) {
+  const LoopPlan &source = lowered.source;
+  const Stretch *stretch =
+      source.stretch && source.stretch->repeats ? source.stretch.get() : nullptr;
+  const DebugLoc location = source.loop.getStartLoc();
+  BasicBlock *entry = stretch ? stretch->splitEntry() : source.loop.getLoopPreheader();
+  entry->getTerminator()->eraseFromParent();
+  // Any further tests stay in the vector loop, as branches that are easy to predict.
+  constexpr size_t maxForks = 2;
+  const Emitted code = emitVersions(lowered, entry, location,
+                                    stretch ? ArrayRef(stretch->outcomes).take_front(maxForks)
+                                            : ArrayRef<Value *>());
+  join(source, code, entry, location);
+  if (stretch)
+    stretch->comeBack(entry, code.end, code.values.end()[-2], code.values.back());
 }
 
 } // namespace lanewise::vectorize

@@ -17,7 +17,9 @@ namespace {
 /// A load that overlaps a recent store without matching it waits for that store to complete.
 double reloadStall(const LoopPlan &plan, const Stage &stage) {
   double stall = 0;
-  for (const unsigned distance : plan.reloadDistances) {
+  for (const auto &[load, distance] : plan.reloads) {
+    if (isForwarded(plan.accessOf(load), stage.width))
+      continue;
     const double steps = std::max(1.0, static_cast<double>(distance) / stage.lanes());
     const bool matches = distance % stage.width == 0;
     if (stage.width > 1 && (distance >= stage.lanes() || !matches))
@@ -38,6 +40,12 @@ Stage like(Stage model, unsigned width, unsigned parts = 1, bool masked = false)
 
 } // namespace
 
+bool keepsInRegisters(const LoopPlan &plan) {
+  return plan.obstacle &&
+         (any_of(plan.carried, [](const Carried &value) { return !value.phi; }) ||
+          any_of(plan.accesses, [](const auto &entry) { return entry.second.forwarding; }));
+}
+
 double meanOf(function_ref<double(Odds)> value) {
   return std::cbrt(value(Odds::Cheap) * value(Odds::Even) * value(Odds::Dear));
 }
@@ -50,13 +58,15 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
   const Stage &main = lowered.candidate.stages.front();
   // The step that finds an exit is run for nothing, and so is one of each later stage.
   const bool searches = !lowered.source.exits().empty();
-  const unsigned left = lowered.expect(length) + searches;
+  const unsigned rolled = length * lowered.source.fields;
+  // The scalar loop steps over the end of a stretch.
+  const unsigned left = lowered.expect(rolled) + searches + !lowered.source.limits.empty();
   for (Recipe *loop : searches ? lowered.stageLoops : Recipes())
     if (loop && loop->parent() && loop->frequency == 0)
       loop->frequency = loop->parent()->frequency = 1;
   return trial.cost->cyclesOf(lowered.plan.root(), odds, innerLength) +
          scalar.cyclesFor(left, odds, innerLength) +
-         static_cast<double>(length) / main.lanes() * reloadStall(lowered.source, main);
+         static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main);
 }
 
 StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
@@ -90,8 +100,13 @@ ByOdds<double> StageSearch::steadyCycles(const Stage &stage) {
     cycles[odds] =
         length
             ? cyclesFor(trial, scalar_, length, odds, innerLength_) / length
-            : (trial.cost->steadyCyclesOf(loop, odds, innerLength_) + reloadStall(plan_, stage)) /
-                  stage.lanes();
+            : (trial.cost->steadyCyclesOf(loop, odds, innerLength_) + reloadStall(plan_, stage)) *
+                  plan_.fields / stage.lanes();
+  // A cycle that goes through memory lane by lane waits as the scalar loop does.
+  if (any_of(make_first_range(plan_.reloads),
+             [&](const Recipe *load) { return plan_.serialCycleOf.contains(load); }))
+    for (const Odds odds : allOdds)
+      cycles[odds] = std::max(cycles[odds], scalar_.pace[odds].cycles());
   return cycles;
 }
 
@@ -119,7 +134,7 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     const bool gains = consider({.width = width, .testsMasks = testsMasks});
     // Narrower vectors seldom catch up once they have fallen behind.
     if (!(storesRows && consider({.width = width, .keepsRows = true, .testsMasks = testsMasks})) &&
-        !gains && !storesRows &&
+        !gains && !storesRows && !keepsInRegisters(plan_) &&
         meanCycles({.width = width, .testsMasks = testsMasks}) > 1.3 * meanCycles(best))
       break;
   }
@@ -150,7 +165,9 @@ Stage StageSearch::runnerUp(const Stage &best, unsigned rank) {
 }
 
 unsigned StageSearch::mostLanes() const {
-  return std::min(plan_.maxLanes, maxLength_ ? bit_floor(maxLength_) : plan_.maxLanes);
+  return std::min(plan_.maxLanes, maxLength_
+                                      ? bit_floor(SaturatingMultiply(maxLength_, plan_.fields))
+                                      : plan_.maxLanes);
 }
 
 bool StageSearch::isSmall(unsigned lanes) const {
@@ -185,6 +202,16 @@ SmallVector<unsigned, 4> StageSearch::widths() const {
   for (; width >= last && found.size() < 4; width /= 2)
     if (width == last || isSmall(width))
       found.push_back(width);
+  // Narrow steps may divide the distance of a dependence, and wait less for each other.
+  for (; width > 0 && keepsInRegisters(plan_); width /= 2)
+    if (width == 1 || plan_.serialCycles.empty())
+      found.push_back(width);
+  // Two lanes do not repay a shuffle on the recurrence: one that joins two stores, or one that
+  // keeps the spare lanes of a register from raising float flags.
+  if (keepsInRegisters(plan_) && any_of(plan_.reloads, [](const auto &reload) {
+        return reload.second % 2 != 0 || reload.first->type()->isFloatTy();
+      }))
+    erase(found, 2U);
   return found;
 }
 
@@ -203,13 +230,13 @@ SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
     return candidates;
   if (main.parts == 2 || (main.parts > 2 && !plan_.loop.isInnermost()))
     candidates.push_back({{main, masked(std::min(main.parts, 4U))}});
-  if (!plan_.loop.isInnermost() || (maxLength_ && maxLength_ <= main.lanes()))
+  if (!plan_.loop.isInnermost() || (maxLength_ && maxLength_ <= main.lanes() / plan_.fields))
     candidates.push_back({{masked(main.parts)}});
   return candidates;
 }
 
 SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
-  if (exactLength_ && exactLength_ % main.lanes() == 0 && plan_.mayFinish &&
+  if (exactLength_ && exactLength_ % main.lanes() == 0 && plan_.mayFinish && plan_.limits.empty() &&
       plan_.breaks().empty() && hints_.tail == TailPolicy::Auto)
     return {{{main}}};
   // Without an instruction for it, each lane of a masked access costs more than a scalar iteration.
@@ -263,7 +290,7 @@ double StageSearch::gainOf(const Trial &trial) const {
 
 /// The scalar loop takes the lengths at which it is faster. A search may end at any length.
 unsigned StageSearch::minimumFor(const Trial &trial) const {
-  if (hints_.width || exactLength_ || !plan_.iterations)
+  if (hints_.width || (plan_.limits.empty() && (exactLength_ || !plan_.iterations)))
     return 1;
   const auto loses = [&](unsigned length) {
     return meanOf([&](Odds odds) {
@@ -272,7 +299,9 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
                     (scalar_.cyclesFor(length, odds, innerLength_) + 1);
            }) > 1;
   };
-  const unsigned most = 2 * trial.lowered->candidate.stages.front().lanes();
+  // Even the narrowest steps take a while to repay their start.
+  const unsigned most =
+      std::max(32U, 2 * trial.lowered->candidate.stages.front().lanes() / plan_.fields);
   unsigned minimum = 1;
   while (minimum < most && loses(minimum))
     minimum += std::max(1U, minimum / 4);

@@ -6,6 +6,10 @@
 
 namespace lanewise::vectorize {
 
+/// Whether it has a recurrence in registers that the scalar loop has in memory, so that even one
+/// lane may gain.
+bool keepsInRegisters(const LoopPlan &plan);
+
 /// The geometric mean, which favours the choice that loses least when the guess is wrong.
 double meanOf(llvm::function_ref<double(Odds)> value);
 
@@ -21,6 +25,8 @@ public:
   Stage chooseMainStage(unsigned rank);
   /// For each iteration of a long loop.
   ByOdds<double> steadyCycles(const Stage &stage);
+  /// One figure for all odds, by which to compare stages.
+  double meanCycles(const Stage &stage);
   /// Adds the stages for the rest, and leaves the lengths to scalar code at which that is faster.
   Trial complete(const Stage &main);
   /// How many times as fast as scalar code it is, over the lengths that are plausible.
@@ -28,7 +34,6 @@ public:
 
 private:
   Trial lower(const Candidate &candidate) const;
-  double meanCycles(const Stage &stage);
   Stage runnerUp(const Stage &best, unsigned rank);
   unsigned mostLanes() const;
   bool isSmall(unsigned lanes) const;
@@ -41,7 +46,7 @@ private:
 
   const LoopPlan &plan_;
   const TargetDescription &target_;
-  const Hints &hints_;
+  Hints hints_;
   const ScalarCost &scalar_;
   unsigned innerLength_;
   /// Zero if unknown.

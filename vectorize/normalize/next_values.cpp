@@ -85,8 +85,11 @@ PreservedAnalyses simplifyNextValues(const PassContext &pass) {
     BasicBlock *latch = loop->getLoopLatch();
     if (!latch || !loop->isLoopExiting(latch))
       continue;
-    if (auto *branch = dyn_cast<BranchInst>(latch->getTerminator()))
-      changed |= Latch(*loop, *branch).simplify();
+    if (auto *branch = dyn_cast<BranchInst>(latch->getTerminator());
+        branch && Latch(*loop, *branch).simplify()) {
+      pass.remark(*loop, "the values for the next iteration").addTechnique("known exit test");
+      changed = true;
+    }
   }
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }

@@ -9,9 +9,6 @@ llvm::PreservedAnalyses simplifyNextValues(const PassContext &pass);
 llvm::PreservedAnalyses hoistBoundsChecks(const PassContext &pass);
 llvm::PreservedAnalyses expandPrivateArrays(const PassContext &pass);
 llvm::PreservedAnalyses splitSmallStructs(const PassContext &pass);
-llvm::PreservedAnalyses reshapeLoops(const PassContext &pass);
-llvm::PreservedAnalyses carryChosenLoads(const PassContext &pass);
-llvm::PreservedAnalyses mergeStores(const PassContext &pass);
-llvm::PreservedAnalyses closeAlternations(const PassContext &pass);
+llvm::PreservedAnalyses carryLoads(const PassContext &pass);
 
 } // namespace lanewise::vectorize

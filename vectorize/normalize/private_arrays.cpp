@@ -4,7 +4,6 @@
 // An index must be within the array, so it is one of those that are tried. The array's address goes
 // nowhere else, so nothing can see the extra stores.
 #include "vectorize/loop/hints.hpp"
-#include "vectorize/normalize/body.hpp"
 #include "vectorize/normalize/normalize.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -29,6 +28,10 @@ struct Element {
     return unit;
   }
 
+  std::int64_t bytes() const {
+    return access->getDataLayout().getTypeStoreSize(getLoadStoreType(access)).getFixedValue();
+  }
+
   Instruction *access;
   SmallMapVector<Value *, APInt, 4> indices;
   APInt constant;
@@ -39,15 +42,16 @@ public:
   Expander(AllocaInst &array, std::int64_t bytes, const LoopInfo &loops)
       : array_(array), bytes_(bytes), loops_(loops) {}
 
-  bool run() {
+  /// Returns the loop whose iterations each have the array to themselves, or null.
+  Loop *run() {
     if (!visit({&array_, {}, APInt(64, 0)}) || varying_.empty())
-      return false;
+      return nullptr;
     // The array of a pragma's clause is made ahead of its loop.
     if (Loop *loop = loops_.getLoopFor(varying_.front().access->getParent());
         loop && loop->isAnnotatedParallel())
       home_ = loop;
     if (!home_ || !home_->isInnermost())
-      return false;
+      return nullptr;
     // Each place that an access may have costs a compare and a select.
     constexpr std::int64_t maxPlaces = 16;
     constexpr std::int64_t maxSelects = 96;
@@ -55,12 +59,12 @@ public:
     for (const Element &element : varying_) {
       const std::int64_t pitch = element.pitch();
       if (!home_->contains(element.access) || pitch == 0 || bytes_ / pitch > maxPlaces ||
-          pitch < bytesOf(element.access) || pitch > bytes_ || !element.constant.isSignedIntN(32))
-        return false;
+          pitch < element.bytes() || pitch > bytes_ || !element.constant.isSignedIntN(32))
+        return nullptr;
       selects += bytes_ / pitch;
     }
     if (selects > maxSelects)
-      return false;
+      return nullptr;
     // One access may be the index of another.
     for (const Element &element : varying_)
       expand(element);
@@ -74,7 +78,7 @@ public:
     }
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(addresses);
     addTechnique(*home_, "private array");
-    return true;
+    return home_;
   }
 
 private:
@@ -115,8 +119,8 @@ private:
                            index);
     Type *type = getLoadStoreType(element.access);
     Value *chosen = nullptr;
-    for (std::int64_t place = firstIndex;
-         constant + place * pitch + bytesOf(element.access) <= bytes_; ++place) {
+    for (std::int64_t place = firstIndex; constant + place * pitch + element.bytes() <= bytes_;
+         ++place) {
       Value *address = ir.CreateInBoundsPtrAdd(&array_, ir.getInt64(constant + place * pitch));
       Value *isHere = ir.CreateICmpEQ(index, ir.getInt32(place));
       Value *old = ir.CreateAlignedLoad(type, address, Align(1));
@@ -151,7 +155,12 @@ PreservedAnalyses expandPrivateArrays(const PassContext &pass) {
   for (AllocaInst *array : arrays)
     if (const auto size = array->getAllocationSize(pass.function.getDataLayout());
         size && size->isFixed() && size->getFixedValue() <= maxBytes)
-      changed |= Expander(*array, size->getFixedValue(), pass.get<LoopAnalysis>()).run();
+      if (const Loop *home =
+              Expander(*array, size->getFixedValue(), pass.get<LoopAnalysis>()).run()) {
+        pass.remark(*home, "an array of " + Twine(size->getFixedValue()) + " bytes")
+            .addTechnique("private array");
+        changed = true;
+      }
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 

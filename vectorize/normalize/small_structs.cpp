@@ -15,7 +15,7 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-bool split(MemIntrinsic &call) {
+bool split(MemIntrinsic &call, const PassContext &pass) {
   constexpr std::uint64_t maxPieces = 8;
   const auto *length = dyn_cast<ConstantInt>(call.getLength());
   const auto *copy = dyn_cast<MemTransferInst>(&call);
@@ -28,6 +28,8 @@ bool split(MemIntrinsic &call) {
   if (bytes / unit.value() > maxPieces)
     return false;
 
+  pass.remark(call, (copy ? "a copy of " : "a fill of ") + Twine(bytes) + " bytes")
+      .addTechnique("separate fields");
   IRBuilder<> ir(&call);
   const unsigned bits = 8 * unit.value();
   SmallVector<Value *> pieces;
@@ -73,8 +75,9 @@ PreservedAnalyses splitSmallStructs(const PassContext &pass) {
     for (BasicBlock *block : loop->blocks())
       for (Instruction &instruction : make_early_inc_range(*block))
         if (auto *call = dyn_cast<MemIntrinsic>(&instruction))
-          changed |= split(*call);
+          changed |= split(*call, pass);
   if (onlyMovesPairs(pass.function, loops)) {
+    pass.remark(**loops.rbegin(), "pairs of floats").addTechnique("separate fields");
     ScalarizerPass({.ScalarizeLoadStore = true}).run(pass.function, pass.analyses);
     changed = true;
   }

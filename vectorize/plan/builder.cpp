@@ -169,6 +169,12 @@ Recipe *Builder::compare(CmpInst::Predicate predicate, Recipe *left, Recipe *rig
   return make(Op::Compare, shapedLike(intType(1), left), {left, right}, {.code = predicate});
 }
 
+Recipe *Builder::differs(Recipe *left, Recipe *right) {
+  Type *bits = left->type()->isPointerTy() ? left->type() : intType(left->bits());
+  left = bitCast(left, bits);
+  return freeze(compare(CmpInst::ICMP_NE, left, bitCast(right, bits)));
+}
+
 Recipe *Builder::select(Recipe *condition, Recipe *taken, Recipe *otherwise) {
   return condition ? make(Op::Select, taken->type(), {condition, taken, otherwise}) : taken;
 }

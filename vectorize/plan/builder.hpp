@@ -99,6 +99,8 @@ public:
   Recipe *isNonZero(Recipe *value) {
     return compare(llvm::CmpInst::ICMP_NE, value, zero(value->type()));
   }
+  /// Whether two scalars of any type have different bits.
+  Recipe *differs(Recipe *left, Recipe *right);
   /// A null condition is true.
   Recipe *select(Recipe *condition, Recipe *taken, Recipe *otherwise);
   Recipe *offset(Recipe *pointer, Recipe *index, std::int64_t scale = 1);

@@ -46,7 +46,8 @@ Recipe *Builder::foldBinary(Op op, Recipe *left, Recipe *right) {
   const APInt *number = right->integer();
   if (!number)
     return op == Op::Sub && left == right ? zero(left->type()) : nullptr;
-  if (number->isZero() && is_contained({Op::Mul, Op::And}, op))
+  if ((number->isZero() && is_contained({Op::Mul, Op::And}, op)) ||
+      (number->isAllOnes() && op == Op::Or))
     return right;
   if (number->isZero() &&
       is_contained({Op::Add, Op::Sub, Op::Or, Op::Xor, Op::Shl, Op::LShr, Op::AShr}, op))

@@ -4,8 +4,8 @@
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 
-void varying_coefficients(unsigned n, const uint16_t *restrict a, const uint16_t *restrict b,
+void varying_coefficients(int n, const uint16_t *restrict a, const uint16_t *restrict b,
                           uint16_t *restrict x) {
-  for (unsigned i = 0; i < n; i++)
-    x[i + 1] = (uint32_t)a[i] * x[i] + b[i];
+  for (int i = 1; i < n; i++)
+    x[i] = (uint32_t)a[i] * x[i - 1] + b[i];
 }

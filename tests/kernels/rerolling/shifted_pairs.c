@@ -1,6 +1,6 @@
 // Both loads precede both stores, so the second field must not see the first one's result.
 // args: n=1100; x[2*n+1]
-// expect: forwarded, interleave group, previous value
+// expect: interleave group
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

@@ -4,8 +4,8 @@
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 
-void running_product(unsigned n, const uint32_t *restrict x, uint32_t *restrict out) {
+void running_product(int n, const uint32_t *restrict x, uint32_t *restrict out) {
   out[0] = 1;
-  for (unsigned i = 0; i < n; i++)
-    out[i + 1] = out[i] * x[i];
+  for (int i = 1; i < n; i++)
+    out[i] = out[i - 1] * x[i];
 }

@@ -2,7 +2,6 @@
 //
 // A 512-bit access that is not aligned always touches two lines, and takes twice as long. Arrays
 // from one allocator are often off by the same amount, so the loads tend to gain too.
-#include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -29,17 +28,12 @@ bool isElementwise(const LoopPlan &source) {
                 [](const Carried &value) { return value.recipe->is(Op::Induction); });
 }
 
-/// Rows tend to be short, and each would pay for the test of its length.
-bool isRow(const Loop &loop) {
-  const Loop *outer = loop.getParentLoop();
-  return outer && (!isScaffold(*outer) || isRow(*outer));
-}
-
 } // namespace
 
 const Access *storeToAlign(const LoopPlan &source, unsigned width) {
+  // Rows tend to be short, and each would pay for the test of its length.
   if (!source.analyses.target.maskRegisters || !source.iterations || !isElementwise(source) ||
-      isRow(source.loop) ||
+      !source.loop.isOutermost() ||
       source.analyses.evolution.getUnsignedRangeMax(source.iterations).ult(leastVectors * width))
     return nullptr;
   const Access *widest = nullptr;

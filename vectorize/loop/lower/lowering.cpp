@@ -16,6 +16,7 @@
 #include "vectorize/loop/lower/float_state.hpp"
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/loop/reshape/stretch.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -40,23 +41,77 @@ class Skeleton {
 public:
   explicit Skeleton(Lowered &lowered)
       : lowered_(lowered), source_(lowered.source), build_(lowered.build),
-        iterations_(source_.iterations ? lowered.plan.liveIn(source_.iterations) : nullptr),
-        hasExits_(!source_.exits().empty()), runLimit_(runLimitOf(source_)) {}
+        iterations_(lowered.end = leastLimit()), hasExits_(!source_.exits().empty()),
+        runLimit_(runLimitOf(source_)) {}
 
   void run() {
     Progress start{build_.index(0), {}};
     for (const Carried &carried : source_.carried)
-      start.state.push_back(lowered_.invariant(carried.recipe->operand(0)));
+      start.state.push_back(isLoaded(carried) ? build_.poison(carried.recipe->type())
+                                              : lowered_.invariant(carried.recipe->operand(0)));
 
-    Recipe *enters = guard();
-    if (!hasExits_)
-      enters = build_.both(enters, guard(start.done, iterations_));
-    const unsigned minimum = lowered_.candidate.minimumIterations;
-    Recipe *isLong = iterations_ && (minimum > 1 || !source_.mayFinish)
+    Recipe *enters = guard(source_.assumptions);
+    if (!hasExits_ || any_of(source_.carried, isLoaded))
+      enters = build_.both(enters, guard(start.done, hasExits_ ? build_.index(1) : iterations_));
+    const unsigned minimum = lowered_.candidate.minimumIterations * source_.fields;
+    Recipe *isLong = iterations_ && (minimum > 1 || !source_.mayFinish || !source_.limits.empty())
                          ? build_.compare(CmpInst::ICMP_UGE, iterations_, minimum)
                          : nullptr;
     const Recipe *both = build_.both(isLong, enters);
     lowered_.canRun = !both || !both->isZero();
+    // A short loop is spared the guards, which LLVM sinks to their branch.
+    const Progress end = unflatten(build_.when(isLong, flatten(start), [&] {
+      return build_.when(enters, flatten(start), [&] { return lowerGuarded(start); });
+    }));
+    yield(end, /*alwaysEnters=*/(!both || both->isAllOnes()) && source_.lateAssumptions.empty() &&
+                   flagRepairOf(source_) == FlagRepair::Never);
+  }
+
+private:
+  static bool isLoaded(const Carried &carried) { return carried.initial->is(Op::Load); }
+
+  Recipe *leastLimit() {
+    Recipe *least = source_.iterations ? lowered_.plan.liveIn(source_.iterations) : nullptr;
+    for (Recipe *limit : source_.limits) {
+      // The limit of a value that no iteration uses may be poison, and must not spoil the others.
+      limit = lowered_.invariant(limit);
+      limit = limit->integer() ? limit : build_.freeze(limit);
+      least = least ? build_.intrinsic(Intrinsic::umin, {least, limit}) : limit;
+    }
+    return source_.limits.empty() ? least : build_.mul(inSource(least), source_.fields);
+  }
+
+  Recipe *inSource(Recipe *iterations) {
+    return build_.binary(Op::UDiv, iterations, source_.fields);
+  }
+
+  Recipe *noted(const Guard &tests) {
+    for (const std::string_view technique : tests.techniques())
+      lowered_.note(technique, tests.holds());
+    return tests.holds();
+  }
+
+  /// Tests those of the assumptions that do not depend on which iterations run.
+  Recipe *guard(ArrayRef<Assumption> assumptions) {
+    Guard tests(build_, lowered_.candidate.stages.front().lanes());
+    tests.addFixed(assumptions, [&](Recipe *value) { return lowered_.invariant(value); });
+    return noted(tests);
+  }
+
+  /// Tests the others, for these iterations.
+  Recipe *guard(Recipe *first, Recipe *end) {
+    Guard tests(build_, lowered_.candidate.stages.front().lanes());
+    tests.addRanged(source_.assumptions, first, end);
+    return noted(tests);
+  }
+
+  Recipes lowerGuarded(Progress start) {
+    for (auto [carried, state] : zip_equal(source_.carried, start.state))
+      if (isLoaded(carried)) {
+        // A view may read it later, when the loop has stored over it.
+        lowered_.invariant(carried.initial);
+        state = lowered_.invariant(carried.recipe->operand(0));
+      }
     const auto lowerAll = [&] {
       const Progress first =
           lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
@@ -64,26 +119,8 @@ public:
       storeFinalValues(last);
       return flatten(last);
     };
-    // A short loop is spared the guards, which LLVM sinks to their branch.
-    const Progress end = unflatten(build_.when(isLong, flatten(start), [&] {
-      return build_.when(enters, flatten(start),
-                         [&] { return withFlagRepair(lowered_, flatten(start), lowerAll); });
-    }));
-    yield(end, /*alwaysEnters=*/(!both || both->isAllOnes()) &&
-                   flagRepairOf(source_) == FlagRepair::Never);
-  }
-
-private:
-  /// Tests the assumptions about these iterations, or without them the other assumptions.
-  Recipe *guard(Recipe *first = nullptr, Recipe *end = nullptr) {
-    Guard tests(build_, lowered_.candidate.stages.front().lanes());
-    if (first)
-      tests.addRanged(source_.assumptions, first, end);
-    else
-      tests.addFixed(source_.assumptions, [&](Recipe *value) { return lowered_.invariant(value); });
-    for (const std::string_view technique : tests.techniques())
-      lowered_.note(technique, tests.holds());
-    return tests.holds();
+    return build_.when(guard(source_.lateAssumptions), flatten(start),
+                       [&] { return withFlagRepair(lowered_, flatten(start), lowerAll); });
   }
 
   bool needsRuns() const {
@@ -100,7 +137,7 @@ private:
 
   Progress lowerStages(Progress progress, Recipe *end) {
     const std::uint64_t most =
-        iterations_
+        source_.iterations
             ? source_.analyses.evolution.getUnsignedRangeMax(source_.iterations).getLimitedValue()
             : UINT64_MAX;
     std::optional<unsigned> bound;
@@ -194,42 +231,48 @@ private:
     if (source_.finalStores.empty())
       return;
     build_.when(build_.isNonZero(progress.done), {}, [&] {
-      for (const FinalStore &store : source_.finalStores)
-        for (auto [carried, value] : zip_equal(source_.carried, progress.state))
-          if (carried.recipe == store.value)
-            build_.store(lowered_.invariant(store.address), value, nullptr,
-                         {.origin = store.origin});
+      for (const FinalStore &store : source_.finalStores) {
+        Recipe *value = resumed(store.carried, progress);
+        Recipe *initial = lowered_.invariant(source_.carried[store.carried].initial);
+        build_.when(store.onlyIfChanged ? build_.differs(value, initial) : nullptr, {}, [&] {
+          build_.store(lowered_.invariant(store.address), value, nullptr, {.origin = store.origin});
+          return Recipes();
+        });
+      }
       return Recipes();
     });
   }
 
-  /// What the scalar loop's phi starts from.
-  Recipe *resumed(const Carried &carried, Recipe *state, Recipe *done) {
+  /// The carried value that the scalar loop starts from.
+  Recipe *resumed(size_t index, const Progress &progress) {
+    const Carried &carried = source_.carried[index];
+    Recipe *state = carried.recipe->is(Op::Induction)
+                        ? inductionAt(lowered_, carried.recipe, progress.done)
+                        : progress.state[index];
     if (!carried.view.compute)
       return state;
     View view = carried.view;
     for (Recipe *&value : view.fixed)
       value = lowered_.invariant(value);
     // Where a guard fails, the view may not give the initial value back.
-    Value *initial = carried.phi->getIncomingValueForBlock(source_.loop.getLoopPreheader());
-    return build_.select(build_.isNonZero(done), view.of(build_, state),
-                         lowered_.plan.liveIn(initial));
+    return build_.select(build_.isNonZero(progress.done), view.of(build_, state),
+                         lowered_.invariant(carried.initial));
   }
 
   void yield(const Progress &end, bool alwaysEnters) {
     Recipes values{build_.boolean(false)};
     if (source_.mayFinish) {
-      const bool alwaysFinishes =
-          alwaysEnters && lowered_.candidate.stages.back().isTotal() && source_.breaks().empty();
+      const bool alwaysFinishes = alwaysEnters && lowered_.candidate.stages.back().isTotal() &&
+                                  source_.breaks().empty() && source_.limits.empty();
       values.front() = alwaysFinishes ? build_.boolean(true)
-                                      : build_.compare(CmpInst::ICMP_EQ, end.done, iterations_);
+                                      : build_.compare(CmpInst::ICMP_EQ, end.done,
+                                                       lowered_.plan.liveIn(source_.iterations));
     }
-    for (auto [carried, state] : zip_equal(source_.carried, end.state))
-      values.push_back(resumed(carried,
-                               carried.recipe->is(Op::Induction)
-                                   ? inductionAt(lowered_, carried.recipe, end.done)
-                                   : state,
-                               end.done));
+    for (const auto &[index, carried] : enumerate(source_.carried))
+      if (carried.phi)
+        values.push_back(resumed(index, end));
+    if (source_.stretch && source_.stretch->repeats)
+      values.append({inSource(end.done), inSource(build_.sub(iterations_, end.done))});
     build_.yield(values);
   }
 
@@ -261,7 +304,11 @@ void loadLanesDirectly(Lowered &lowered) {
 
 Lowered::Lowered(const LoopPlan &source, Candidate candidate)
     : source(source), target(source.analyses.target), candidate(std::move(candidate)),
-      plan(source.plan.context()), build(plan, source.analyses.layout) {}
+      plan(source.plan.context()), build(plan, source.analyses.layout) {
+  // The scalar loop cannot start in the middle of its fields.
+  if (auto &stages = this->candidate.stages; source.fields > 1 && !stages.back().isTotal())
+    stages.push_back({1});
+}
 
 Recipe *Lowered::invariant(Recipe *recipe) {
   if (recipe->is(Op::LiveIn))
@@ -275,7 +322,10 @@ Recipe *Lowered::invariant(Recipe *recipe) {
 }
 
 std::vector<std::string> Lowered::techniques() const {
-  std::vector<std::string> names;
+  std::vector<std::string> names(source.techniques.begin(), source.techniques.end());
+  for (const std::string_view technique : source.guardsAsLimits)
+    if (!is_contained(names, technique))
+      names.emplace_back(technique);
   for (const auto &[technique, witness] : notes_)
     if (witness && witness->parent() && !is_contained(names, technique))
       names.emplace_back(technique);

@@ -36,7 +36,8 @@ struct Candidate {
   const Access *alignedStore = nullptr;
 };
 
-/// The plan yields whether the loop is finished, and then the value of each carried phi.
+/// The plan yields whether the loop is finished, and then the value of each carried phi. A stretch
+/// that repeats also yields how many of its iterations are done, and how many are not.
 class Lowered {
 public:
   Lowered(const LoopPlan &source, Candidate candidate);
@@ -58,6 +59,8 @@ public:
   Candidate candidate;
   Plan plan;
   Builder build;
+  /// How many iterations vector code may run, or null for no bound.
+  Recipe *end = nullptr;
   /// Each stage's loop; null if it cannot run.
   Recipes stageLoops;
   /// How often the branches on whole masks are taken.

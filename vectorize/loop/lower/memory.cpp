@@ -122,7 +122,7 @@ void lowerLoad(Step &step, Recipe *load) {
     lowerOnce(step, load);
     return;
   }
-  if (lowerTransposed(step, load))
+  if (lowerForwarded(step, load) || lowerTransposed(step, load))
     return;
   const auto stride = Address::of(load->operand(0)).stride();
   if (stride ? lowerInterleaved(step, load, *stride)

@@ -4,7 +4,6 @@
 // not mapped. So a partial step may move back, and have its inactive lanes ahead of the active
 // ones. That has a price too: a load then waits for the stores of the step before, which it
 // overlaps.
-#include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/lower/step.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
@@ -21,8 +20,7 @@ Recipe *crossesPage(Step &step, Recipe *first) {
   Builder &build = step.build;
   ScalarEvolution &evolution = step.source.analyses.evolution;
   const Loop *outer = step.source.loop.getParentLoop();
-  const bool passesRowsOnce =
-      outer && outer->isOutermost() && !isScaffold(*outer) && step.source.streams.empty();
+  const bool passesRowsOnce = outer && outer->isOutermost() && step.source.streams.empty();
   SmallVector<const SCEV *, 4> tested;
   Recipe *changes = nullptr;
   for (const Access &access : make_second_range(step.source.accesses)) {

@@ -26,6 +26,8 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
   ScalarEvolution &evolution = source.analyses.evolution;
   if (counter->bits() == 64 && evolution.isKnownNonNegative(first))
     return constant->getZExtValue();
+  if (source.fields > 1)
+    return std::nullopt;
   const SCEV *wide =
       evolution.getZeroExtendExpr(evolution.getAddRecExpr(first, evolution.getOne(first->getType()),
                                                           &source.loop, SCEV::FlagAnyWrap),

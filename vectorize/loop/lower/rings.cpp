@@ -82,8 +82,7 @@ private:
   Recipe *copySeam() {
     const unsigned count = 2 * step_.width;
     Recipe *seam = build_.scratch(count * bytes_);
-    Recipe *remaining =
-        build_.sub(step_.lowered.plan.liveIn(step_.source.iterations), step_.firstIteration());
+    Recipe *remaining = build_.sub(step_.lowered.end, step_.firstIteration());
     Recipe *start = wrapped(build_.sub(period_, advance_));
     Recipe *loop = build_.openLoop();
     loop->frequency = count;

@@ -160,6 +160,11 @@ Progress Step::lowerStage(Recipe *end, bool runsOnce) {
   Recipe *stops =
       isMasked ? build.compare(CmpInst::ICMP_UGE, next, end)
                : build.compare(CmpInst::ICMP_UGT, next, build.add(end, -std::int64_t{lanes()}));
+  // To unroll the steps, LLVM must be able to count them.
+  if (!isMasked && copiesOfStep(source, {width, parts}) > 1)
+    stops = build.compare(CmpInst::ICMP_EQ, next,
+                          build.add(start_.done, build.binary(Op::And, build.sub(end, start_.done),
+                                                              -std::int64_t{lanes()})));
   if (isMasked && exited_)
     stops = build.binary(Op::Or, exited_, stops);
   Recipes reached(earlyBreaks_, done_);

@@ -17,6 +17,13 @@ Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
 /// The address of lane zero. Reading ahead, it is one whose object LLVM does not know.
 Recipe *firstAddress(Step &step, const Recipe *access);
 
+// forwarding.cpp
+bool lowerForwarded(Step &step, Recipe *load);
+/// Whether whole steps of this width take the load from registers.
+bool isForwarded(const Access &load, unsigned width);
+/// How many steps LLVM is to put in one pass through the loop of this stage.
+unsigned copiesOfStep(const LoopPlan &source, const Stage &stage);
+
 // head.cpp
 /// The store that a partial first step could align for vectors of this width, or null.
 const Access *storeToAlign(const LoopPlan &source, unsigned width);

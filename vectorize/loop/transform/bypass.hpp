@@ -8,4 +8,7 @@ namespace lanewise::vectorize {
 /// must run before dependences are found.
 void bypassMaskedStores(LoopPlan &plan);
 
+/// Stores an element once where an iteration has several stores to it.
+void mergeStores(LoopPlan &plan);
+
 } // namespace lanewise::vectorize

@@ -96,7 +96,7 @@ void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
   }
   for (Carried &carried : plan.carried)
     if (carried.recipe == phi)
-      carried = {carried.phi, isInduction ? before : after, recurrence.view};
+      carried = {carried.phi, isInduction ? before : after, carried.initial, recurrence.view};
   for (const auto &[old, state] : {std::pair(phi->operand(1), after), std::pair(phi, before)}) {
     Recipe *value = recurrence.view.of(build, state);
     if (recurrence.isNonNegative && value->is(Op::Trunc))

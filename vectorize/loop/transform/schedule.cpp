@@ -107,8 +107,9 @@ Error schedule(LoopPlan &plan, const Dependences &dependences) {
   if (order.nested)
     return make_error<Refused>(describe(*order.nested));
   for (const Dependence &edge : dependences.edges)
-    if (edge.isCertain && edge.distance > 0 && edge.from->is(Op::Store) && edge.to->is(Op::Load))
-      plan.reloadDistances.push_back(std::min<std::int64_t>(edge.distance, UINT16_MAX));
+    if (edge.isCertain && edge.distance > 0 && edge.from->is(Op::Store) && edge.to->is(Op::Load) &&
+        edge.to->parent())
+      plan.reloads.emplace_back(edge.to, std::min<std::int64_t>(edge.distance, UINT16_MAX));
 
   for (const Recipes &members : order.components) {
     for (Recipe *member : members)

@@ -28,9 +28,13 @@ void sinkStores(LoopPlan &plan, const Dependences &dependences) {
       store->moveTo(loop->parent(), next);
     }
     Recipe *value = store->operand(1);
-    if (store->parent() == plan.body && value->is(Op::Scan) &&
+    const size_t carried =
+        find_if(plan.carried,
+                [&](const Carried &each) { return each.recipe == value && !each.view.compute; }) -
+        plan.carried.begin();
+    if (store->parent() == plan.body && value->is(Op::Scan) && carried < plan.carried.size() &&
         mayLeave(store, plan.body, dependences)) {
-      plan.finalStores.push_back({store->operand(0), value, store->details.origin});
+      plan.finalStores.push_back({store->operand(0), carried, store->details.origin});
       store->erase();
     }
   }
