@@ -159,7 +159,7 @@ private:
     const auto *move = dyn_cast<MemIntrinsic>(origin);
     const SCEV *bytes = move ? mostBytesOf(*move, scope)
                              : evolution_.getConstant(build_.intType(64), bytesOf(statement));
-    for (unsigned operand = 0; operand < (isa<MemCpyInst>(origin) ? 2 : 1); ++operand) {
+    for (unsigned operand = 0; operand < (isa<MemCpyInst>(origin) ? 2U : 1U); ++operand) {
       Value *pointer = move ? origin->getOperand(operand) : getLoadStorePointerOperand(origin);
       const auto address = inCounters(evolution_.getSCEV(pointer), scope);
       if (!address || !bytes)
@@ -169,16 +169,16 @@ private:
           {{*address, bytes},
            nest_.arrays_.try_emplace(base, nest_.arrays_.size()).first->second,
            !statement->is(Op::Load) && operand == 0});
-      Recipe *chain = plan_.plan.liveIn(address->start);
+      Recipe *place = plan_.plan.liveIn(address->start);
       for (const Loop *loop : root_.getLoopsInPreorder()) {
         const SCEV *step = affine_.stepOf(*address, loop);
-        Recipe *counter = counters_[loop].value;
+        Recipe *index = counters_[loop].value;
         if (!step->isZero())
-          chain = constantOf(step)
-                      ? build_.offset(chain, counter, *constantOf(step))
-                      : build_.offset(chain, build_.mul(counter, plan_.plan.liveIn(step)));
+          place = constantOf(step)
+                      ? build_.offset(place, index, *constantOf(step))
+                      : build_.offset(place, build_.mul(index, plan_.plan.liveIn(step)));
       }
-      statement->setOperand(operand, chain);
+      statement->setOperand(operand, place);
     }
     return true;
   }

@@ -266,9 +266,8 @@ void Writer::tile(const Recipe *loop, Recipe *size, Body body) {
   iterate(loop, {.isReported = false, .staysScalar = true}, tiles, size, {}, [&](Recipe *first) {
     Recipe *end = build.intrinsic(Intrinsic::smin, {build.add(first, size), tiles.end});
     // All tiles of lanes but the last fill their vectors.
-    const unsigned expected = setting.isRequested && tiles.expected > 1
-                                  ? limit
-                                  : setting.whole.expected / tiles.expected;
+    const unsigned expected =
+        setting.isRequested && tiles.expected > 1 ? limit : setting.whole.expected / tiles.expected;
     setting.range = setting.tile = {first, end, expected, limit};
     body();
   });

@@ -72,7 +72,7 @@ public:
   // Values, in the first row. Arguments are recipes of the nest.
 
   Recipe *valueOf(Recipe *value);
-  void bind(const Recipe *variable, Recipe *value) { rows_.front().values[variable] = value; }
+  void bind(const Recipe *source, Recipe *written) { rows_.front().values[source] = written; }
   void eachRow(Body body);
   /// Forgets what `body` binds, but returns what `variables` are at its end, for all rows.
   Recipes scoped(llvm::ArrayRef<Recipe *> variables, Body body);
