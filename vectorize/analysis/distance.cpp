@@ -57,9 +57,7 @@ public:
   std::vector<Assumption> assumptions;
 
 private:
-  const SCEV *minus(const SCEV *a, const SCEV *b) const {
-    return evolution_.getMinusSCEV(a, b);
-  }
+  const SCEV *minus(const SCEV *a, const SCEV *b) const { return evolution_.getMinusSCEV(a, b); }
   const SCEV *number(std::int64_t value) const {
     return evolution_.getConstant(stride_->getType(), value, /*isSigned=*/true);
   }
