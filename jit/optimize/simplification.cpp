@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
 #include <llvm/Transforms/IPO/FunctionAttrs.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/IPO/GlobalOpt.h>
@@ -91,6 +92,8 @@ FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu,
   // Arms that became a select often share work, which hides idioms such as a CRC's step.
   passes.addPass(EarlyCSEPass());
   addCombining(passes, cpu);
+  // It joins the bytes of a word into one load, and narrows variables whose high bits are unread.
+  passes.addPass(AggressiveInstCombinePass());
   passes.addPass(TailCallElimPass());
   addLoopPasses(passes, cpu);
   passes.addPass(vectorize::RunPhase(vectorize::Phase::Counted, host));

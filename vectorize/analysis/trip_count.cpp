@@ -68,8 +68,7 @@ private:
     const bool isSigned = CmpInst::isSigned(stays);
     const auto *counter = dyn_cast<SCEVAddRecExpr>(left);
     if (!ICmpInst::isLT(stays) || !counter || counter->getLoop() != &plan_.loop ||
-        !counter->isAffine() || !end->getType()->isIntegerTy() || !affine_.isAvailable(end) ||
-        !(isSigned ? counter->hasNoSignedWrap() : counter->hasNoUnsignedWrap()))
+        !counter->isAffine() || !end->getType()->isIntegerTy() || !affine_.isAvailable(end))
       return;
     const SCEV *first = counter->getStart();
     const SCEV *step = counter->getOperand(1);
@@ -78,6 +77,9 @@ private:
         dyn_cast<SCEVUnknown>(isa<SCEVCastExpr>(step) ? step->operands().front() : step);
     const bool isOne = assumeUnitStrides_ && plan_.loop.isInnermost() && parameter &&
                        !SCEVExprContains(end, [&](const SCEV *part) { return part == parameter; });
+    // By ones, it meets its end before it could wrap.
+    if (!isOne && !(isSigned ? counter->hasNoSignedWrap() : counter->hasNoUnsignedWrap()))
+      return;
     if (isOne) {
       ValueToSCEVMapTy known{{parameter->getValue(), evolution_.getOne(parameter->getType())}};
       first = SCEVParameterRewriter::rewrite(first, evolution_, known);

@@ -62,7 +62,8 @@ void Pricer::priceMasked(const Value *mask, bool stores) {
     stall(target_.cyclesOf(Work::Scatter16) * widthOf(like_) / 16, 0);
   } else {
     const Work gather = lanes > 8 ? Work::Gather16 : (lanes > 4 ? Work::Gather8 : Work::Gather4);
-    stall(target_.cyclesOf(gather) * registers(), 25);
+    // The probe reads one line, with all lanes on.
+    stall(target_.cyclesOf(gather) * registers() * (isa<Constant>(mask) ? 1.1 : 1.5), 25);
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include "vectorize/cost/pricer.hpp"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -21,7 +23,7 @@ double Pace::cycles() const { return together(busy, chain); }
 
 double Pace::cyclesFor(double passes) const {
   // This many instructions can wait while later ones run.
-  constexpr double window = 64;
+  constexpr double window = 128;
   const double overlapped = std::min(1.0, window / std::max(1.0, passes * instructions));
   return passes * together(busy, chain * (1 - 0.75 * overlapped));
 }
@@ -102,7 +104,19 @@ Price Path::spills() const {
           seen.insert(input).second)
         fixed += registers(input);
   }
-  constexpr double temporaries = 3;
+  // The back end shortens many of these lives, and loads and constants need none.
+  std::vector<double> changes(steps_.size() + 1);
+  std::vector<bool> isRead(steps_.size());
+  for (unsigned position = steps_.size(); position-- > 0;)
+    for (const unsigned input : steps_[position].inputs)
+      if (const Instruction *value = steps_[input].instruction;
+          !isRead[input] && !isa<PHINode, LoadInst, ShuffleVectorInst>(value)) {
+        isRead[input] = true;
+        changes[input] += registers(value);
+        changes[position] -= registers(value);
+      }
+  std::partial_sum(changes.begin(), changes.end(), changes.begin());
+  const double temporaries = std::max(3.0, *max_element(changes) / 2);
   const double room = target_->vectorRegisters - temporaries;
   const double stored = std::max(0.0, carried - room);
   const double loaded = std::max(0.0, carried + fixed - room);

@@ -30,6 +30,9 @@ template <typename Value> struct ByOdds : std::array<Value, allOdds.size()> {
 /// What a branch on data costs on average, between one that is predicted and a coin toss.
 inline constexpr double mispredictionCycles = 2.5;
 
+/// For setting up counters and addresses, and for the jumps in and out.
+inline constexpr double loopEntryCycles = 1.5;
+
 struct Pace {
   /// For one of very many passes.
   double cycles() const;

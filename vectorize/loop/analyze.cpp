@@ -28,7 +28,7 @@ Error transform(LoopPlan &plan, bool reshapes, bool classifies) {
     return error;
   }
   closeAlternations(plan);
-  dropRepeatedExtensions(plan);
+  undoPromotions(plan);
   inferShapes(plan);
   if (classifies)
     classifyCycles(plan);

@@ -99,9 +99,10 @@ VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
                         (surprises ? 0.2 : 2 * frequency[odds] * (1 - chance)));
       }
     }
+    regions_[owner].instructions += block.size();
     for (const Instruction &instruction : block) {
       const Price price = priceOf(instruction, lowered.target);
-      ++instructions_;
+
       for (auto [odds, path] : zip(allOdds, own))
         path.add(instruction, price, frequency[odds]);
     }
@@ -136,9 +137,18 @@ double VectorCost::innerCyclesOf(const Recipe *region, Odds odds, unsigned inner
   return cycles;
 }
 
+unsigned VectorCost::instructionsIn(const Recipe *loop) const {
+  unsigned count = regions_.at(loop).instructions;
+  for (const Recipe *inner : regions_.at(loop).inner)
+    count += instructionsIn(inner);
+  return count;
+}
+
 double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const {
   const double passes = frequencyOf(region, odds, innerLength);
-  return regions_.at(region).pace[odds].cyclesFor(passes) +
+  // The way into a region, or past it, is a jump.
+const double entry = region->parent() ? (region->is(Op::Loop) && passes > 1 ? loopEntryCycles : 0.75) : 0;
+return entry + regions_.at(region).pace[odds].cyclesFor(passes) +
          passes * innerCyclesOf(region, odds, innerLength);
 }
 

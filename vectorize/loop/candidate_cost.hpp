@@ -16,13 +16,15 @@ public:
   double cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const;
   /// The same for one of very many passes through a loop.
   double steadyCyclesOf(const Recipe *loop, Odds odds, unsigned innerLength) const;
-  unsigned instructions() const { return instructions_; }
+  /// The size of the code for a loop.
+  unsigned instructionsIn(const Recipe *loop) const;
 
 private:
   /// A region that is or holds a loop, with all the other regions in it.
   struct Region {
     ByOdds<Pace> pace;
     llvm::SmallVector<const Recipe *, 2> inner;
+    unsigned instructions = 0;
   };
 
   double frequencyOf(const Recipe *region, Odds odds, unsigned innerLength = 0) const;
@@ -30,7 +32,6 @@ private:
 
   const Lowered &lowered_;
   llvm::DenseMap<const Recipe *, Region> regions_;
-  unsigned instructions_ = 0;
 };
 
 /// One iteration of an innermost loop whose body the SLP vectorizer has packed; nothing if it does

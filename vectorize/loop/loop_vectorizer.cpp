@@ -8,6 +8,7 @@
 #include "vectorize/analysis/import.hpp"
 #include "vectorize/analysis/trip_count.hpp"
 #include "vectorize/loop/alternatives.hpp"
+#include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/reshape/stretch.hpp"
@@ -15,6 +16,7 @@
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -55,6 +57,10 @@ std::string theLoop(const Loop &loop, StringRef relation) {
   return ("the " + relation + " loop" + (line ? " on line " + Twine(line) : Twine())).str();
 }
 
+unsigned shortestRowFor(const Lowered &lowered) {
+return std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
+}
+
 /// One pass over a function's loops.
 class Round {
 public:
@@ -92,16 +98,25 @@ public:
       return;
     // The model knows nothing of caches, which favour the inner loop.
     constexpr double margin = 1.18;
-    if (!choice.verdict &&
-        (choice.isRequested || inners.empty() || gainOf(loop, usualLength) > margin)) {
+    const auto gainsOnRows = [&] {
+      constexpr unsigned fewColumns = 12;
+      return std::min(gainOf(loop, usualLength) / (inners.empty() ? 1 : margin),
+                      margin * gainOf(loop, fewColumns)) > 1;
+    };
+    if (!choice.verdict && (choice.isRequested || loop.isInnermost() ||
+                            (analyses_.options.width && inners.empty()) || gainsOnRows())) {
       choice.wins = true;
       for (const Loop *inner : inners)
         choices_[inner].wins = false;
       return;
     }
-    // Rows that turn out short may still go through the lanes of this loop.
+    // Sums of rows that turn out short may still go through the lanes of this loop.
     constexpr double shortMargin = 1.3;
-    if (choice.verdict || gainOf(loop, shortLength) < shortMargin)
+    const auto storesInRow = [&](const Recipe *access) {
+      return access->is(Op::Store) && access->parent() != choice.source->body;
+    };
+    if (choice.verdict || any_of(make_first_range(choice.source->accesses), storesInRow) ||
+        gainOf(loop, shortLength) < shortMargin)
       return;
     for (choice.innerLimit = shortLength + 1;
          choice.innerLimit < usualLength / 2 && gainOf(loop, 2 * choice.innerLimit) > margin;)
@@ -129,14 +144,20 @@ public:
 
   /// Returns the headers of the scalar loops that run when a stride is not one.
   SmallVector<BasicBlock *> transform() {
-    SmallVector<BasicBlock *> strided;
     const SmallVector<Loop *> winners = prepareWinners();
-    for (Loop *loop : reverse(winners)) {
+keepScalarNests(winners);
+SmallVector<BasicBlock *> strided;
+for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
       const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
+      const auto length =
+          lowered.source.iterations ? constantOf(lowered.source.iterations) : std::nullopt;
+      const bool isOneStep = loop->isInnermost() && lowered.source.mayFinish &&
+                             length == lowered.candidate.stages.front().lanes();
+      lookFirst(lowered.source);
       splice(lowered);
-      // Unrolling would only copy the vector code.
-      for (Loop *outer = loop->getParentLoop(); outer; outer = outer->getParentLoop())
+      // Unless the vector code is a single step, unrolling would only copy it.
+      for (Loop *outer = loop->getParentLoop(); outer && !isOneStep; outer = outer->getParentLoop())
         if (hasUnrollTransformation(outer) == TM_Unspecified)
           outer->setLoopAlreadyUnrolled();
       if (assumesStride)
@@ -173,7 +194,7 @@ private:
     double cycles =
         meanOf([&](Odds odds) { return choices_.at(&loop).scalar.pace[odds].cyclesFor(length); });
     for (const Loop *inner : loop)
-      cycles += length * cyclesOf(*inner, innerLength);
+      cycles += length * (loopEntryCycles + cyclesOf(*inner, innerLength));
     return cycles;
   }
 
@@ -205,7 +226,37 @@ private:
     return winners;
   }
 
-  bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }
+  /// If all the rows of a nest are too short for vector code, a copy without any runs them. That spares
+/// each row the tests, and the nest what the vector code sets up.
+void keepScalarNests(ArrayRef<Loop *> winners) {
+MapVector<Loop *, SmallVector<const Lowered *, 2>> nests;
+for (Loop *loop : winners)
+nests[loop->getOutermostLoop()].push_back(choices_[loop].vector.lowered.get());
+SCEVExpander expander(analyses_.evolution, "rows");
+SmallVector<std::pair<Loop *, Value *>> copies;
+for (const auto &[nest, rows] : nests) {
+const auto mayBeShort = [&, nest = nest](const Lowered *row) {
+return &row->source.loop != nest && row->source.iterations && shortestRowFor(*row) > 2 && !isa<SCEVConstant>(row->source.iterations) &&
+AffineAnalysis(analyses_.evolution, *nest).isAvailable(row->source.iterations);
+};
+constexpr size_t maxInstructions = 300;
+if (analyses_.options.width || instructionsIn(*nest) > maxInstructions || !nest->isLoopSimplifyForm() || !nest->isSafeToClone() || getBooleanLoopAttribute(nest, unreportedTag) || !all_of(rows, mayBeShort))
+continue;
+IRBuilder<> ir(nest->getLoopPreheader()->getTerminator());
+Value *isLong = ir.getFalse();
+for (const Lowered *row : rows) {
+// A loop that is never reached may have poison for a length.
+Value *length = ir.CreateFreeze(expander.expandCodeFor(row->source.iterations, nullptr, ir.GetInsertPoint()));
+isLong = ir.CreateOr(ir.CreateICmpUGE(length, ir.getInt64(shortestRowFor(*row))), isLong);
+}
+copies.emplace_back(nest, isLong);
+}
+for (const auto &[nest, isLong] : copies)
+for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder())
+addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
+}
+
+bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }
   Verdict verdictOn(const Loop &loop) const;
 
   Analyses analyses_;

@@ -2,6 +2,7 @@
 
 #include "vectorize/loop/analyze.hpp"
 #include "vectorize/loop/reshape/reshape.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/verifier.hpp"
@@ -75,13 +76,24 @@ bool isOnlyUnrolled(const LoopPlan &plan) {
   });
 }
 
-/// A packed body can only win where the lanes of a loop are not neighbours in memory.
-bool mayPackBetter(const LoopPlan &plan) {
-  const auto isSpread = [](const Access &access) {
-    const auto stride = access.affine ? constantOf(access.affine->stride) : 0;
-    return !stride || std::abs(*stride) > access.bytes;
-  };
-  return plan.loop.isInnermost() && count_if(make_second_range(plan.accesses), isSpread) >= 2;
+/// Whether an iteration touches neighbouring elements, and the next one is further on than that.
+/// Only then can a packed body win; and a stride that is not known is then that of rows.
+bool worksOnRows(const Loop &loop, ScalarEvolution &evolution, bool withUnknownStride) {
+  SmallDenseMap<const SCEV *, std::int64_t, 8> offsets;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &access : make_filter_range(*block, IsaPred<LoadInst, StoreInst>)) {
+      const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
+      std::vector<Assumption> unused;
+const auto value = AffineAnalysis(evolution, loop).affineOf(address, &unused);
+      const auto stride = value ? constantOf(value->stride) : std::nullopt;
+      if (stride && (withUnknownStride ||
+                     std::abs(*stride) <= getLoadStoreType(&access)->getScalarSizeInBits() / 8))
+        continue;
+      const auto [offset, rest] = splitConstant(evolution, value ? value->start : address);
+      if (offsets.try_emplace(rest, offset).first->second != offset)
+        return true;
+    }
+  return false;
 }
 
 /// Requires each innermost loop to be shorter than `limit`. False if that cannot be told ahead.
@@ -102,8 +114,7 @@ bool limitInnerLoops(LoopPlan &plan, unsigned limit) {
 
 /// The loop as it is written, and then reshaped, of those that are legal.
 Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const Analyses &analyses,
-                                                            const Request &request) {
-  Reading reading{request.assumesUnitStrides && !getBooleanLoopAttribute(&loop, acrossRowsTag)};
+                                                            Reading reading) {
   auto written = analyzeLoop(loop, analyses, reading);
   reading.reshapes = true;
   auto reshaped = loop.isInnermost() ? analyzeLoop(loop, analyses, reading) : nullptr;
@@ -124,24 +135,28 @@ Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const An
 
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Request &request) {
   const Hints hints = Hints::of(loop, analyses.options);
+
   if (hints.isVectorizedAlready)
     return refuse(Refusal::Disabled, "the input marks it as vectorized already",
                   "give Lanewise the IR from before vectorization");
   if (hints.isDisabled)
     return refuse(Refusal::Disabled, "a pragma switches vectorization off", "remove the pragma");
-  auto plans = plansOf(loop, analyses, request);
+  ScalarCost &scalar = proposal.scalar;
+  const bool hasRows = loop.isInnermost() && loop.isLoopSimplifyForm() &&
+                       instructionsIn(loop) <= maxLoopInstructions &&
+                       worksOnRows(loop, analyses.evolution, false);
+  const auto packed = !hints.width && hasRows ? packedPaceOf(loop, analyses) : std::nullopt;
+  scalar.isPacked = packed && (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
+  if (scalar.isPacked)
+    scalar.pace = *packed;
+  const bool goesAcrossRows = getBooleanLoopAttribute(&loop, acrossRowsTag) ||
+                              (hasRows && worksOnRows(loop, analyses.evolution, true));
+auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossRows});
   if (!plans)
     return plans.takeError();
   if (request.innerLimit && !limitInnerLoops(*plans->front(), request.innerLimit))
     return refuse(Refusal::UnknownTripCount, "the loops in it have no length that is known ahead",
                   "");
-  ScalarCost &scalar = proposal.scalar;
-  const auto packed =
-      !hints.width && mayPackBetter(*plans->back()) ? packedPaceOf(loop, analyses) : std::nullopt;
-  scalar.isPacked = packed && (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
-  if (scalar.isPacked)
-    scalar.pace = *packed;
-
   const unsigned rank = analyses.options.rank;
   std::unique_ptr<StageSearch> best;
   Stage main{};
@@ -208,7 +223,7 @@ double ScalarCost::cyclesFor(double length, Odds odds, unsigned innerLength) con
 double ScalarCost::steadyCycles(Odds odds, unsigned innerLength) const {
   double cycles = pace[odds].cycles();
   for (const ScalarCost &child : inner)
-    cycles += child.cyclesFor(expectedIterations(*evolution, *child.loop, innerLength), odds,
+    cycles += loopEntryCycles + child.cyclesFor(expectedIterations(*evolution, *child.loop, innerLength), odds,
                               innerLength);
   return cycles;
 }

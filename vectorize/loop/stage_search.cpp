@@ -2,6 +2,7 @@
 // loop, then the interleave likewise, then the tail by the cost over a spread of lengths.
 #include "vectorize/loop/stage_search.hpp"
 
+#include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -53,14 +54,15 @@ double meanOf(function_ref<double(Odds)> value) {
 double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, Odds odds,
                  unsigned innerLength) {
   Lowered &lowered = *trial.lowered;
-  if (length < lowered.candidate.minimumIterations)
+  const unsigned looks = firstLookOf(lowered.source);
+  if (length < lowered.candidate.minimumIterations || length <= looks)
     return scalar.cyclesFor(length, odds, innerLength);
   const Stage &main = lowered.candidate.stages.front();
   // The step that finds an exit is run for nothing, and so is one of each later stage.
   const bool searches = !lowered.source.exits().empty();
   const unsigned rolled = length * lowered.source.fields;
   // The scalar loop steps over the end of a stretch.
-  const unsigned left = lowered.expect(rolled) + searches + !lowered.source.limits.empty();
+  const unsigned left = lowered.expect(rolled) + searches + looks + !lowered.source.limits.empty();
   for (Recipe *loop : searches ? lowered.stageLoops : Recipes())
     if (loop && loop->parent() && loop->frequency == 0)
       loop->frequency = loop->parent()->frequency = 1;
@@ -130,12 +132,19 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   const bool storesRows =
       any_of(plan_.groups, [](const Group &group) { return group.leader->is(Op::Store); });
   const bool testsMasks = hasMasksToTest(plan_);
+  const bool hasRecords = any_of(make_second_range(plan_.accesses), [](const Access &access) {
+    const auto stride = access.affine ? constantOf(access.affine->stride) : std::nullopt;
+    return stride > access.bytes && stride <= 8 && access.bytes <= 2 && isPowerOf2_64(*stride);
+  });
   for (const unsigned width : widths()) {
-    const bool gains = consider({.width = width, .testsMasks = testsMasks});
+    const Stage planes{.width = width, .testsMasks = testsMasks};
+    consider(planes);
+    if (storesRows)
+      consider({.width = width, .keepsRows = true, .testsMasks = testsMasks});
+    if (hasRecords)
+      consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks});
     // Narrower vectors seldom catch up once they have fallen behind.
-    if (!(storesRows && consider({.width = width, .keepsRows = true, .testsMasks = testsMasks})) &&
-        !gains && !storesRows && !keepsInRegisters(plan_) &&
-        meanCycles({.width = width, .testsMasks = testsMasks}) > 1.3 * meanCycles(best))
+    if (!storesRows && !keepsInRegisters(plan_) && !hasRecords && meanCycles(planes) > 1.3 * meanCycles(best))
       break;
   }
   if (Stage plain = best; std::exchange(plain.testsMasks, false))
@@ -253,24 +262,19 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
   Candidate whole{{main}};
   if (main.parts > 1)
     whole.stages.push_back(like(main, main.width));
+  for (unsigned width = main.width / 2; width >= std::max(4U, main.width / 8); width /= 2)
+    whole.stages.push_back(like(main, width));
   // A run that ends at a page boundary must be finished before the next can start.
-  const auto add = [&](Candidate candidate) {
-    if (!plan_.exits().empty() && !candidate.stages.back().isTotal())
-      candidate.stages.push_back({1});
-    candidates.push_back(std::move(candidate));
-  };
-  add(whole);
-  if (main.width >= 8) {
-    whole.stages.push_back(like(main, main.width / (main.width >= 32 ? 4 : 2)));
-    add(whole);
-  }
+  if (!plan_.exits().empty() && !whole.stages.back().isTotal())
+    whole.stages.push_back({1});
+  candidates.push_back(std::move(whole));
   return candidates;
 }
 
 SmallVector<unsigned, 8> StageSearch::lengths() const {
   if (exactLength_)
     return {exactLength_};
-  SmallVector<unsigned, 8> plausible{2, 5, 14, 27, 107, 427, 3411};
+  SmallVector<unsigned, 8> plausible{3, 4, 8, 14, 16, 27, 107, 427, 3411};
   if (maxLength_ && maxLength_ < plausible.back()) {
     erase_if(plausible, [&](unsigned length) { return length >= maxLength_; });
     plausible.push_back(maxLength_);
@@ -304,7 +308,7 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
       std::max(32U, 2 * trial.lowered->candidate.stages.front().lanes() / plan_.fields);
   unsigned minimum = 1;
   while (minimum < most && loses(minimum))
-    minimum += std::max(1U, minimum / 4);
+    minimum += std::max(1U, bit_floor(minimum) / 4);
   return minimum;
 }
 
@@ -322,24 +326,62 @@ const Access *StageSearch::headFor(const Candidate &candidate) {
              : nullptr;
 }
 
+double StageSearch::scoreOf(const Trial &trial) const {
+  Lowered &lowered = *trial.lowered;
+  lowered.candidate.minimumIterations = 1;
+  lowered.candidate.minimumIterations = minimumFor(trial);
+  // Code is not free: it takes time to compile, and room in the caches.
+  constexpr double perInstruction = 4e-4;
+  double score = std::log(gainOf(trial));
+  for (const Recipe *loop : lowered.stageLoops)
+    score -= loop && loop->parent() ? perInstruction * trial.cost->instructionsIn(loop) : 0;
+  return score;
+}
+
+/// The price without a stage is that of the rest, so this needs no further lowering.
+double StageSearch::dropIdleStages(const Trial &trial) const {
+  Lowered &lowered = *trial.lowered;
+  auto &stages = lowered.candidate.stages;
+  double score = scoreOf(trial);
+  for (size_t index = stages.size(); index-- > 1;) {
+    const Stage stage = stages[index];
+    Recipe *loop = lowered.stageLoops[index];
+    if (stage.isTotal() || !loop || !loop->parent() ||
+        (lowered.stageLoops.front() && lowered.stageLoops.front()->isInside(loop->parent())))
+      continue;
+    loop->frequency = loop->parent()->frequency = 0;
+    stages.erase(&stages[index]);
+    lowered.stageLoops.erase(&lowered.stageLoops[index]);
+    if (const double without = scoreOf(trial); without >= score) {
+      score = without;
+      continue;
+    }
+    stages.insert(stages.begin() + index, stage);
+    lowered.stageLoops.insert(lowered.stageLoops.begin() + index, loop);
+  }
+  return scoreOf(trial);
+}
+
 Trial StageSearch::complete(const Stage &main) {
   Trial best;
+  size_t lowered = 0;
   double greatest = -HUGE_VAL;
   for (const Candidate &candidate : tailsAfter(main)) {
     Trial trial = lower(candidate);
-    trial.lowered->candidate.minimumIterations = minimumFor(trial);
-    // Code is not free: it takes time to compile, and room in the caches.
-    constexpr double perInstruction = 1e-4;
-    const double score = std::log(gainOf(trial)) - perInstruction * trial.cost->instructions();
+    if (!trial.lowered->canRun)
+      return trial;
+    const double score = candidate.stages.back().masked ? scoreOf(trial) : dropIdleStages(trial);
     if (score > greatest || !best.lowered) {
       greatest = score;
+      lowered = candidate.stages.size();
       best = std::move(trial);
     }
   }
   Candidate candidate = best.lowered->candidate;
   candidate.alignedStore = headFor(candidate);
-  return candidate.minimumIterations > 1 || candidate.alignedStore ? lower(candidate)
-                                                                   : std::move(best);
+  const bool isAsLowered = candidate.minimumIterations == 1 && !candidate.alignedStore &&
+                           candidate.stages.size() == lowered;
+  return isAsLowered ? std::move(best) : lower(candidate);
 }
 
 } // namespace lanewise::vectorize

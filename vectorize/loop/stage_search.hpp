@@ -42,6 +42,8 @@ private:
   llvm::SmallVector<Candidate, 4> tailsAfter(const Stage &main);
   llvm::SmallVector<unsigned, 8> lengths() const;
   unsigned minimumFor(const Trial &trial) const;
+  double scoreOf(const Trial &trial) const;
+  double dropIdleStages(const Trial &trial) const;
   const Access *headFor(const Candidate &candidate);
 
   const LoopPlan &plan_;

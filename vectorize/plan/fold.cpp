@@ -68,6 +68,9 @@ Recipe *Builder::foldCast(Op op, Type *type, Recipe *value) {
   const bool resizes = op == Op::Trunc || op == value->op() || value->is(Op::ZExt);
   if (is_contained({Op::Trunc, Op::ZExt, Op::SExt}, op) && value->isExtension() && resizes)
     return resize(value->operand(0), laneBits(type), value->is(Op::SExt));
+  if (op == Op::ZExt && value->is(Op::Trunc) && type->isVectorTy() && value->bits() > 1 &&
+      laneBits(type) <= value->operand(0)->bits() && value->bits() < 64)
+    return binary(Op::And, resize(value->operand(0), laneBits(type)), maxUIntN(value->bits()));
   if (op != Op::Trunc)
     return nullptr;
   if (value->is(Op::Trunc))

@@ -14,6 +14,7 @@
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/unroll/small_nests.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -22,7 +23,6 @@
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 
 using namespace llvm;
 
@@ -102,8 +102,8 @@ bool mayGoEitherWay(const Loop &loop, ScalarEvolution &evolution) {
   const unsigned iterations = evolution.getSmallConstantTripCount(&loop);
   const auto size =
       iterations && iterations <= maxIterations ? unrolledBodySize(loop, evolution) : std::nullopt;
-  return size && iterations * *size <= maxInstructions && !loop.isOutermost() && !hasPragma(loop) &&
-         !shouldUnroll(loop, evolution) &&
+  return size && iterations * *size <= maxLoopInstructions / 2 && !loop.isOutermost() &&
+         !hasPragma(loop) && !shouldUnroll(loop, evolution) &&
          all_of(loop, [&](const Loop *inner) { return shouldUnroll(*inner, evolution); });
 }
 

@@ -2,10 +2,12 @@
 //
 //     words[i / 64] >> (i % 64) & 1        the mask is loaded as an integer
 //     word |= (x[i] > 0) << i              the mask is shifted into a scalar
+//     word = word << 1 | (x[i] > 0)        likewise, with its lanes reversed
 
 #include "vectorize/loop/lower/bit_index.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
+#include "vectorize/plan/ranges.hpp"
 
 #include <llvm/IR/Instructions.h>
 
@@ -97,6 +99,40 @@ private:
   Recipes masks_;
 };
 
+/// For a value that is zero or one.
+Recipe *flagsOf(Step &step, Recipe *flag, unsigned part) {
+  Builder &build = step.build;
+  flag = unextended(flag);
+  if (flag->bits() == 1)
+    return step.vector(flag, part);
+  // The sign is what a mask is made of.
+  const bool isSign = flag->is(Op::LShr) && flag->operand(1)->integer() &&
+                      *flag->operand(1)->integer() == flag->bits() - 1;
+  Recipe *signs = isSign ? step.vector(flag->operand(0), part)
+                         : build.binary(Op::Shl, step.vector(flag, part), flag->bits() - 1);
+  return build.compare(CmpInst::ICMP_SLT, signs, build.zero(signs->type()));
+}
+
+bool shiftBitsIn(Step &step, Recipe *scan) {
+  const APInt *factor = scan->operand(2)->integer();
+  if (!factor || *factor != 2 || step.isMasked || scan->bits() > 64 ||
+      !Ranges().fits(scan->operand(1), 1, /*isSigned=*/false))
+    return false;
+  Builder &build = step.build;
+  Recipe *phi = step.carry(step.initial(scan));
+  Recipe *word = phi;
+  for (unsigned part = 0; part < step.parts; ++part) {
+    Recipe *bits = build.maskBits(build.reversed(flagsOf(step, scan->operand(1), part)));
+    word = step.width < scan->bits() ? build.binary(Op::Shl, word, step.width)
+                                     : build.zero(scan->type());
+    word = build.binary(Op::Or, build.resize(bits, scan->bits()), word);
+  }
+  phi->addOperand(word);
+  step.note("mask as bitmap", phi);
+  step.finishWith(scan, [&step, phi] { return step.after(phi); });
+  return true;
+}
+
 } // namespace
 
 void lowerBitTests(Step &step, Recipe *load) {
@@ -105,6 +141,8 @@ void lowerBitTests(Step &step, Recipe *load) {
 }
 
 bool lowerBitPacking(Step &step, Recipe *scan) {
+  if (scan->combiner() == Combiner::Affine)
+    return shiftBitsIn(step, scan);
   if (!is_contained({Combiner::Or, Combiner::Xor, Combiner::Add}, scan->combiner()) ||
       !isPowerOf2_32(scan->bits()))
     return false;
@@ -119,10 +157,10 @@ bool lowerBitPacking(Step &step, Recipe *scan) {
       !unresized(shift->operand(1))->countsUp())
     return false;
   Recipe *bit = shift->operand(0);
-  if (!bit->isOne() && (flag || !bit->is(Op::ZExt) || bit->operand(0)->bits() != 1))
+  if (!bit->isOne() && (flag || !Ranges().fits(bit, 1, /*isSigned=*/false)))
     return false;
   if (!bit->isOne())
-    flag = bit->operand(0);
+    flag = bit;
 
   // The source's shift is defined only below its size, so an active lane's counter has not wrapped.
   Builder &build = step.build;
@@ -130,7 +168,7 @@ bool lowerBitPacking(Step &step, Recipe *scan) {
   Recipe *word = phi;
   for (unsigned part = 0; part < step.parts; ++part) {
     Recipe *mask =
-        build.both(step.active(part, scan->mask()), flag ? step.vector(flag, part) : nullptr);
+        build.both(step.active(part, scan->mask()), flag ? flagsOf(step, flag, part) : nullptr);
     Recipe *bits = mask ? build.maskBits(mask) : build.integer(build.intType(step.width), -1);
     Recipe *amount = build.resize(step.lane(unresized(shift->operand(1)), part * step.width), 64,
                                   /*isSigned=*/true);

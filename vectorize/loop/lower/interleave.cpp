@@ -37,6 +37,8 @@ public:
     copy_if(members_, std::back_inserter(present), [](const Recipe *member) { return member; });
     const Recipes skipped(present.size() * step_.parts, build_.zero(step_.vectorType(lane_)));
     const Recipes values = step_.branchOnUniformMask(leader_, skipped, [&](Recipe *mask) {
+      if (!mask && holdsRecordsInLanes())
+        return loadRecords();
       const Recipes whole = step_.eachPart([&](unsigned part) {
         step_.defineRows(leader_, part, {loadRows(part, mask), step_.active(part, mask)});
         return step_.rowsOf(leader_, part).whole;
@@ -60,6 +62,11 @@ public:
   void store() {
     step_.branchOnUniformMask(leader_, {}, [&](Recipe *mask) {
       for (unsigned part = 0; part < step_.parts; ++part) {
+        if (!mask && holdsRecordsInLanes() &&
+            std::cmp_equal(count_if(members_, std::identity()), factor_)) {
+          storeRecords(part);
+          continue;
+        }
         if (step_.keepsRows && members_.front() && members_.size() > 1) {
           storeComputedRows(part, mask);
           continue;
@@ -90,6 +97,50 @@ public:
   }
 
 private:
+  bool holdsRecordsInLanes() const {
+    return step_.keepsRecords && stride_ > 0 && stride_ <= 8 && isPowerOf2_64(stride_) &&
+           lane_->isIntegerTy() && !step_.active(0);
+  }
+
+  /// If the records end in a gap, the second half of a vector moves back to end with its last
+  /// field.
+  Recipes loadRecords() {
+    const unsigned pieces = trailingGap() ? 2 : 1;
+    const unsigned bits = 8 * stride_;
+    const Recipes records = step_.eachPart([&](unsigned part) {
+      Recipes halves;
+      for (unsigned piece = 0; piece < pieces; ++piece) {
+        const unsigned back = piece * trailingGap() * bytes_;
+        Recipe *address =
+            build_.offset(lowestAddress(part), build_.index(piece * width_ / 2 * stride_ - back));
+        halves.push_back(build_.binary(
+            Op::LShr,
+            build_.load(build_.vectorType(bits, width_ / pieces), address, nullptr, details_),
+            8 * back));
+      }
+      return build_.concat(halves);
+    });
+    Recipes fields;
+    for (auto [field, member] : enumerate(members_))
+      for (unsigned part = 0; member && part < step_.parts; ++part)
+        fields.push_back(
+            build_.resize(build_.binary(Op::LShr, records[part], 8 * bytes_ * field), 8 * bytes_));
+    step_.note("records in lanes", records.front());
+    return fields;
+  }
+
+  void storeRecords(unsigned part) {
+    Recipe *records = build_.zero(build_.vectorType(8 * stride_, width_));
+    for (auto [field, member] : enumerate(members_)) {
+      // A field that is poison must not spoil its neighbours.
+Recipe *value = build_.freeze(step_.vector(member->operand(1), part));
+records = build_.binary(
+          Op::Or, records,
+          build_.binary(Op::Shl, build_.resize(value, records->bits()), 8 * bytes_ * field));
+    }
+    step_.note("records in lanes", build_.store(lowestAddress(part), records, nullptr, details_));
+  }
+
   void storeComputedRows(unsigned part, Recipe *sourceMask) {
     Recipes fields(factor_);
     for (auto [field, member] : zip(fields, members_))

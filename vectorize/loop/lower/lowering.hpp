@@ -16,6 +16,8 @@ struct Stage {
   bool masked = false;
   /// Whether the fields of a store group are computed as they lie in memory, side by side.
   bool keepsRows = false;
+  /// Whether a record of up to eight bytes is one lane, whose fields are masks and shifts.
+  bool keepsRecords = false;
   /// Whether it tests masks, to skip work that no lane needs and masks that all lanes pass.
   bool testsMasks = false;
   /// Whether this is a partial step that whole ones follow.

@@ -21,7 +21,7 @@ namespace {
 
 constexpr ByOdds<double> someLane{0, 1, 1};
 constexpr ByOdds<double> everyLane{0, 0, 1};
-constexpr ByOdds<double> notEveryLane{1, 1, 0};
+constexpr ByOdds<double> onlySomeLanes{0, 1, 0};
 
 /// Whether it is an effect under a mask that leaves nothing to later steps.
 bool maySkip(const LoopPlan &source, const Recipe *recipe) {
@@ -35,7 +35,9 @@ bool maySkip(const LoopPlan &source, const Recipe *recipe) {
 }
 
 bool isPlainLoad(const LoopPlan &source, const Recipe *recipe) {
-  return recipe->is(Op::Load) && source.analyses.target.masksMemory(recipe->bits()) &&
+  const Analyses &analyses = source.analyses;
+  return recipe->is(Op::Load) &&
+         (analyses.target.masksMemory(recipe->bits()) || analyses.options.readAhead) &&
          Address::of(recipe->operand(0)).stride() == recipe->bits() / 8;
 }
 
@@ -68,8 +70,9 @@ bool isCostlyArm(const Recipe *recipe, unsigned index) {
 
 bool hasMasksToTest(const LoopPlan &source) {
   return any_of(recipesIn(source.body), [&](const Recipe *recipe) {
-    return (maySkip(source, recipe) && !isPlainLoad(source, recipe)) || isCostlyArm(recipe, 1) ||
-           isCostlyArm(recipe, 2);
+    return (maySkip(source, recipe) && !isPlainLoad(source, recipe)) ||
+           (recipe->is(Op::Store) && recipe->mask() && packingLimit(source, recipe)) ||
+           isCostlyArm(recipe, 1) || isCostlyArm(recipe, 2);
   });
 }
 
@@ -110,12 +113,11 @@ const Recipe *Step::lowerBehindTest(Recipe *first) {
   for (const Recipe *effect : valued)
     skipped.append(parts, build.zero(vectorType(effect->type())));
   quiet->reach(first);
-  const Recipes values = whenLanes(anyActive(first->mask()), skipped, someLane, [&] {
+  const Recipes values = unlessEmpty(first->mask(), skipped, [&] {
     for (Recipe *effect : effects) {
       quiet->reach(effect);
       lowerEffect(effect);
     }
-    note("mask test", build.region());
     Recipes made;
     for (Recipe *effect : valued)
       append_range(made, vectors(effect));
@@ -142,13 +144,30 @@ Recipe *Step::operandOf(const Recipe *recipe, unsigned index, unsigned part,
       .front();
 }
 
-Recipes Step::unlessFull(Recipe *mask, ArrayRef<Recipe *> like,
-                         function_ref<Recipes(Recipe *)> lower) {
-  if (!testsMasks || width == 1)
-    return lower(mask);
-  Recipe *isFull = build.compare(CmpInst::ICMP_EQ, build.maskBits(mask), -1);
-  const Recipes whole = whenLanes(isFull, like, everyLane, [&] { return lower(nullptr); });
-  return whenLanes(build.invert(isFull), whole, notEveryLane, [&] { return lower(mask); });
+Recipes Step::unlessEmpty(Recipe *mask, ArrayRef<Recipe *> otherwise,
+                          function_ref<Recipes()> lower) {
+  if (!testsMasks || !mask)
+    return lower();
+  return whenLanes(anyActive(mask), otherwise, someLane, [&] {
+    note("mask test", build.region());
+    return lower();
+  });
+}
+
+void Step::unlessFull(Recipe *mask, function_ref<void(Recipe *)> lower) {
+  const auto with = [&](Recipe *lanes) {
+    lower(lanes);
+    return Recipes();
+  };
+  if (!testsMasks || width == 1) {
+    lower(mask);
+    return;
+  }
+  whenLanes(build.any(mask), {}, someLane, [&] {
+    Recipe *isFull = build.compare(CmpInst::ICMP_EQ, build.maskBits(mask), -1);
+    whenLanes(isFull, {}, everyLane, [&] { return with(nullptr); });
+    return whenLanes(build.invert(isFull), {}, onlySomeLanes, [&] { return with(mask); });
+  });
 }
 
 } // namespace lanewise::vectorize

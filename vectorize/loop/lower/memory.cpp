@@ -7,11 +7,56 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-Recipes laneAddresses(Builder &build, Recipe *address, unsigned width, unsigned bits) {
-  Recipes addresses;
-  for (unsigned lane = 0; lane < width; ++lane)
-    addresses.push_back(build.offset(address, build.index(lane * bits / 8)));
-  return addresses;
+/// Copies the elements in a mask, one at a time. The loop takes as long as they are many.
+void copyLanes(Builder &build, Recipe *to, Recipe *from, Recipe *mask, Type *lane) {
+  Recipe *bits = build.resize(build.maskBits(mask), 64);
+  build.when(build.isNonZero(bits), {}, [&] {
+    Recipe *loop = build.openLoop();
+    loop->frequency = mask->width() / 2.0;
+    Recipe *left = build.phi(loop, bits);
+    Recipe *index = build.intrinsic(Intrinsic::cttz, {left, build.boolean(true)});
+    const unsigned bytes = laneBits(lane) / 8;
+    build.store(build.offset(to, index, bytes), build.load(lane, build.offset(from, index, bytes)));
+    left->addOperand(build.binary(Op::And, left, build.add(left, -1)));
+    build.breakIf(build.invert(build.isNonZero(left->operand(1))));
+    build.close();
+    return Recipes();
+  });
+}
+
+Recipe *scratchFor(Step &step, Type *vector) {
+  return step.build.ahead(step.loop(), [&] {
+    return step.build.scratch(cast<FixedVectorType>(vector)->getNumElements() * laneBits(vector) /
+                              8);
+  });
+}
+
+/// A masked load on a CPU that has none. A vector within one page can be read whole if any of its
+/// lanes is.
+Recipe *loadWithoutMask(Step &step, Type *type, Recipe *address, Recipe *mask) {
+  Builder &build = step.build;
+  Recipe *scratch = scratchFor(step, type);
+  const bool readsAround = step.source.analyses.options.readAhead && !step.isMasked;
+  constexpr std::int64_t page = TargetDescription::pageBytes;
+  Recipe *isByLane = nullptr;
+  Recipe *from = scratch;
+  if (readsAround) {
+    Recipe *offset =
+        build.binary(Op::And, build.cast(Op::PtrToInt, address, build.intType(64)), page - 1);
+    isByLane =
+        build.freeze(build.compare(CmpInst::ICMP_UGT, offset, page - scratch->details.scale));
+    from = build.select(build.both(build.any(mask), build.invert(isByLane)), address, scratch);
+    from = build.make(Op::Opaque, from->type(), {from});
+  }
+  build.when(
+      isByLane, {},
+      [&] {
+        copyLanes(build, scratch, address, mask, type->getScalarType());
+        return Recipes();
+      },
+      /*frequency=*/0.01);
+  Recipe *whole = build.load(type, from, nullptr, {.readsAhead = true});
+  return build.select(mask, whole, build.zero(type));
 }
 
 /// The lowest address of one part of a consecutive access.
@@ -90,27 +135,21 @@ Recipe *loadVector(Step &step, Type *type, Recipe *address, Recipe *mask, const 
   const unsigned width = cast<FixedVectorType>(type)->getNumElements();
   if (!mask || (step.target.masksMemory(laneBits(type)) && width > 1))
     return step.build.load(type, address, mask, details);
-  const auto load = [&](Recipe *lanes) {
-    if (!lanes)
-      return Recipes{step.build.load(type, address, nullptr, details)};
-    return Recipes{loadLanes(step, type->getScalarType(),
-                             laneAddresses(step.build, address, width, laneBits(type)), lanes,
-                             details)};
-  };
-  return step.unlessFull(mask, step.build.zero(type), load).front();
+  return loadWithoutMask(step, type, address, mask);
 }
 
 Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
                     const Details &details) {
   if (!mask || (step.target.masksStoresQuickly(value->bits()) && value->width() > 1))
     return step.build.store(address, value, mask, details);
-  step.unlessFull(mask, {}, [&](Recipe *lanes) {
-    if (!lanes || (step.target.masksMemory(value->bits()) && value->width() > 1))
+  step.unlessFull(mask, [&](Recipe *lanes) {
+    if (!lanes || (step.target.masksMemory(value->bits()) && value->width() > 1)) {
       step.build.store(address, value, lanes, details);
-    else
-      storeLanes(step, laneAddresses(step.build, address, value->width(), value->bits()), value,
-                 lanes, details);
-    return Recipes();
+    } else {
+      Recipe *scratch = scratchFor(step, value->type());
+      step.build.store(scratch, value);
+      copyLanes(step.build, address, scratch, lanes, value->type()->getScalarType());
+    }
   });
   return nullptr;
 }

@@ -131,20 +131,23 @@ void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
   Recipe *buffer = build.ahead(
       step.loop(), [&] { return build.scratch(bufferBytes + step.target.vectorBits / 8); });
   Recipe *filled = step.carry(build.index(0));
-  Recipe *next = filled;
-  Recipe *written = nullptr;
-  for (unsigned part = 0; part < step.parts; ++part) {
-    Recipe *values = asIntegers(build, step.vector(store->operand(1), part));
-    forEachTablePiece(step, writtenLanes(step, store, packing, part), bits,
-                      [&](unsigned start, unsigned lanes, Recipe *mask) {
-                        build.store(
-                            build.offset(buffer, next, bits / 8),
-                            permuteByTable(step, build.slice(values, start, lanes), mask, true));
-                        next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
-                      });
-  }
+  const auto fill = [&] {
+    Recipe *next = filled;
+    for (unsigned part = 0; part < step.parts; ++part) {
+      Recipe *values = asIntegers(build, step.vector(store->operand(1), part));
+      forEachTablePiece(step, writtenLanes(step, store, packing, part), bits,
+                        [&](unsigned start, unsigned lanes, Recipe *mask) {
+                          build.store(
+                              build.offset(buffer, next, bits / 8),
+                              permuteByTable(step, build.slice(values, start, lanes), mask, true));
+                          next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
+                        });
+    }
+    return Recipes{next};
+  };
+  Recipe *next = step.unlessEmpty(store->mask(), filled, fill).front();
   // A last lane that does not count is written, and then overwritten by the next step.
-  written = step.carry(build.index(0));
+  Recipe *written = step.carry(build.index(0));
   written->addOperand(next);
   if (!store->mask() && packing.mask())
     next = build.sub(next,

@@ -10,16 +10,32 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// The operator that gives the same on the terms as they are before their extension, if there is
+/// one. Its identity must not show, so some lane must have a term.
+std::optional<Combiner> narrowCombinerOf(const Step &step, const Recipe *scan) {
+  const Recipe *term = scan->operand(1);
+  if (!term->isExtension() || term->operand(0)->bits() < 8 || scan->mask() ||
+      !step.source.breaks().empty())
+    return std::nullopt;
+  if (const auto wins = winningPredicate(scan->combiner()))
+    return combinerThatWinsOn(term->is(Op::ZExt) ? ICmpInst::getUnsignedPredicate(*wins) : *wins);
+  return is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, scan->combiner())
+             ? std::optional(scan->combiner())
+             : std::nullopt;
+}
+
 void lowerCommutative(Step &step, Recipe *scan) {
   Builder &build = step.build;
-  const Combiner combiner = scan->combiner();
+  const auto narrow = narrowCombinerOf(step, scan);
+  const Combiner combiner = narrow.value_or(scan->combiner());
+  Recipe *terms = narrow ? scan->operand(1)->operand(0) : scan->operand(1);
   const FastMathFlags math = scan->details.math;
-  Recipe *identity = identityOf(build, combiner, step.vectorType(scan->type()));
+  Recipe *identity = identityOf(build, combiner, step.vectorType(terms->type()));
   Recipe *idle =
       combiner == Combiner::FAdd && math.noSignedZeros() ? build.zero(identity->type()) : identity;
   const Recipes phis = step.eachPart([&](unsigned part) {
     Recipe *phi = step.carry(identity);
-    Recipe *term = step.vector(scan->operand(1), part);
+    Recipe *term = step.vector(terms, part);
     Recipe *mask = step.active(part, scan->mask());
     // An idle lane's term could raise a float flag.
     if (scan->type()->isFloatingPointTy())
@@ -29,8 +45,9 @@ void lowerCommutative(Step &step, Recipe *scan) {
   });
   step.note("reduction", phis.front());
   step.finishWith(scan, [=, &step, &build] {
-    return combine(build, combiner, step.initial(scan),
-                   reduceLanes(build, step.after(phis), combiner, math), math);
+    Recipe *all = reduceLanes(build, step.after(phis), combiner, math);
+    return combine(build, scan->combiner(), step.initial(scan),
+                   narrow ? build.cast(scan->operand(1)->op(), all, scan->type()) : all, math);
   });
 }
 
@@ -78,6 +95,8 @@ void lowerPolynomial(Step &step, Recipe *scan) {
 
 bool lowerReduction(Step &step, Recipe *scan) {
   if (scan->combiner() == Combiner::Affine) {
+    if (lowerBitPacking(step, scan))
+      return true;
     if (step.isMasked || !step.source.isInvariant(scan->operand(2)))
       return false;
     lowerPolynomial(step, scan);

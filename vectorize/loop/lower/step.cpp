@@ -31,8 +31,9 @@ Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration
 Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
       width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
-      testsMasks(stage.testsMasks), quiet(std::make_unique<QuietLanes>(*this)),
-      isHead_(stage.isHead), start_(std::move(start)), active_(parts) {}
+      keepsRecords(stage.keepsRecords), testsMasks(stage.testsMasks),
+      quiet(std::make_unique<QuietLanes>(*this)), isHead_(stage.isHead), start_(std::move(start)),
+      active_(parts) {}
 
 Step::~Step() = default;
 

@@ -105,9 +105,11 @@ public:
   /// it.
   Recipe *operandOf(const Recipe *recipe, unsigned index, unsigned part,
                     llvm::ArrayRef<Recipe *> earlier, llvm::function_ref<Recipe *()> lower);
-  /// Hands `lower` a null mask whenever all lanes are set.
-  Recipes unlessFull(Recipe *mask, llvm::ArrayRef<Recipe *> like,
-                     llvm::function_ref<Recipes(Recipe *)> lower);
+  /// Skips `lower` whenever no lane is in the source mask.
+  Recipes unlessEmpty(Recipe *mask, llvm::ArrayRef<Recipe *> otherwise,
+                      llvm::function_ref<Recipes()> lower);
+  /// Skips `lower` whenever no lane is set, and hands it a null mask whenever all are.
+  void unlessFull(Recipe *mask, llvm::function_ref<void(Recipe *)> lower);
 
   // Values that are carried from step to step.
 
@@ -138,6 +140,7 @@ public:
   const unsigned parts;
   const bool isMasked;
   const bool keepsRows;
+  const bool keepsRecords;
   const bool testsMasks;
   const std::unique_ptr<QuietLanes> quiet;
 

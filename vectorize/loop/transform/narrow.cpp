@@ -347,37 +347,6 @@ private:
 
 } // namespace
 
-void dropRepeatedExtensions(LoopPlan &plan) {
-  Builder &build = plan.builder;
-  for (Recipe *recipe : recipesIn(plan.body)) {
-    const APInt *constant =
-        recipe->kind() == OpKind::Binary ? recipe->operand(1)->integer() : nullptr;
-    Recipe *inner = constant || recipe->isExtension() ? recipe->operand(0) : nullptr;
-    Recipe *phi = nullptr;
-    unsigned bits = 0;
-    if (recipe->is(Op::And) && constant && constant->isMask())
-      std::tie(phi, bits) = std::pair(inner, constant->getActiveBits());
-    else if (recipe->is(Op::AShr) && constant && inner->is(Op::Shl) &&
-             inner->operand(1) == recipe->operand(1))
-      std::tie(phi, bits) =
-          std::pair(inner->operand(0), recipe->bits() - constant->getLimitedValue(recipe->bits()));
-    else if (recipe->isExtension() && inner->is(Op::Trunc))
-      std::tie(phi, bits) = std::pair(inner->operand(0), inner->bits());
-    const bool isSigned = recipe->is(Op::AShr) || recipe->is(Op::SExt);
-    if (bits == 0 || !phi->is(Op::Phi) || phi->parent() != plan.body ||
-        phi->type() != recipe->type() || !Ranges().fits(phi->operand(1), bits, isSigned))
-      continue;
-    Recipe *first = phi->operand(0);
-    if (!Ranges().fits(first, bits, isSigned))
-      plan.require(build.compare(CmpInst::ICMP_EQ,
-                                 build.resize(build.resize(first, bits), phi->bits(), isSigned),
-                                 first),
-                   "range guard");
-    recipe->replaceAllUsesWith(phi);
-  }
-  plan.prune();
-}
-
 void narrowTypes(LoopPlan &plan) { Narrower(plan).run(); }
 
 } // namespace lanewise::vectorize

@@ -4,9 +4,8 @@
 
 namespace lanewise::vectorize {
 
-/// A narrow variable in a wide phi is extended again in each iteration. That changes nothing if
-/// each value fits, and hides what its cycle is.
-void dropRepeatedExtensions(LoopPlan &plan);
+/// Takes the extensions off cycles that need none. It must run before those are classified.
+void undoPromotions(LoopPlan &plan);
 
 /// Computes each integer of a scheduled plan in the smallest lanes that give the same result.
 void narrowTypes(LoopPlan &plan);
