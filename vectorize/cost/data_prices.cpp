@@ -86,6 +86,8 @@ bool Pricer::priceAccess() {
     move(extra / 2.0);
   } else {
     use(stores ? Work::Store : Work::Load);
+    // Loads and stores share the units that compute addresses.
+    price_.busy[Price::Load] += stores ? target_.cyclesOf(Work::Load) / 2 : 0;
   }
   // Many loads are a part of their user.
   price_.instructions *= stores ? 1 : 0.6;
@@ -129,7 +131,12 @@ void Pricer::priceShuffle() {
     move((target_.neon ? 1 : 1.5 * fields) * registers());
     return;
   }
-  const LaneMap lanes = traceLanes(self, [&](const Instruction &move) { return &move == self; });
+  LaneMap lanes;
+  for (const int lane : seq<int>(widthOf(self)))
+    lanes.push_back(stepBack(*self, lane));
+  for (Lane &lane : lanes)
+    if (isa_and_present<Constant>(lane.value))
+      lane = {isa<UndefValue>(lane.value) ? nullptr : lane.value};
   const auto sources = sourcesOf(lanes);
   Picks picks(lanes.size());
   for (auto [index, lane] : enumerate(lanes)) {

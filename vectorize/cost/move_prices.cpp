@@ -94,7 +94,7 @@ private:
           pick = {2 * pick.source + pick.lane / perBlock(), pick.lane % perBlock()};
       total += RegisterMove(std::move(block), bits_, target_).price();
     }
-    return total + sources_.size() / 2.0;
+    return total;
   }
 
   /// An instruction that takes lanes from anywhere in a register.

@@ -409,7 +409,7 @@ Price Pricer::run() {
     priceCall();
     break;
   default:
-    if (isMove(&instruction_))
+    if (isa<ShuffleVectorInst>(instruction_) || isMove(&instruction_))
       priceShuffle();
     else if (isVector() || (isa<CastInst>(instruction_) && operand(0)->getType()->isVectorTy()))
       priceVector();

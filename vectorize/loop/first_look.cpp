@@ -5,8 +5,8 @@
 //     if (a[1] == key) goto found;
 //     vector code, from iteration 0
 //
-// Only a loop that writes nothing that it reads gets them, so it does no harm to run those iterations again, and
-// the vector code keeps its start.
+// Only a loop that writes nothing that it reads gets them, so it does no harm to run those
+// iterations again, and the vector code keeps its start.
 #include "vectorize/loop/first_look.hpp"
 
 #include "vectorize/loop/scalar_ir.hpp"
@@ -22,10 +22,16 @@ namespace lanewise::vectorize {
 
 unsigned firstLookOf(const LoopPlan &plan) {
   const Loop &loop = plan.loop;
-  const auto writes = [](const Recipe *access) { return access->is(Op::Store); };
-const bool mayRepeat = none_of(make_first_range(plan.accesses), writes) || (plan.assumptions.empty() && !loop.isAnnotatedParallel() && none_of(make_second_range(plan.accesses), std::mem_fn(&Access::hasDependence)));
-if (plan.exits().empty() || !loop.isInnermost() || plan.analyses.options.width || !mayRepeat)
-return 0;
+  const auto writes = [](const BasicBlock *block) {
+    return any_of(*block, std::mem_fn(&Instruction::mayHaveSideEffects));
+  };
+  const bool mayRepeat =
+      none_of(loop.blocks(), writes) ||
+      (plan.assumptions.empty() && plan.finalStores.empty() && !loop.isAnnotatedParallel() &&
+       none_of(make_second_range(plan.accesses), std::mem_fn(&Access::hasDependence)));
+  if (plan.exits().empty() || !loop.isInnermost() || plan.analyses.options.width || plan.stretch ||
+      !mayRepeat)
+    return 0;
   // About as many instructions as it takes to enter the vector code and to leave it again. A search
   // in each row is more often short than one that is the whole job.
   const size_t instructions = loop.isOutermost() ? 64 : 96;

@@ -12,11 +12,11 @@
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/reshape/stretch.hpp"
+#include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/loop/splice.hpp"
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
-#include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -58,7 +58,7 @@ std::string theLoop(const Loop &loop, StringRef relation) {
 }
 
 unsigned shortestRowFor(const Lowered &lowered) {
-return std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
+  return std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
 }
 
 /// One pass over a function's loops.
@@ -145,9 +145,9 @@ public:
   /// Returns the headers of the scalar loops that run when a stride is not one.
   SmallVector<BasicBlock *> transform() {
     const SmallVector<Loop *> winners = prepareWinners();
-keepScalarNests(winners);
-SmallVector<BasicBlock *> strided;
-for (Loop *loop : reverse(winners)) {
+    keepScalarNests(winners);
+    SmallVector<BasicBlock *> strided;
+    for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
       const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
       const auto length =
@@ -226,37 +226,43 @@ private:
     return winners;
   }
 
-  /// If all the rows of a nest are too short for vector code, a copy without any runs them. That spares
-/// each row the tests, and the nest what the vector code sets up.
-void keepScalarNests(ArrayRef<Loop *> winners) {
-MapVector<Loop *, SmallVector<const Lowered *, 2>> nests;
-for (Loop *loop : winners)
-nests[loop->getOutermostLoop()].push_back(choices_[loop].vector.lowered.get());
-SCEVExpander expander(analyses_.evolution, "rows");
-SmallVector<std::pair<Loop *, Value *>> copies;
-for (const auto &[nest, rows] : nests) {
-const auto mayBeShort = [&, nest = nest](const Lowered *row) {
-return &row->source.loop != nest && row->source.iterations && shortestRowFor(*row) > 2 && !isa<SCEVConstant>(row->source.iterations) &&
-AffineAnalysis(analyses_.evolution, *nest).isAvailable(row->source.iterations);
-};
-constexpr size_t maxInstructions = 300;
-if (analyses_.options.width || instructionsIn(*nest) > maxInstructions || !nest->isLoopSimplifyForm() || !nest->isSafeToClone() || getBooleanLoopAttribute(nest, unreportedTag) || !all_of(rows, mayBeShort))
-continue;
-IRBuilder<> ir(nest->getLoopPreheader()->getTerminator());
-Value *isLong = ir.getFalse();
-for (const Lowered *row : rows) {
-// A loop that is never reached may have poison for a length.
-Value *length = ir.CreateFreeze(expander.expandCodeFor(row->source.iterations, nullptr, ir.GetInsertPoint()));
-isLong = ir.CreateOr(ir.CreateICmpUGE(length, ir.getInt64(shortestRowFor(*row))), isLong);
-}
-copies.emplace_back(nest, isLong);
-}
-for (const auto &[nest, isLong] : copies)
-for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder())
-addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
-}
+  /// If all the rows of a nest are too short for vector code, a copy without any runs them. That
+  /// spares
+  /// each row the tests, and the nest what the vector code sets up.
+  void keepScalarNests(ArrayRef<Loop *> winners) {
+    MapVector<Loop *, SmallVector<const Lowered *, 2>> nests;
+    for (Loop *loop : winners)
+      nests[loop->getOutermostLoop()].push_back(choices_[loop].vector.lowered.get());
+    SCEVExpander expander(analyses_.evolution, "rows");
+    SmallVector<std::pair<Loop *, Value *>> copies;
+    for (const auto &[nest, rows] : nests) {
+      const auto mayBeShort = [&, nest = nest](const Lowered *row) {
+        return &row->source.loop != nest &&
+               !(row->source.stretch && row->source.stretch->repeats) && row->source.iterations &&
+               shortestRowFor(*row) > 2 && !isa<SCEVConstant>(row->source.iterations) &&
+               AffineAnalysis(analyses_.evolution, *nest).isAvailable(row->source.iterations);
+      };
+      constexpr size_t maxInstructions = 300;
+      if (analyses_.options.width || instructionsIn(*nest) > maxInstructions ||
+          !nest->isLoopSimplifyForm() || !nest->isSafeToClone() ||
+          getBooleanLoopAttribute(nest, unreportedTag) || !all_of(rows, mayBeShort))
+        continue;
+      IRBuilder<> ir(nest->getLoopPreheader()->getTerminator());
+      Value *isLong = ir.getFalse();
+      for (const Lowered *row : rows) {
+        // A loop that is never reached may have poison for a length.
+        Value *length = ir.CreateFreeze(
+            expander.expandCodeFor(row->source.iterations, nullptr, ir.GetInsertPoint()));
+        isLong = ir.CreateOr(ir.CreateICmpUGE(length, ir.getInt64(shortestRowFor(*row))), isLong);
+      }
+      copies.emplace_back(nest, isLong);
+    }
+    for (const auto &[nest, isLong] : copies)
+      for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder())
+        addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
+  }
 
-bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }
+  bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }
   Verdict verdictOn(const Loop &loop) const;
 
   Analyses analyses_;

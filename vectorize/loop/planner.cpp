@@ -84,7 +84,7 @@ bool worksOnRows(const Loop &loop, ScalarEvolution &evolution, bool withUnknownS
     for (Instruction &access : make_filter_range(*block, IsaPred<LoadInst, StoreInst>)) {
       const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
       std::vector<Assumption> unused;
-const auto value = AffineAnalysis(evolution, loop).affineOf(address, &unused);
+      const auto value = AffineAnalysis(evolution, loop).affineOf(address, &unused);
       const auto stride = value ? constantOf(value->stride) : std::nullopt;
       if (stride && (withUnknownStride ||
                      std::abs(*stride) <= getLoadStoreType(&access)->getScalarSizeInBits() / 8))
@@ -151,7 +151,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
     scalar.pace = *packed;
   const bool goesAcrossRows = getBooleanLoopAttribute(&loop, acrossRowsTag) ||
                               (hasRows && worksOnRows(loop, analyses.evolution, true));
-auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossRows});
+  auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossRows});
   if (!plans)
     return plans.takeError();
   if (request.innerLimit && !limitInnerLoops(*plans->front(), request.innerLimit))
@@ -192,7 +192,10 @@ auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossR
   const bool isForced = proposal.isRequested || analyses.options.width;
   Trial trial =
       pays || isForced ? search.complete(main) : Trial{lowerLoop(plan, {{main}}), nullptr};
-  if (trial.cost && !isForced && !rank && search.gainOf(trial) < 1.02) {
+  // A loop that can only be short may never repay what the vector code does around its steps.
+  const unsigned most = analyses.evolution.getSmallConstantMaxTripCount(&loop);
+  if (trial.cost && !isForced && !rank && most && most < usualLength &&
+      search.gainOf(trial) < 1.02) {
     gains.fill(search.gainOf(trial));
     trial.cost = nullptr;
   }
@@ -223,8 +226,9 @@ double ScalarCost::cyclesFor(double length, Odds odds, unsigned innerLength) con
 double ScalarCost::steadyCycles(Odds odds, unsigned innerLength) const {
   double cycles = pace[odds].cycles();
   for (const ScalarCost &child : inner)
-    cycles += loopEntryCycles + child.cyclesFor(expectedIterations(*evolution, *child.loop, innerLength), odds,
-                              innerLength);
+    cycles +=
+        loopEntryCycles + child.cyclesFor(expectedIterations(*evolution, *child.loop, innerLength),
+                                          odds, innerLength);
   return cycles;
 }
 

@@ -50,21 +50,29 @@ public:
       start.state.push_back(isLoaded(carried) ? build_.poison(carried.recipe->type())
                                               : lowered_.invariant(carried.recipe->operand(0)));
 
-    Recipe *enters = guard(source_.assumptions);
-    if (!hasExits_ || any_of(source_.carried, isLoaded))
-      enters = build_.both(enters, guard(start.done, hasExits_ ? build_.index(1) : iterations_));
     const unsigned minimum = lowered_.candidate.minimumIterations * source_.fields;
     Recipe *isLong = iterations_ && (minimum > 1 || !source_.mayFinish || !source_.limits.empty())
                          ? build_.compare(CmpInst::ICMP_UGE, iterations_, minimum)
                          : nullptr;
-    const Recipe *both = build_.both(isLong, enters);
-    lowered_.canRun = !both || !both->isZero();
-    // A short loop is spared the guards, which LLVM sinks to their branch.
-    const Progress end = unflatten(build_.when(isLong, flatten(start), [&] {
-      return build_.when(enters, flatten(start), [&] { return lowerGuarded(start); });
-    }));
-    yield(end, /*alwaysEnters=*/(!both || both->isAllOnes()) && source_.lateAssumptions.empty() &&
-                   flagRepairOf(source_) == FlagRepair::Never);
+    // The last value says whether the loop is finished. Where it is a constant, LLVM jumps straight
+    // on.
+    Recipes skipped = flatten(start);
+    skipped.push_back(build_.boolean(false));
+    lowered_.canRun = false;
+    // A short loop is spared the guards.
+    Recipes values = build_.when(isLong, skipped, [&] {
+      Recipe *enters = guard(source_.assumptions);
+      if (!hasExits_ || any_of(source_.carried, isLoaded))
+        enters = build_.both(enters, guard(start.done, hasExits_ ? build_.index(1) : iterations_));
+      return build_.when(enters, skipped, [&] {
+        lowered_.canRun = true;
+        Recipes end = lowerGuarded(start);
+        end.push_back(isFinished(end.front()));
+        return end;
+      });
+    });
+    Recipe *finished = values.pop_back_val();
+    yield(unflatten(values), finished);
   }
 
 private:
@@ -259,15 +267,15 @@ private:
                          lowered_.invariant(carried.initial));
   }
 
-  void yield(const Progress &end, bool alwaysEnters) {
-    Recipes values{build_.boolean(false)};
-    if (source_.mayFinish) {
-      const bool alwaysFinishes = alwaysEnters && lowered_.candidate.stages.back().isTotal() &&
-                                  source_.breaks().empty() && source_.limits.empty();
-      values.front() = alwaysFinishes ? build_.boolean(true)
-                                      : build_.compare(CmpInst::ICMP_EQ, end.done,
-                                                       lowered_.plan.liveIn(source_.iterations));
-    }
+  Recipe *isFinished(Recipe *done) {
+    if (!source_.mayFinish)
+      return build_.boolean(false);
+    Recipe *all = lowered_.plan.liveIn(source_.iterations);
+    return done == all ? build_.boolean(true) : build_.compare(CmpInst::ICMP_EQ, done, all);
+  }
+
+  void yield(const Progress &end, Recipe *finished) {
+    Recipes values{finished};
     for (const auto &[index, carried] : enumerate(source_.carried))
       if (carried.phi)
         values.push_back(resumed(index, end));
