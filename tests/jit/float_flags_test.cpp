@@ -123,6 +123,10 @@ void checkLoop(const Case &subject, int looked) {
 
 constexpr auto floatLoops = std::to_array<Case>({
     {"GuardedDivision", "EACH if (z[i] != 0) y[i] = p[i] / z[i];"},
+    {"RangeWithoutDivision", "EACH y[i] = i < k[0] ? 1 / z[i] : p[i];"},
+    {"BorderWithoutDivision", "EACH y[i] = i == 1 ? p[i] : p[(i + 1) % n] / (i - 1);"},
+    {"RerolledDivision", "EACH for (int j = 2 * i; j < 2 * i + 2; j++) if (k[j]) y[j] = 1 / z[j];"},
+    {"ForwardedDivision", "EACH y[i + 6] = k[i] ? q[i] / z[i] + y[i] : y[i];"},
     {"ChosenDivision", "EACH y[i] = z[i] != 0 ? 3 / z[i] : 0;"},
     {"ChosenRoot", "EACH { float x = p[i] - 5; y[i] = x >= 0 ? sqrtf(x) : 0; }"},
     {"ChosenConversion", "EACH q[i] = w[i] < 1e9f ? (int)w[i] : 0;"},

@@ -170,8 +170,6 @@ struct LoopPlan {
   /// How many iterations of the plan make one of the scalar loop.
   unsigned fields = 1;
   llvm::SmallVector<std::string_view, 2> techniques;
-  /// The names of the guards whose assumptions have become limits.
-  llvm::SmallVector<std::string_view, 2> guardsAsLimits;
 
   std::vector<Carried> carried;
   llvm::MapVector<Recipe *, Access> accesses;

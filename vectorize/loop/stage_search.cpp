@@ -62,7 +62,8 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
   const bool searches = !lowered.source.exits().empty();
   const unsigned rolled = length * lowered.source.fields;
   // The scalar loop steps over the end of a stretch.
-  const unsigned left = lowered.expect(rolled) + searches + looks + !lowered.source.limits.empty();
+  const unsigned left = lowered.expect(rolled) / lowered.source.fields + searches + looks +
+                        !lowered.source.limits.empty();
   for (Recipe *loop : searches ? lowered.stageLoops : Recipes())
     if (loop && loop->parent() && loop->frequency == 0)
       loop->frequency = loop->parent()->frequency = 1;

@@ -314,7 +314,9 @@ Lowered::Lowered(const LoopPlan &source, Candidate candidate)
     : source(source), target(source.analyses.target), candidate(std::move(candidate)),
       plan(source.plan.context()), build(plan, source.analyses.layout) {
   // The scalar loop cannot start in the middle of its fields.
-  if (auto &stages = this->candidate.stages; source.fields > 1 && !stages.back().isTotal())
+  auto &stages = this->candidate.stages;
+  if (source.fields > 1 && !stages.back().isTotal() &&
+      (stages.back().lanes() % source.fields != 0 || this->candidate.alignedStore))
     stages.push_back({1});
 }
 
@@ -331,9 +333,6 @@ Recipe *Lowered::invariant(Recipe *recipe) {
 
 std::vector<std::string> Lowered::techniques() const {
   std::vector<std::string> names(source.techniques.begin(), source.techniques.end());
-  for (const std::string_view technique : source.guardsAsLimits)
-    if (!is_contained(names, technique))
-      names.emplace_back(technique);
   for (const auto &[technique, witness] : notes_)
     if (witness && witness->parent() && !is_contained(names, technique))
       names.emplace_back(technique);

@@ -86,7 +86,7 @@ void limitByAssumptions(LoopPlan &plan) {
     Recipe *limit = fits ? limits.whileHolds(*fits) : limits.whileHolds(*apart);
     if (limit && !limit->isAllOnes()) {
       plan.limits.push_back(limit);
-      plan.guardsAsLimits.push_back(fits ? "wrap guard" : "alias guard");
+      plan.credit(fits ? "wrap guard" : "alias guard");
     }
     return limit != nullptr;
   });
