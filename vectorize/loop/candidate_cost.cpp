@@ -112,7 +112,8 @@ VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
     for (auto [pace, path] : zip(paces, own)) {
       pace = region->is(Op::Loop) ? path.repeated() : path.once();
       // A taken branch ends a fetch.
-      pace.chain = std::max<double>(pace.chain, region->is(Op::Loop));
+      pace.chain = std::max<double>(pace.chain, region->is(Op::Loop) &&
+                                                    !region->body().back().operand(0)->constant());
     }
     if (!hasOdds)
       paces.fill(paces.front());
@@ -146,9 +147,10 @@ unsigned VectorCost::instructionsIn(const Recipe *loop) const {
 
 double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const {
   const double passes = frequencyOf(region, odds, innerLength);
-  // The way into a region, or past it, is a jump.
-const double entry = region->parent() ? (region->is(Op::Loop) && passes > 1 ? loopEntryCycles : 0.75) : 0;
-return entry + regions_.at(region).pace[odds].cyclesFor(passes) +
+  // The way into a region, or past it, is a jump. A loop that cannot repeat needs none.
+  const bool isStraight = !region->parent() || (region->is(Op::Loop) && passes <= 1);
+  const double entry = isStraight ? 0 : (region->is(Op::Loop) ? loopEntryCycles : 0.75);
+  return entry + regions_.at(region).pace[odds].cyclesFor(passes) +
          passes * innerCyclesOf(region, odds, innerLength);
 }
 

@@ -191,10 +191,11 @@ private:
   /// Around the best for the loops in it.
   double scalarCyclesOf(const Loop &loop, unsigned innerLength) const {
     const double length = expectedIterations(analyses_.evolution, loop, innerLength);
-    double cycles =
-        meanOf([&](Odds odds) { return choices_.at(&loop).scalar.pace[odds].cyclesFor(length); });
+    double cycles = loopEntryCycles + meanOf([&](Odds odds) {
+                      return choices_.at(&loop).scalar.pace[odds].cyclesFor(length);
+                    });
     for (const Loop *inner : loop)
-      cycles += length * (loopEntryCycles + cyclesOf(*inner, innerLength));
+      cycles += length * cyclesOf(*inner, innerLength);
     return cycles;
   }
 
@@ -237,9 +238,11 @@ private:
     SmallVector<std::pair<Loop *, Value *>> copies;
     for (const auto &[nest, rows] : nests) {
       const auto mayBeShort = [&, nest = nest](const Lowered *row) {
-        return &row->source.loop != nest &&
-               !(row->source.stretch && row->source.stretch->repeats) && row->source.iterations &&
-               shortestRowFor(*row) > 2 && !isa<SCEVConstant>(row->source.iterations) &&
+        // Guards take registers, which the function would have to save even for a short loop.
+        const bool hasSetUp = &row->source.loop != nest || row->source.assumptions.size() > 2;
+        return hasSetUp && !(row->source.stretch && row->source.stretch->repeats) &&
+               row->source.iterations && shortestRowFor(*row) > 2 &&
+               !isa<SCEVConstant>(row->source.iterations) &&
                AffineAnalysis(analyses_.evolution, *nest).isAvailable(row->source.iterations);
       };
       constexpr size_t maxInstructions = 300;
@@ -258,8 +261,11 @@ private:
       copies.emplace_back(nest, isLong);
     }
     for (const auto &[nest, isLong] : copies)
-      for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder())
+      for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder()) {
         addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
+        if (nest->isInnermost())
+          scalar->setLoopAlreadyUnrolled();
+      }
   }
 
   bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }

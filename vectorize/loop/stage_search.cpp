@@ -110,15 +110,21 @@ ByOdds<double> StageSearch::steadyCycles(const Stage &stage) {
              [&](const Recipe *load) { return plan_.serialCycleOf.contains(load); }))
     for (const Odds odds : allOdds)
       cycles[odds] = std::max(cycles[odds], scalar_.pace[odds].cycles());
+  sizes_.emplace_back(stage, trial.cost->instructionsIn(loop));
   return cycles;
 }
 
 double StageSearch::meanCycles(const Stage &stage) {
   const ByOdds<double> cycles = steadyCycles(stage);
+  // More code is more that the model can be wrong about, and takes longer to compile.
+  constexpr double doubtfulSize = 1500;
+  const auto sized = find_if(sizes_, [&](const auto &entry) { return entry.first == stage; });
+  const double doubt = 1 + (sized == sizes_.end() ? 0 : sized->second / doubtfulSize);
   // Falling behind scalar code counts twice.
-  return meanOf([&](Odds odds) {
-    return cycles[odds] * std::max(1.0, cycles[odds] / scalar_.steadyCycles(odds, innerLength_));
-  });
+  return doubt * meanOf([&](Odds odds) {
+           return cycles[odds] *
+                  std::max(1.0, cycles[odds] / scalar_.steadyCycles(odds, innerLength_));
+         });
 }
 
 Stage StageSearch::chooseMainStage(unsigned rank) {
@@ -145,7 +151,8 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     if (hasRecords)
       consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks});
     // Narrower vectors seldom catch up once they have fallen behind.
-    if (!storesRows && !keepsInRegisters(plan_) && !hasRecords && meanCycles(planes) > 1.3 * meanCycles(best))
+    if (!storesRows && !keepsInRegisters(plan_) && !hasRecords &&
+        meanCycles(planes) > 1.3 * meanCycles(best))
       break;
   }
   if (Stage plain = best; std::exchange(plain.testsMasks, false))
@@ -155,7 +162,10 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   // Only a loop whose inner loop waits on its own results gains from the longest steps.
   const unsigned limit =
       std::min(mostLanes() / best.width, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
-  while (!hints_.interleave && best.parts < limit && isSmall(2 * best.lanes()) &&
+  // The more lanes a mask has, the more seldom it is empty.
+  constexpr unsigned mostTested = 32;
+  while (!hints_.interleave && best.parts < limit &&
+         !(best.testsMasks && best.lanes() >= mostTested) && isSmall(2 * best.lanes()) &&
          consider(like(best, best.width, 2 * best.parts))) {
   }
   return rank ? runnerUp(best, rank) : best;

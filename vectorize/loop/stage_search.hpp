@@ -55,6 +55,7 @@ private:
   unsigned exactLength_;
   unsigned maxLength_;
   std::vector<std::pair<Stage, ByOdds<double>>> priced_;
+  std::vector<std::pair<Stage, unsigned>> sizes_;
 };
 
 } // namespace lanewise::vectorize

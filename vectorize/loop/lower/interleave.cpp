@@ -12,6 +12,15 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// The value of which this one is some bits, and the first of those.
+std::pair<Recipe *, unsigned> originOf(Recipe *field) {
+  Recipe *whole = field->is(Op::Trunc) ? field->operand(0) : field;
+  const APInt *start =
+      whole->is(Op::LShr) || whole->is(Op::AShr) ? whole->operand(1)->integer() : nullptr;
+  return start ? std::pair<Recipe *, unsigned>(whole->operand(0), start->getLimitedValue(64))
+               : std::pair(whole, 0U);
+}
+
 class Interleaver {
 public:
   Interleaver(Step &step, Recipe *leader, ArrayRef<Recipe *> members, std::int64_t stride)
@@ -131,12 +140,21 @@ private:
 
   void storeRecords(unsigned part) {
     Recipe *records = build_.zero(build_.vectorType(8 * stride_, width_));
-    for (auto [field, member] : enumerate(members_)) {
+    for (unsigned first = 0, end = 1; first < factor_; first = end++) {
+      // Fields that are cut from one value in order need not be cut at all.
+      const auto [whole, start] = originOf(members_[first]->operand(1));
+      while (end < factor_ &&
+             originOf(members_[end]->operand(1)) ==
+                 std::pair(whole, start + 8 * bytes_ * (end - first)) &&
+             start + 8 * bytes_ * (end + 1 - first) <= whole->bits())
+        ++end;
       // A field that is poison must not spoil its neighbours.
-Recipe *value = build_.freeze(step_.vector(member->operand(1), part));
-records = build_.binary(
-          Op::Or, records,
-          build_.binary(Op::Shl, build_.resize(value, records->bits()), 8 * bytes_ * field));
+      Recipe *value = build_.freeze(
+          end == first + 1 ? step_.vector(members_[first]->operand(1), part)
+                           : build_.binary(Op::LShr, step_.vector(whole, part), start));
+      value = build_.binary(Op::And, build_.resize(value, records->bits()),
+                            maxUIntN(8 * bytes_ * (end - first)));
+      records = build_.binary(Op::Or, build_.binary(Op::Shl, value, 8 * bytes_ * first), records);
     }
     step_.note("records in lanes", build_.store(lowestAddress(part), records, nullptr, details_));
   }
