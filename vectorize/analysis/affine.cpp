@@ -78,11 +78,13 @@ Affine AffineAnalysis::sum(Affine first, const Affine &second) const {
 
 std::optional<Affine> AffineAnalysis::extended(const SCEV *extension,
                                                std::vector<Assumption> &assumptions) const {
-  // Narrower integers mostly wrap on purpose, as the indices of ring buffers.
-  constexpr unsigned bits = 32;
+  // Narrower integers mostly wrap on purpose, as the indices of ring buffers. Those of 32 bits lose
+  // a few when a factor is taken out of them.
+  constexpr unsigned fewestBits = 27;
   const SCEV *narrow = extension->operands().front();
+  const unsigned bits = narrow->getType()->getIntegerBitWidth();
   const auto value = affineOf(narrow, &assumptions);
-  if (!value || !narrow->getType()->isIntegerTy(bits) || !extension->getType()->isIntegerTy(64))
+  if (!value || bits < fewestBits || bits > 32 || !extension->getType()->isIntegerTy(64))
     return std::nullopt;
   const bool isSigned = isa<SCEVSignExtendExpr>(extension);
   Affine wide = value->mapped(
