@@ -33,10 +33,13 @@ std::string note(std::string_view kind, std::string_view label, const std::strin
 }
 
 std::string noteOn(const LoopReport &loop) {
-  if (loop.vectorized)
-    return note("good", "Vectorized",
-                withTechniques(fmt::format("{} × {}", countOf(loop.width, "lane"), loop.interleave),
-                               loop.techniques));
+  if (loop.vectorized) {
+    const std::string details = withTechniques(
+        fmt::format("{} × {}", countOf(loop.width, "lane"), loop.interleave), loop.techniques);
+    return loop.reason.empty()
+               ? note("good", "Vectorized", details)
+               : note("caution", "Partly vectorized", details + "; " + loop.reason, loop.hint);
+  }
   if (loop.code == "other-loop-chosen")
     return note("quiet", "Nested", loop.reason);
   return isGone(loop) ? note("quiet", "No loop", loop.reason, loop.hint)

@@ -51,8 +51,11 @@ std::string verdictOf(const LoopReport &loop) {
     std::string details = countOf(loop.width, "lane");
     if (loop.interleave > 1)
       details += fmt::format(" x {} vectors", loop.interleave);
-    return fmt::format("{} {}", styled(Style::Good, "vectorized:"),
-                       withTechniques(details, loop.techniques));
+    details = withTechniques(details, loop.techniques);
+    if (loop.reason.empty())
+      return fmt::format("{} {}", styled(Style::Good, "vectorized:"), details);
+    return fmt::format("{} {}; {}", styled(Style::Caution, "partly vectorized:"), details,
+                       refusalOf(loop));
   }
   std::string label = styled(Style::Caution, "scalar:");
   if (loop.code == "other-loop-chosen")

@@ -21,19 +21,23 @@ DebugLoc locationOf(const Function &function, const auto &remark) {
                          DILexicalBlockFile::get(context, scope, file, 0));
 }
 
+std::string causeOf(const auto &remark) {
+  return remark.hint.empty() ? remark.reason : remark.reason + ". Hint: " + remark.hint;
+}
+
 void applied(Function &function, const char *pass, const auto &remark, std::string text) {
   for (const std::string &technique : remark.techniques)
     text += ", " + technique;
+  if (!remark.reason.empty())
+    text += "; " + causeOf(remark);
   OptimizationRemark message(pass, "applied", locationOf(function, remark), &function.front());
   OptimizationRemarkEmitter(&function, nullptr).emit(message << text);
 }
 
 void missed(Function &function, const char *pass, const auto &remark, StringRef code,
-            const std::string &subject) {
+            const std::string &verdict) {
   OptimizationRemarkMissed message(pass, code, locationOf(function, remark), &function.front());
-  message << subject + " left alone: " + remark.reason;
-  if (!remark.hint.empty())
-    message << ". Hint: " + remark.hint;
+  message << verdict + ": " + causeOf(remark);
   OptimizationRemarkEmitter(&function, nullptr).emit(message);
 }
 
@@ -43,9 +47,10 @@ void report(Function &function, const vectorize::LoopRemark &loop) {
   const char *pass = "lanewise-loop";
   if (loop.vectorized())
     applied(function, pass, loop,
-            formatv("vectorized: {0} lanes x {1}", loop.width, loop.interleave));
+            formatv("{0}vectorized: {1} lanes x {2}", loop.reason.empty() ? "" : "partly ",
+                    loop.width, loop.interleave));
   else
-    missed(function, pass, loop, nameOf(loop.refusal), "loop");
+    missed(function, pass, loop, nameOf(loop.refusal), "loop not vectorized");
 }
 
 void report(Function &function, const vectorize::RewriteRemark &rewrite) {
@@ -54,7 +59,7 @@ void report(Function &function, const vectorize::RewriteRemark &rewrite) {
   if (rewrite.isApplied())
     applied(function, pass, rewrite, rewrite.subject);
   else
-    missed(function, pass, rewrite, rewrite.code, rewrite.subject);
+    missed(function, pass, rewrite, rewrite.code, rewrite.subject + " left alone");
 }
 
 } // namespace lanewise::plugin

@@ -110,11 +110,12 @@ struct Evidence {
   bool survives = false;
 };
 
-/// Among the copies of a loop the widest speaks for all, then one that runs inside vector code.
+/// Among the copies of a loop the widest speaks for all, then one that runs inside vector code or
+/// has some.
 unsigned rank(const vectorize::LoopRemark &remark) {
   if (remark.vectorized())
     return 2 + remark.width;
-  return remark.refusal == vectorize::Refusal::OtherLoopChosen ? 1 : 0;
+  return remark.refusal == vectorize::Refusal::OtherLoopChosen || remark.width > 1 ? 1 : 0;
 }
 
 void adopt(LoopReport &loop, const vectorize::LoopRemark &remark) {

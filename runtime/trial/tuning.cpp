@@ -53,7 +53,7 @@ Artifact build(std::string_view source, jit::Settings settings, Variant variant)
 std::string describe(const Report &report) {
   std::vector<std::string> plans;
   for (const LoopReport &loop : report.loops)
-    if (loop.vectorized)
+    if (loop.vectorized || loop.width > 1)
       plans.push_back(
           fmt::format("line {}: {} x {}{}", loop.line, loop.width, loop.interleave,
                       llvm::is_contained(loop.techniques, "masked tail") ? ", masked tail" : ""));

@@ -25,7 +25,9 @@ export function note(kind, label, text, hint) {
 export function noteOnLoop(loop) {
   if (loop.vectorized) {
     const lanes = countOf(loop.width, "lane") + (loop.interleave > 1 ? ` × ${loop.interleave}` : "");
-    return note("good", "Vectorized", [lanes, ...loop.techniques].join(", "));
+    const details = [lanes, ...loop.techniques].join(", ");
+    return loop.reason ? note("caution", "Partly vectorized", `${details}; ${loop.reason}`, loop.hint)
+      : note("good", "Vectorized", details);
   }
   if (loop.code === "other-loop-chosen") return note("quiet", "Nested", loop.reason);
   const isGone = ["unrolled", "library-call", "removed"].includes(loop.code);

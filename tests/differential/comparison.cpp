@@ -165,7 +165,7 @@ Configuration referenceFor(const Configuration &subject, Builder &builder) {
 
 void addTechniques(const Report &report, std::set<std::string> &techniques) {
   for (const LoopReport &loop : report.loops)
-    if (loop.vectorized) {
+    if (loop.vectorized || !loop.techniques.empty()) {
       techniques.insert(loop.width > 1 ? "vectorized" : "one lane");
       techniques.insert(loop.techniques.begin(), loop.techniques.end());
     }

@@ -13,9 +13,21 @@ constexpr const char *forcedWidth = "16";
 
 std::string describe(const LoopReport &loop) {
   if (!loop.vectorized)
-    return fmt::format("\n  line {}: {}: {}", loop.line, loop.code, loop.reason);
+    return fmt::format("\n  line {}: {}: {} [{}]", loop.line, loop.code, loop.reason,
+                       fmt::join(loop.techniques, ", "));
   return fmt::format("\n  line {}: width {}: {}", loop.line, loop.width,
                      fmt::join(loop.techniques, ", "));
+}
+
+bool namesSerialWork(const std::vector<std::string> &techniques) {
+  return std::ranges::any_of(techniques, [](const std::string &name) {
+    return name == "serial cycle" || name == "colliding update";
+  });
+}
+
+/// A loop whose results are all serial counts only where the file says that it has such work.
+bool hasVectorCode(const LoopReport &loop, bool mayBeSerial) {
+  return loop.vectorized || (mayBeSerial && loop.width > 1 && namesSerialWork(loop.techniques));
 }
 
 } // namespace
@@ -40,15 +52,20 @@ void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journa
   for (const std::vector<std::string> &techniques : file.expected)
     requireLoop(fmt::format("vectorized with [{}]", fmt::join(techniques, ", ")), forced,
                 [&](const LoopReport &loop) {
-                  return loop.vectorized && std::ranges::all_of(techniques, [&](const auto &name) {
+                  return hasVectorCode(loop, namesSerialWork(techniques)) &&
+                         std::ranges::all_of(techniques, [&](const auto &name) {
                            return std::ranges::count(loop.techniques, name) > 0;
                          });
                 });
   for (const std::string &cpu : file.chosenFor)
-    requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}}, &LoopReport::vectorized);
+    requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}},
+                [&](const LoopReport &loop) {
+                  return hasVectorCode(loop, std::ranges::any_of(file.expected, namesSerialWork));
+                });
   const auto requireRefusal = [&](const std::string &code, const Options &options) {
-    requireLoop("refused as " + code, options,
-                [&](const LoopReport &loop) { return !loop.vectorized && loop.code == code; });
+    requireLoop("refused as " + code, options, [&](const LoopReport &loop) {
+      return !hasVectorCode(loop, true) && loop.code == code;
+    });
   };
   for (const std::string &code : file.refusals)
     requireRefusal(code, forced);

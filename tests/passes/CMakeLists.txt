@@ -13,7 +13,8 @@ foreach(case IN LISTS cases)
       -Rpass=vectorize|lanewise -Rpass-missed=lanewise -fno-caret-diagnostics -S -o -)
   else()
     set(command ${LANEWISE_opt} -mtriple=x86_64-linux-gnu -mcpu=x86-64-v3
-      -load-pass-plugin=$<TARGET_FILE:LanewisePlugin> -passes=lanewise-${pass} -S)
+      -load-pass-plugin=$<TARGET_FILE:LanewisePlugin> -passes=lanewise-${pass}
+      -pass-remarks=lanewise -pass-remarks-missed=lanewise -S)
   endif()
   add_test(NAME passes.${pass}.${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND bash -o pipefail -c [["${@:2}" "$1" 2>&1 | "$0" "$1"]]

@@ -1,5 +1,6 @@
 // Makes a recipe of each instruction, or refuses it.
 #include "vectorize/analysis/importer.hpp"
+#include "vectorize/report/call_hint.hpp"
 #include "vectorize/target/vector_math.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -17,13 +18,43 @@ bool fitsInLane(const Type *type) {
          (type->isPointerTy() && type->getPointerAddressSpace() == 0);
 }
 
-Error checkTypes(const Instruction &instruction) {
+/// Such a call is the cause of the pairs and vectors around it, which the source does not show.
+const CallBase *callOnPairsIn(const Loop &loop) {
+  const auto isPair = [](const Value *value) {
+    const auto *vector = dyn_cast<FixedVectorType>(value->getType());
+    return value->getType()->isStructTy() || (vector && vector->getNumElements() == 2);
+  };
+  for (const BasicBlock *block : loop.blocks())
+    for (const Instruction &instruction : *block)
+      if (const auto *call = dyn_cast<CallBase>(&instruction);
+          call && !isa<IntrinsicInst>(call) && (isPair(call) || any_of(call->args(), isPair)))
+        return call;
+  return nullptr;
+}
+
+std::string theCall(const CallBase &call) {
+  if (isComplexArithmetic(call))
+    return "the library call for the complex product or quotient" + onLine(&call);
+  if (call.isInlineAsm())
+    return "the assembly" + onLine(&call);
+  const Function *callee = call.getCalledFunction();
+  StringRef name = callee ? callee->getName() : "a function pointer";
+  if (name.consume_front("llvm."))
+    name = name.split('.').first;
+  return "the call to " + name.str() + onLine(&call);
+}
+
+Error checkTypes(const Instruction &instruction, const Loop &loop) {
   SmallVector<Type *, 4> types{instruction.getType()};
   for (const Value *operand : instruction.operands())
     types.push_back(operand->getType());
   for (const Type *type : types) {
     if (fitsInLane(type) || type->isVoidTy())
       continue;
+    if (const CallBase *call = callOnPairsIn(loop))
+      return refuse(Refusal::UnsupportedType,
+                    theCall(*call) + " passes several values as one, which no vector lane holds",
+                    hintOn(*call));
     if (type->isVectorTy())
       return refuse(Refusal::UnsupportedType, "it already works on vectors",
                     "write it on single elements, and Lanewise will choose the width");
@@ -89,14 +120,8 @@ Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
                   "use scalar variables, or index the array only by constants");
   const bool isTaken = takesBlockMoves_ && isa<MemSetInst, MemCpyInst>(call) && !call.isVolatile();
   if (!isTaken && (!callee || !call.doesNotAccessMemory() || call.mayHaveSideEffects() ||
-                   call.isConvergent() || call.hasOperandBundles())) {
-    StringRef name = callee ? callee->getName() : "a function pointer or assembly";
-    if (name.consume_front("llvm."))
-      name = name.split('.').first;
-    return refuse(Refusal::SideEffect,
-                  "the call to " + name + onLine(&call) + " may read or write memory",
-                  "move the call out of the loop, or let it be inlined");
-  }
+                   call.isConvergent() || call.hasOperandBundles()))
+    return refuse(Refusal::SideEffect, theCall(call) + " may read or write memory", hintOn(call));
   Recipes arguments;
   for (Value *argument : call.args())
     arguments.push_back(valueOf(argument));
@@ -127,7 +152,7 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
   if (auto *field = dyn_cast<ExtractValueInst>(&instruction);
       field && isa<WithOverflowInst>(field->getAggregateOperand()) && fitsInLane(field->getType()))
     return importOverflow(*field);
-  if (Error error = checkTypes(instruction))
+  if (Error error = checkTypes(instruction, plan_.loop))
     return error;
   if (Recipe *induction = importInduction(instruction))
     return induction;

@@ -10,6 +10,7 @@
 
 #include "vectorize/analysis/shapes.hpp"
 #include "vectorize/plan/masks.hpp"
+#include "vectorize/report/call_hint.hpp"
 #include "vectorize/target/vector_math.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -45,10 +46,18 @@ public:
     return refuse(Refusal::UnsafeReadAhead,
                   "its exit depends on the " + Twine(infoOf(recipe->op()).name) +
                       onLine(recipe->details.origin) + ", which must not run past that exit",
-                  "find the end in a loop of its own first");
+                  hintOnRisk(*recipe));
   }
 
 private:
+  static std::string hintOnRisk(const Recipe &recipe) {
+    if (recipe.is(Op::Call))
+      return hintOn(*cast<CallBase>(recipe.details.origin));
+    return recipe.isDivision()
+               ? "test a product in place of the quotient, or divide 32-bit integers"
+               : "find the end in a loop of its own first, from the values that it would store";
+  }
+
   bool isHarmless(const Recipe *recipe) const {
     if (recipe->is(Op::Call)) {
       const auto *call = cast<CallBase>(recipe->details.origin);

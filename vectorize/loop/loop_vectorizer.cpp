@@ -17,6 +17,7 @@
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
+#include "vectorize/report/shortfall.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -84,10 +85,9 @@ public:
     constexpr unsigned maxHeight = 4;
     const auto parts = loop.getLoopsInPreorder();
     if (heightOf(loop) > maxHeight) {
-      choice.verdict = {Refusal::Budget,
-                        "it is over the budget of " + std::to_string(maxHeight) +
-                            " levels of loops",
-                        "nothing, if a loop inside it is vectorized"};
+      choice.verdict = {
+          Refusal::Budget,
+          "it is over the budget of " + std::to_string(maxHeight) + " levels of loops", ""};
       choice.scalar.pace = paceOf(loop, analyses_.loops, analyses_.evolution, analyses_.target);
       return;
     }
@@ -277,16 +277,21 @@ private:
 };
 
 Verdict Round::verdictOn(const Loop &loop) const {
-  const std::string hint = "nothing; a pragma on this loop would choose it instead";
+  const auto isVectorized = [&](const Loop *winner) {
+    return shortfallOf(*choices_.at(winner).vector.lowered).refusal == Refusal::None;
+  };
+  const auto &own = choices_.at(&loop).verdict;
   for (const Loop *outer = loop.getParentLoop(); outer; outer = outer->getParentLoop())
     if (isWinner(outer) && !choices_.at(outer).innerLimit)
       return {Refusal::OtherLoopChosen,
-              "it runs for all lanes of " + theLoop(*outer, "outer") + ", which is vectorized",
-              hint};
+              "it runs for all lanes of " + theLoop(*outer, "outer") +
+                  (isVectorized(outer) ? ", which is vectorized" : ""),
+              ""};
   for (const Loop *inner : loop.getLoopsInPreorder())
-    if (isWinner(inner))
-      return {Refusal::OtherLoopChosen, theLoop(*inner, "inner") + " is vectorized instead", hint};
-  return *choices_.at(&loop).verdict;
+    if (isWinner(inner) && isVectorized(inner))
+      return {Refusal::OtherLoopChosen, theLoop(*inner, "inner") + " is vectorized instead", ""};
+  return own.value_or(
+      Verdict{Refusal::OtherLoopChosen, "the code for the loops in it is faster", ""});
 }
 
 LoopRemark Round::remarkOn(const Loop &loop) const {
@@ -320,12 +325,10 @@ LoopRemark Round::remarkOn(const Loop &loop) const {
        concat<const std::string>(techniquesOf(loop), lowered.techniques()))
     if (!is_contained(remark.techniques, technique))
       remark.techniques.push_back(technique);
-  if (const auto &obstacle = lowered.source.obstacle;
-      obstacle && remark.width == 1 && !analyses_.options.width) {
-    remark.refusal = obstacle->refusal;
-    remark.reason = obstacle->reason + ", so it runs as scalar code with that value in a register";
-    remark.hint = obstacle->hint;
-  }
+  Verdict shortfall = shortfallOf(lowered);
+  remark.refusal = shortfall.refusal;
+  remark.reason = std::move(shortfall.reason);
+  remark.hint = std::move(shortfall.hint);
   if (analyses_.options.describePlans)
     remark.plan += "\nlowered:\n" + printPlan(lowered.plan);
   return remark;

@@ -6,6 +6,7 @@
 #include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/verifier.hpp"
+#include "vectorize/report/call_hint.hpp"
 #include "vectorize/target/vector_math.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -53,8 +54,13 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
   if (uses("replication")) {
     const bool mayRelax = any_of(recipesIn(plan.body), callsMath) &&
                           !plan.analyses.options.vectorMath && !plan.analyses.target.neon;
-    return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane",
-            mayRelax ? "use fp=relaxed to get the vector forms of math functions" : force};
+    std::string hint =
+        mayRelax ? "use fp=relaxed to get the vector forms of math functions" : force;
+    // The vector forms of some functions are of no use while another runs lane by lane.
+    for (const Recipe *recipe : recipesIn(plan.body))
+      if (recipe->is(Op::Call) && !callsMath(recipe))
+        hint = hintOn(*cast<CallBase>(recipe->details.origin));
+    return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane", hint};
   }
   if (uses("gather") || uses("scatter"))
     return {Refusal::Unprofitable,

@@ -37,11 +37,20 @@ struct Expansion {
 PreservedAnalyses inlineIntoLoops(const PassContext &pass) {
   for (Loop *loop : pass.get<LoopAnalysis>().getLoopsInPreorder()) {
     Expansion expansion;
-    if (!loop->isInnermost() || !all_of(loop->blocks(), [&](BasicBlock *block) {
+    if (!loop->isInnermost())
+      continue;
+    if (!all_of(loop->blocks(), [&](BasicBlock *block) {
           return all_of(*block,
                         [&](Instruction &instruction) { return expansion.add(instruction); });
-        }))
+        })) {
+      if (!expansion.calls.empty() && expansion.size > maxLoopInstructions) {
+        RewriteRemark &remark = pass.remark(*loop, "its calls");
+        remark.code = "budget";
+        remark.reason = "with them its body is over the budget of " +
+                        std::to_string(maxLoopInstructions) + " instructions";
+      }
       continue;
+    }
     for (CallBase *call : expansion.calls)
       call->addFnAttr(Attribute::AlwaysInline);
     // LLVM takes shorter ones in any case.

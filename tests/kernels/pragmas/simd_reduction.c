@@ -1,6 +1,6 @@
 // A reduction clause, on values whose sum is exact in any order.
 // args: n=1100; x[n]=rand(-99,99)
-// expect: vectorized
+// expect: serial cycle
 // chosen: znver4 x86-64-v3
 
 float simd_reduction(int n, const float *x) {

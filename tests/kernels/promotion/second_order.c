@@ -1,6 +1,6 @@
 // A recurrence of second order stays serial, in registers.
 // args: n=1100; x[n]; y[n+2]
-// expect: forwarded
+// expect: forwarded, serial cycle
 
 void second_order(int n, const float *x, float *y) {
   for (int i = 0; i < n; i++)

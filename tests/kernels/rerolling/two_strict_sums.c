@@ -1,6 +1,6 @@
 // Two float sums in source order must stay two.
 // args: n=1100; x[2*n]
-// expect: vectorized
+// expect: serial cycle
 #include <stddef.h>
 
 float two_strict_sums(size_t n, const float *x) {

@@ -1,6 +1,6 @@
 // Signed saturation is not associative: the order of terms matters.
 // args: n=1100; x[n]=rand(-20000,20000)
-// expect: vectorized
+// expect: serial cycle
 #include <stddef.h>
 #include <stdint.h>
 

@@ -14,9 +14,17 @@ int keep_positive(int n, const int *restrict x, int *restrict out) {
 
 float total(int n, const float *x) {
   float sum = 0;
-  // CHECK: remarks.c:[[@LINE+1]]:3: remark: loop left alone: {{.*}}Hint: {{.*}}lanewise-loop
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: loop not vectorized: {{.*}}Hint: {{.*}}lanewise-loop
   for (int i = 0; i < n; i++)
     sum += x[i];
+  return sum;
+}
+
+float roots(int n, const float *restrict x, float *restrict out) {
+  float sum = 0;
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: partly vectorized: {{.*}}Hint: {{.*}}lanewise-loop
+  for (int i = 0; i < n; i++)
+    sum += out[i] = 1 / (x[i] + 1) / (x[i] + 2);
   return sum;
 }
 

@@ -8,6 +8,7 @@
 #include "vectorize/block/quiet/padding.hpp"
 
 #include "vectorize/block/lanes/signs.hpp"
+#include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/target/float_risks.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -145,7 +146,7 @@ public:
   Padder(Function &function, const TargetDescription &target)
       : function_(function), target_(target), read_(function, target) {}
 
-  bool run() {
+  void run(Tally &tally) {
     SmallVector<Instruction *, 64> all;
     for (BasicBlock *block : ReversePostOrderTraversal(&function_))
       append_range(all, make_pointer_range(*block));
@@ -154,13 +155,13 @@ public:
         redo(*instruction, pattern);
     SmallVector<WeakTrackingVH> unused;
     for (const auto &[old, pattern] : patterns_) {
+      tally.count(*old, "padded lanes");
       Value *result = unpadded(*old, pattern);
       old->replaceAllUsesWith(result);
       unused.emplace_back(result);
     }
     append_range(unused, make_first_range(patterns_));
     RecursivelyDeleteTriviallyDeadInstructionsPermissive(unused);
-    return !patterns_.empty();
   }
 
 private:
@@ -261,8 +262,9 @@ bool isOneInstruction(Instruction &blend, const TargetDescription &target) {
                 [](const Value *side) { return isa<Constant>(side) || side->hasOneUse(); });
 }
 
-bool padUnreadLanes(Function &function, const TargetDescription &target) {
-  return any_of(instructions(function), mayRaise) && Padder(function, target).run();
+void padUnreadLanes(Function &function, const TargetDescription &target, Tally &tally) {
+  if (any_of(instructions(function), mayRaise))
+    Padder(function, target).run(tally);
 }
 
 } // namespace lanewise::vectorize

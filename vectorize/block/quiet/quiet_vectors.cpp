@@ -9,6 +9,7 @@
 // selects as well, so that it makes no difference which of the two runs an iteration.
 #include "vectorize/block/block_passes.hpp"
 #include "vectorize/block/lanes/signs.hpp"
+#include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/quiet/arms.hpp"
 #include "vectorize/block/quiet/padding.hpp"
 
@@ -125,17 +126,16 @@ bool quietArmsOf(Instruction &choice) {
   return changes;
 }
 
-bool quietRemainders(LoopInfo &loops) {
+void quietRemainders(LoopInfo &loops, Tally &tally) {
   SmallVector<WeakVH, 64> choices;
   for (const Loop *loop : loops.getLoopsInPreorder())
     if (isRemainder(*loop))
       for (BasicBlock *block : loop->blocks())
         if (loops.getLoopFor(block) == loop)
           append_range(choices, make_pointer_range(*block));
-  bool changes = false;
   for (Value *choice : choices)
-    changes |= choice && quietArmsOf(*cast<Instruction>(choice));
-  return changes;
+    if (choice && quietArmsOf(*cast<Instruction>(choice)))
+      tally.count(*cast<Instruction>(choice), "quiet arm");
 }
 
 } // namespace
@@ -143,17 +143,18 @@ bool quietRemainders(LoopInfo &loops) {
 PreservedAnalyses quietVectors(const PassContext &pass) {
   if (pass.function.hasFnAttribute(Attribute::StrictFP))
     return PreservedAnalyses::all();
+  Tally tally(pass);
   SmallVector<WeakTrackingVH> replaced;
   for (Instruction &instruction : instructions(pass.function))
     if (Value *quiet = quietFormOf(instruction, pass.setup.target)) {
+      tally.count(instruction, "quiet form");
       instruction.replaceAllUsesWith(quiet);
       replaced.emplace_back(&instruction);
     }
-  bool changes = !replaced.empty();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
-  changes |= quietRemainders(pass.get<LoopAnalysis>());
-  changes |= padUnreadLanes(pass.function, pass.setup.target);
-  return changes ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+  quietRemainders(pass.get<LoopAnalysis>(), tally);
+  padUnreadLanes(pass.function, pass.setup.target, tally);
+  return tally.total() ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
 }
 
 } // namespace lanewise::vectorize

@@ -58,9 +58,7 @@ Verdict describe(const Dependence &edge) {
   };
   if (!edge.isCertain && edge.from->operand(0) == edge.to->operand(0))
     return {Refusal::Dependence,
-            "iterations may update the same element" + onLine(edge.to->details.origin) +
-                ", so the updates run one by one, and little else is left to gain from",
-            "nothing, unless each iteration can be given an element of its own"};
+            "iterations may update the same element" + onLine(edge.to->details.origin), ""};
   if (edge.isCertain)
     return {Refusal::Dependence,
             name(edge.to) + " must wait for " + name(edge.from) + " in an earlier iteration",
@@ -71,9 +69,23 @@ Verdict describe(const Dependence &edge) {
           "if they are different arrays, declare the pointers restrict"};
 }
 
+/// Whether it is a float minimum or maximum that takes the new value if either is a NaN.
+bool restartsAtNaN(ArrayRef<Recipe *> cycle) {
+  if (cycle.size() != 3 || !cycle[1]->is(Op::Compare) || !cycle[2]->is(Op::Select))
+    return false;
+  const CmpInst::Predicate predicate = cycle[1]->predicate();
+  const ArrayRef<Recipe *> arms = cycle[2]->operands().drop_front();
+  return CmpInst::isFPPredicate(predicate) &&
+         std::ranges::is_permutation(arms, cycle[1]->operands()) &&
+         arms[CmpInst::isOrdered(predicate) ? 0 : 1] == cycle[0];
+}
+
 Verdict describe(ArrayRef<Recipe *> cycle) {
   const auto *first = find_if(cycle, [](const Recipe *recipe) { return recipe->details.origin; });
   const std::string place = first == cycle.end() ? "" : onLine((*first)->details.origin);
+  if (restartsAtNaN(cycle))
+    return {Refusal::Recurrence, "a NaN would restart the minimum or maximum" + place,
+            "write it as x < best ? x : best, so that a NaN never wins"};
   const auto rounds = [](const Recipe *recipe) {
     return is_contained({Op::FAdd, Op::FSub, Op::FMul}, recipe->op()) ||
            recipe->is(Intrinsic::fmuladd);
@@ -82,10 +94,26 @@ Verdict describe(ArrayRef<Recipe *> cycle) {
     return recipe->is(Op::Phi) || recipe->is(Op::Select) ||
            (rounds(recipe) && !recipe->details.math.allowReassoc());
   };
-  if (any_of(cycle, rounds) && all_of(cycle, onlyOrderMatters))
+  const auto converts = [](const Recipe *recipe) {
+    return recipe->is(Op::FPExt) || recipe->is(Op::FPTrunc);
+  };
+  // No other order helps a value that is multiplied by itself, or that needs two earlier ones.
+  const auto squares = [&](const Recipe *recipe) {
+    return (recipe->is(Op::FMul) || recipe->isMultiplyAdd()) &&
+           is_contained(cycle, recipe->operand(0)) && is_contained(cycle, recipe->operand(1));
+  };
+  const bool isLinear = none_of(cycle, squares) &&
+                        count_if(cycle, [](const Recipe *each) { return each->is(Op::Phi); }) == 1;
+  if (isLinear && any_of(cycle, rounds) && all_of(cycle, onlyOrderMatters))
     return {Refusal::FloatOrder,
             "the floating-point result" + place + " depends on the order of the iterations",
             "use fp=relaxed to allow another order"};
+  if (isLinear && any_of(cycle, converts) && all_of(cycle, [&](const Recipe *recipe) {
+        return converts(recipe) || rounds(recipe) || recipe->is(Op::Phi);
+      }))
+    return {Refusal::Recurrence,
+            "the value" + place + " is rounded to a narrower type in each iteration",
+            "give it the type of its terms, and compile with fp=relaxed"};
   return {Refusal::Recurrence, "the value" + place + " needs the result of the iteration before",
           "run several independent sequences in an outer loop"};
 }
@@ -116,7 +144,9 @@ Error schedule(LoopPlan &plan, const Dependences &dependences) {
       member->moveTo(plan.body);
     if (members.size() == 1 && !members.front()->is(Op::Phi))
       continue;
-    if (!plan.obstacle)
+    // Of several causes, the one to name is that which no option removes.
+    if (!order.cyclic &&
+        (plan.serialCycles.empty() || plan.obstacle->refusal == Refusal::FloatOrder))
       plan.obstacle = describe(members);
     if (any_of(members, [](const Recipe *member) {
           return member->is(Op::Loop) || member->is(Op::Break) || member->kind() == OpKind::Cycle;
