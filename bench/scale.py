@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 EACH = "for (long i = 0; i < n; i++)"
-RUNS = 3
+RELAXED = "#pragma float_control(precise, off)\n"
+DISJOINT = "float *restrict x, float *restrict y"
 
 
 def kernel(body: str, parameters: str = "float *x, float *y", name: str = "f") -> str:
@@ -26,14 +28,41 @@ def nest(depth: int) -> str:
     return kernel(f"{heads} y[i{depth}] += x[i1];")
 
 
+def products(count: int, element: str, pragma: str = "") -> str:
+    terms = lines(count, "s += x[#] * y[#];")
+    return kernel(f"{pragma}{element} s = 0;\n{terms}\n*y = s;", f"{element} *x, {element} *y")
+
+
+def cases(count: int) -> str:
+    arms = lines(count, f"case #: {EACH} y[i] += *x; break;")
+    return kernel(f"switch ((int)*x) {{\n{arms} }}")
+
+
+def checked_nests(count: int) -> str:
+    body = "{ if (i * n + j >= size) __builtin_trap(); y[i * n + j] += x[j] * #; }"
+    nests = lines(count, f"{EACH} for (long j = 0; j < n; j++) {body}")
+    return kernel(nests, "unsigned long size, float *x, float *y")
+
+
 SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
-    "functions": (20, lambda k: lines(k, kernel(f"{EACH} y[i] += x[i] * #;", name="f#"))),
-    "loops": (20, lambda k: kernel(lines(k, f"{EACH} y[i] += x[i] * #;"))),
-    "searches": (20, lambda k: kernel(lines(k, f"{EACH} if (x[i] == #) {{ y[#] = i; break; }}"))),
+    "functions": (100, lambda k: lines(k, kernel(f"{EACH} y[i] += x[i] * #;", name="f#"))),
+    "loops": (100, lambda k: kernel(lines(k, f"{EACH} y[i] += x[i] * #;"))),
+    "restrict loops": (100, lambda k: kernel(lines(k, f"{EACH} y[i] += x[i] * #;"), DISJOINT)),
+    "loops in a loop": (
+        100,
+        lambda k: kernel(f"while (*x > 0) {{\n{lines(k, f'{EACH} y[i] += x[i] * #;')} }}"),
+    ),
+    "loops in cases": (100, cases),
+    "short loops": (
+        100,
+        lambda k: kernel(lines(k, "for (int i = 0; i < 16; i++) y[i] += x[i + #];")),
+    ),
+    "searches": (100, lambda k: kernel(lines(k, f"{EACH} if (x[i] == #) {{ y[#] = i; break; }}"))),
     "nests": (
-        5,
+        20,
         lambda k: kernel(lines(k, f"{EACH} for (long j = 0; j < n; j++) y[j*n+i] += x[j] * #;")),
     ),
+    "checked nests": (20, checked_nests),
     "statements": (
         50,
         lambda k: kernel(f"{EACH} {{ float t = x[i];\n{lines(k, 't = t * t + #;')}\ny[i] = t; }}"),
@@ -63,10 +92,11 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda k: kernel(f"{EACH} {{\n{lines(k, 'if (x[i + #] > 0) { y[i] += #;')} {'}' * k} }}"),
     ),
     "loop depth": (4, nest),
-    "straight line": (
-        200,
-        lambda k: kernel(lines(k, "y[#] = x[#] * #;"), "float *x, float *restrict y"),
-    ),
+    "stores": (500, lambda k: kernel(lines(k, "y[#] = x[#] * #;"))),
+    "restrict stores": (500, lambda k: kernel(lines(k, "y[#] = x[#] * #;"), DISJOINT)),
+    "float products": (500, lambda k: products(k, "float")),
+    "relaxed products": (500, lambda k: products(k, "float", RELAXED)),
+    "int products": (500, lambda k: products(k, "int")),
 }
 
 
@@ -75,44 +105,52 @@ class Cost:
     milliseconds: float
     own_milliseconds: float
     megabytes: float
-    is_over_budget: bool
 
 
-def cost_of(program: Path, source: str) -> Cost:
-    with tempfile.NamedTemporaryFile("w", suffix=".c") as file:
-        file.write(source)
-        file.flush()
-        command = [str(program), "explain", "--json", "--cache=off", file.name]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout
-            report = json.load(process.stdout)
-            usage = os.wait4(process.pid, 0)[2]
-    return Cost(
-        report["timings"]["compile_ms"],
-        report["timings"]["vectorize_ms"],
-        usage.ru_maxrss / 1024,
-        any(remark["code"] == "budget" for remark in report["loops"] + report["rewrites"]),
-    )
+def cost_of(program: Path, source: Path) -> Cost:
+    """Of a whole compile, from the source to an object."""
+    command = [str(program), "compile", "--emit=obj", "--cache=off", "--log=on", str(source)]
+    command += ["-o", str(source.with_suffix(".o"))]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        log = process.stderr.read()
+        usage = os.wait4(process.pid, 0)[2]
+    times = re.search(r" in ([\d.]+) ms .* vectorize ([\d.]+)", log)
+    if not times:
+        raise SystemExit(log)
+    return Cost(float(times[1]), float(times[2]), usage.ru_maxrss / 1024)
+
+
+def is_over_budget(program: Path, source: Path) -> bool:
+    command = [str(program), "explain", "--json", "--cache=off", str(source)]
+    report = json.loads(subprocess.check_output(command))
+    return any(remark["code"] == "budget" for remark in report["loops"] + report["rewrites"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[1] / "build")
+    parser.add_argument("--runs", type=int, default=3, help="of which the best counts")
     parser.add_argument("shapes", nargs="*", help=f"some of: {', '.join(SHAPES)}")
     options = parser.parse_args()
-    print(f"{'':14}{'sizes':>12}{'compile, ms':>20}{'our passes, ms':>20}{'peak, MB':>20}")
+    program = options.build / "lanewise"
+    print(f"{'':16}{'sizes':>12}{'compile, ms':>20}{'our passes, ms':>20}{'peak, MB':>20}")
     for name in options.shapes or SHAPES:
         size, source = SHAPES[name]
-        small, large = (
-            min(cost_of(options.build / "lanewise", source(count)) for _ in range(RUNS))
-            for count in (size, 10 * size)
-        )
+        costs = []
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "source.c"
+            for count in (size, 10 * size):
+                file.write_text(source(count))
+                costs.append(min(cost_of(program, file) for _ in range(options.runs)))
+            stops = is_over_budget(program, file)
+        small, large = costs
         print(
-            f"{name:14}{size:6}{10 * size:6}"
+            f"{name:16}{size:6}{10 * size:6}"
             f"{small.milliseconds:12.0f}{large.milliseconds:8.0f}"
             f"{small.own_milliseconds:12.0f}{large.own_milliseconds:8.0f}"
             f"{small.megabytes:12.0f}{large.megabytes:8.0f}"
-            f"{'  budget' if large.is_over_budget else ''}",
+            f"{'  budget' if stops else ''}",
             flush=True,
         )
 

@@ -1,6 +1,7 @@
 #include "jit/compilation.hpp"
 
 #include "jit/frontend/specialization.hpp"
+#include "jit/long_blocks.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
 #include "jit/target.hpp"
@@ -99,6 +100,8 @@ Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   avoidFaults(vectorize::Destination::OwnBackEnd);
   vectorize::protectBackEnd();
+  for (llvm::Function &function : *module_)
+    splitLongBlocks(function);
   llvm::SmallVector<char, 0> code;
   {
     llvm::raw_svector_ostream stream(code);

@@ -1,5 +1,6 @@
 #include "jit/optimize/simplification.hpp"
 
+#include "jit/optimize/function_parts.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
@@ -142,6 +143,7 @@ ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cp
     passes.addPass(std::move(inliner));
   }
   passes.addPass(GlobalDCEPass());
+  passes.addPass(SplitFunctionsPass());
   passes.addPass(createModuleToFunctionPassAdaptor(functionSimplification(cpu, host)));
   return passes;
 }

@@ -8,6 +8,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <vector>
+#include <llvm/ADT/SmallVector.h>
 
 namespace llvm {
 class BasicBlock;

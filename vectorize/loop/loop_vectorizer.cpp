@@ -82,12 +82,9 @@ public:
     for (Loop *child : loop)
       choose(*child);
     Choice &choice = choices_[&loop];
-    constexpr unsigned maxHeight = 4;
     const auto parts = loop.getLoopsInPreorder();
-    if (heightOf(loop) > maxHeight) {
-      choice.verdict = {
-          Refusal::Budget,
-          "it is over the budget of " + std::to_string(maxHeight) + " levels of loops", ""};
+    choice.verdict = budgetVerdictOn(loop);
+    if (choice.verdict) {
       choice.scalar.pace = paceOf(loop, analyses_.loops, analyses_.evolution, analyses_.target);
       return;
     }
@@ -106,6 +103,7 @@ public:
     if (!choice.verdict && (choice.isRequested || loop.isInnermost() ||
                             (analyses_.options.width && inners.empty()) || gainsOnRows())) {
       choice.wins = true;
+      vectorLoops_ += inners.empty() ? 1 : 0;
       for (const Loop *inner : inners)
         choices_[inner].wins = false;
       return;
@@ -176,6 +174,22 @@ private:
     unsigned innerLimit = 0;
   };
 
+  std::optional<Verdict> budgetVerdictOn(const Loop &loop) const {
+    constexpr unsigned maxHeight = 4;
+    if (heightOf(loop) > maxHeight)
+      return Verdict{Refusal::Budget,
+                     "it is over the budget of " + std::to_string(maxHeight) + " levels of loops",
+                     ""};
+    // LLVM's later passes take time with the square of the loops in a function.
+    constexpr unsigned maxLoops = 256;
+    if (vectorLoops_ >= maxLoops)
+      return Verdict{Refusal::Budget,
+                     "its function is over the budget of " + std::to_string(maxLoops) +
+                         " vectorized loops",
+                     "move some loops to another function, marked noinline"};
+    return std::nullopt;
+  }
+
   void propose(Loop &loop) {
     Choice &choice = choices_[&loop];
     static_cast<Proposal &>(choice) =
@@ -228,8 +242,7 @@ private:
   }
 
   /// If all the rows of a nest are too short for vector code, a copy without any runs them. That
-  /// spares
-  /// each row the tests, and the nest what the vector code sets up.
+  /// spares each row the tests, and the nest what the vector code sets up.
   void keepScalarNests(ArrayRef<Loop *> winners) {
     MapVector<Loop *, SmallVector<const Lowered *, 2>> nests;
     for (Loop *loop : winners)
@@ -274,6 +287,7 @@ private:
   Analyses analyses_;
   bool assumeUnitStrides_;
   std::map<const Loop *, Choice> choices_;
+  size_t vectorLoops_ = 0;
 };
 
 Verdict Round::verdictOn(const Loop &loop) const {
@@ -342,7 +356,8 @@ PreservedAnalyses vectorizeLoops(const PassContext &pass) {
     return PreservedAnalyses::all();
   {
     Round round(pass, /*assumeUnitStrides=*/true);
-    for (Loop *loop : round.loops())
+    // In the order of the code, so that it is the last loops that are over the budget.
+    for (Loop *loop : reverse(round.loops()))
       round.choose(*loop);
     for (const Loop *loser : settleAlternatives(
              pass, [&](const Loop &loop) { return round.cyclesOf(loop, usualLength); }))

@@ -111,6 +111,8 @@ public:
   }
 
   size_t leafCount() const { return leaves_.size() + multiplyAdds_.size(); }
+  /// The steps at which a tree of too many leaves goes on.
+  ArrayRef<Instruction *> cuts() const { return cuts_; }
   /// The back end makes one load of bytes that are shifted together.
   bool loadsOneWord() const {
     const auto piece = m_ZExt(m_Load(m_Value()));
@@ -165,6 +167,7 @@ private:
   bool stopsEarly_ = false;
   Leaves leaves_;
   SmallVector<Instruction *, 4> multiplyAdds_;
+  SmallVector<Instruction *, 16> cuts_;
   SmallVector<Group, 2> groups_;
   Leaves rest_;
 };
@@ -172,6 +175,7 @@ private:
 void Reduction::collect() {
   leaves_.clear();
   multiplyAdds_.clear();
+  cuts_.clear();
   SmallVector<Instruction *, 16> steps(members());
   while (!steps.empty()) {
     Instruction *step = steps.pop_back_val();
@@ -181,9 +185,11 @@ void Reduction::collect() {
     if (termsOf(*step).size() == 1)
       multiplyAdds_.push_back(step);
     for (Value *term : termsOf(*step)) {
-      if (leafCount() + steps.size() < maxLeaves && isInnerStep(term, *step))
-        steps.push_back(cast<Instruction>(term));
-      else
+      const bool isStep = isInnerStep(term, *step);
+      const bool hasRoom = leafCount() + steps.size() < maxLeaves;
+      if (isStep)
+        (hasRoom ? steps : cuts_).push_back(cast<Instruction>(term));
+      if (!isStep || !hasRoom)
         leaves_.push_back(term);
     }
   }
@@ -388,9 +394,12 @@ Seeds findReductions(BasicBlock &block) {
     const auto *user = cast<Instruction>(*step.user_begin());
     if (isInnerStep(&step, *user) && is_contained(termsOf(*user), &step))
       continue;
-    if (auto reduction = std::make_unique<Reduction>(&step);
-        reduction->leafCount() >= minLeaves && !reduction->loadsOneWord())
-      seeds.push_back(std::move(reduction));
+    for (SmallVector<Instruction *> roots{&step}; !roots.empty();) {
+      auto reduction = std::make_unique<Reduction>(roots.pop_back_val());
+      append_range(roots, reduction->cuts());
+      if (reduction->leafCount() >= minLeaves && !reduction->loadsOneWord())
+        seeds.push_back(std::move(reduction));
+    }
   }
   return seeds;
 }
