@@ -65,7 +65,7 @@ struct Row {
   PROBE("vpxor xmm0, xmm0, xmm0; vmovaps ymm5, ymm4; " name " ymm0, [rdi + 4 * " index "], ymm5")
 
 const auto avx2 = std::to_array<Row>({
-    {"Issue", PROBE("nop")},
+    {"Issue", PROBE("xor eax, eax")}, // Some CPUs fuse a nop with its neighbour.
     {"Add", PROBE("cmp esi, edi"), PROBE("add rax, rsi")},
     {"Multiply", PROBE("imul eax, esi, 77"), PROBE("imul rax, rsi")},
     {"Divide32", PROBE("mov eax, 0x7fffffff; xor edx, edx; div ecx"),

@@ -24,11 +24,8 @@ constexpr CpuModel changed(CpuModel model, std::initializer_list<Row> rows) {
 constexpr CpuModel zen3 = changed({}, {
 #include "vectorize/target/cpus/zen3.inc"
                                       });
-/// Zen 4's model lacks microcode. These two were fitted to whole kernels.
 constexpr CpuModel zen4 = changed(zen3, {
 #include "vectorize/target/cpus/zen4.inc"
-                                            {Gather16, 19, 0},
-                                            {Scatter16, 69, 0},
                                         });
 /// LLVM has no model of Zen 5, which is wider than Zen 4 and does 512 bits in one pass.
 constexpr CpuModel zen5 = changed(zen4, {
