@@ -134,9 +134,15 @@ void Pricer::priceShuffle() {
   LaneMap lanes;
   for (const int lane : seq<int>(widthOf(self)))
     lanes.push_back(stepBack(*self, lane));
+  // Shifts, byte shuffles and masked moves bring in zeros by themselves.
+  bool clears = false;
   for (Lane &lane : lanes)
-    if (isa_and_present<Constant>(lane.value))
-      lane = {isa<UndefValue>(lane.value) ? nullptr : lane.value};
+    if (const auto *constant = dyn_cast_if_present<Constant>(lane.value)) {
+      clears |= constant->isNullValue();
+      lane = {isa<UndefValue>(constant) || constant->isNullValue() ? nullptr : lane.value};
+    }
+  if (clears)
+    simple(0.5, 0);
   const auto sources = sourcesOf(lanes);
   Picks picks(lanes.size());
   for (auto [index, lane] : enumerate(lanes)) {

@@ -29,6 +29,7 @@ public:
     }
     for (Node &node : reverse(nodes_))
       lookAhead(node);
+    findReloads();
   }
 
   bool branchesOnData() const {
@@ -45,9 +46,16 @@ public:
     frequencies.front() = 1;
     for (const auto &[position, node] : enumerate(nodes_)) {
       const double frequency = frequencies[position];
-      for (const auto &[instruction, price] : node.work)
+      for (auto [instruction, price] : node.work) {
+        SmallVector<const Value *, 2> stores;
+        for (const Reload &reload : reloads_)
+          if (reload.load == instruction && reload.later == 0) {
+            stores.push_back(reload.store);
+            price.latency = std::max(price.latency, reload.cycles);
+          }
         path.add(*instruction, price,
-                 frequency * (isUnrolled && repeatsLoop(*instruction) ? 0.25 : 1));
+                 frequency * (isUnrolled && repeatsLoop(*instruction) ? 0.25 : 1), stores);
+      }
       const Odds own = branchesOnData(node) ? odds : Odds::Even;
       const auto ways = waysFrom(node, own);
       for (const unsigned next : ways)
@@ -132,48 +140,73 @@ private:
             (instruction.isTerminator() || any_of(instruction.users(), IsaPred<PHINode>)));
   }
 
-  /// A load waits for a store of an earlier iteration, and far longer if it has only some of its
-  /// bytes from that.
-  double chainThroughMemory(const Path &path) const {
-    constexpr size_t maxAccesses = 64;
+  /// A load waits for a store, and far longer if it has only some of its bytes from that.
+  struct Reload {
+    const Instruction *store;
+    const Instruction *load;
+    /// In iterations.
+    std::int64_t later;
+    bool isForwarded;
+    double cycles;
+  };
+
+  void findReloads() {
+    constexpr size_t maxAccesses = 128;
     if (accesses_.size() > maxAccesses)
-      return 0;
-    const auto bytesOf = [](const Instruction *access) -> std::int64_t {
-      return access->getDataLayout().getTypeStoreSize(getLoadStoreType(access));
-    };
-    double longest = 0;
-    for (Instruction *store : make_filter_range(accesses_, IsaPred<StoreInst>)) {
+      return;
+    for (const auto [position, store] : enumerate(accesses_)) {
+      if (!isa<StoreInst>(store))
+        continue;
       const SCEV *written = evolution_.getSCEV(store->getOperand(1));
       const auto *walk = dyn_cast<SCEVAddRecExpr>(written);
       const auto *step =
           walk && walk->getLoop() == &loop_ ? dyn_cast<SCEVConstant>(walk->getOperand(1)) : nullptr;
       if (!step && !evolution_.isLoopInvariant(written, &loop_))
         continue;
-      for (Instruction *load : make_filter_range(accesses_, IsaPred<LoadInst>)) {
-        const SCEV *read = evolution_.getSCEV(load->getOperand(0));
-        const auto apart = read->getType() == written->getType()
+      for (const auto [place, load] : enumerate(accesses_)) {
+        const SCEV *read = evolution_.getSCEV(getLoadStorePointerOperand(load));
+        const auto apart = isa<LoadInst>(load) && read->getType() == written->getType()
                                ? evolution_.computeConstantDifference(read, written)
                                : std::nullopt;
-        constexpr std::int64_t maxDistance = 16;
-        for (std::int64_t later = 1; apart && apart->isSignedIntN(32) && later <= maxDistance;
-             ++later) {
-          const std::int64_t start =
-              apart->getSExtValue() +
-              (step ? later * step->getAPInt().truncSSat(32).getSExtValue() : 0);
-          if (start >= bytesOf(store) || start + bytesOf(load) <= 0)
-            continue;
-          const bool isForwarded = start >= 0 && start + bytesOf(load) <= bytesOf(store);
-          // Whole integers come back sooner than what is in vector registers.
-          const double reload =
-              isForwarded && load->getType()->isIntOrPtrTy()
-                  ? (*target_.model)[Work::Load].latency
-                  : target_.cyclesOf(isForwarded ? Work::Reload : Work::BlockedReload);
-          const double work = path.latencyBetween(load, store);
-          longest = std::max(longest,
-                             (isForwarded ? work + reload : std::max(work, 0.0) + reload) / later);
-          break;
-        }
+        if (apart && apart->isSignedIntN(32))
+          addReload({store, load, place < position}, apart->getSExtValue(),
+                    step ? step->getAPInt().truncSSat(32).getSExtValue() : 0);
       }
+    }
+  }
+
+  /// Finds the first iteration, from the given one on, in which the load meets the stored bytes.
+  void addReload(Reload reload, std::int64_t apart, std::int64_t step) {
+    const auto bytesOf = [](const Instruction *access) -> std::int64_t {
+      return access->getDataLayout().getTypeStoreSize(getLoadStoreType(access));
+    };
+    const std::int64_t stored = bytesOf(reload.store);
+    const std::int64_t loaded = bytesOf(reload.load);
+    constexpr std::int64_t maxDistance = 16;
+    for (; reload.later <= maxDistance; ++reload.later) {
+      const std::int64_t start = apart + reload.later * step;
+      if (start >= stored || start + loaded <= 0)
+        continue;
+      reload.isForwarded = start >= 0 && start + loaded <= stored;
+      // Whole integers come back sooner than what is in vector registers.
+      reload.cycles =
+          reload.isForwarded && reload.load->getType()->isIntOrPtrTy()
+              ? (*target_.model)[Work::Load].latency
+              : target_.cyclesOf(reload.isForwarded ? Work::Reload : Work::BlockedReload);
+      reloads_.push_back(reload);
+      return;
+    }
+  }
+
+  double chainThroughMemory(const Path &path) const {
+    double longest = 0;
+    for (const Reload &reload : reloads_) {
+      if (reload.later == 0)
+        continue;
+      const double work = path.latencyBetween(reload.load, reload.store);
+      longest =
+          std::max(longest, ((reload.isForwarded ? work : std::max(work, 0.0)) + reload.cycles) /
+                                reload.later);
     }
     return longest;
   }
@@ -185,6 +218,7 @@ private:
   std::vector<Node> nodes_;
   DenseMap<const BasicBlock *, unsigned> positions_;
   SmallVector<Instruction *> accesses_;
+  SmallVector<Reload> reloads_;
   /// What depends on memory or on a carried value that is no counter.
   SmallPtrSet<const Value *, 32> data_;
 };

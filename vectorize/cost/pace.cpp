@@ -28,14 +28,18 @@ double Pace::cyclesFor(double passes) const {
   return passes * together(busy, chain * (1 - 0.75 * overlapped));
 }
 
-void Path::add(const Instruction &instruction, const Price &price, double frequency) {
+void Path::add(const Instruction &instruction, const Price &price, double frequency,
+               ArrayRef<const Value *> stores) {
   if (frequency == 0)
     return;
   total_.add(price, frequency);
   Step step{&instruction, price.latency, {}};
-  for (const Value *operand : instruction.operands())
-    if (const auto known = positions_.find(operand); known != positions_.end())
+  const auto waitFor = [&](const Value *input) {
+    if (const auto known = positions_.find(input); known != positions_.end())
       step.inputs.push_back(known->second);
+  };
+  for_each(instruction.operands(), waitFor);
+  for_each(stores, waitFor);
   positions_[&instruction] = steps_.size();
   steps_.push_back(std::move(step));
 }
@@ -90,12 +94,15 @@ Price Path::spills() const {
   };
   double carried = 0;
   double fixed = 0;
+  double masks = 0;
   SmallPtrSet<const Value *, 16> seen;
   for (const Step &step : steps_) {
     if (isa<PHINode>(step.instruction)) {
       const bool isCarried =
           step.instruction->getParent() == steps_.front().instruction->getParent();
       carried += isCarried ? registers(step.instruction) : 0;
+      masks +=
+          isCarried && step.instruction->getType()->isVectorTy() && !registers(step.instruction);
       continue;
     }
     for (const Value *input : step.instruction->operands())
@@ -118,8 +125,10 @@ Price Path::spills() const {
   std::partial_sum(changes.begin(), changes.end(), changes.begin());
   const double temporaries = std::max(3.0, *max_element(changes) / 2);
   const double room = target_->vectorRegisters - temporaries;
-  const double stored = std::max(0.0, carried - room);
-  const double loaded = std::max(0.0, carried + fixed - room);
+  constexpr double roomForMasks = 5;
+  const double spilledMasks = std::max(0.0, masks - roomForMasks);
+  const double stored = std::max(0.0, carried - room) + spilledMasks;
+  const double loaded = std::max(0.0, carried + fixed - room) + spilledMasks;
   const bool isWide = target_->maskRegisters;
   Price price{.instructions = 0.6 * loaded + stored};
   price.busy[Price::Load] = loaded * target_->cyclesOf(isWide ? Work::WideLoad : Work::VectorLoad);

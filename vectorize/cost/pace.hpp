@@ -7,8 +7,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include <vector>
 #include <llvm/ADT/SmallVector.h>
+#include <vector>
 
 namespace llvm {
 class BasicBlock;
@@ -50,7 +50,9 @@ class Path {
 public:
   explicit Path(const TargetDescription &target) : target_(&target) {}
 
-  void add(const llvm::Instruction &instruction, const Price &price, double frequency);
+  /// A load also waits for `stores`, which have written its bytes.
+  void add(const llvm::Instruction &instruction, const Price &price, double frequency,
+           llvm::ArrayRef<const llvm::Value *> stores = {});
   void addStall(double cycles) { total_.busy[Price::Stall] += cycles; }
 
   Pace once() const { return {total_.cycles(*target_->model), 0, total_.instructions}; }

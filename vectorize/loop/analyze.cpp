@@ -20,11 +20,11 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-Error transform(LoopPlan &plan, bool reshapes, bool classifies) {
-  if (!reshapes) {
+Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
+  if (!reading.reshapes) {
     mergeStores(plan);
     bypassMaskedStores(plan);
-  } else if (Error error = reshape(plan)) {
+  } else if (Error error = reshape(plan, reading.mayReroll)) {
     return error;
   }
   closeAlternations(plan);
@@ -72,7 +72,7 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   if (Error error = importLoop(*plan, reading.assumesUnitStrides))
     return error;
 
-  Error error = transform(*plan, reading.reshapes, /*classifies=*/true);
+  Error error = transform(*plan, reading, /*classifies=*/true);
   if (!error)
     return plan;
   const auto isClassified = [](const Carried &value) {
@@ -85,7 +85,7 @@ Expected<std::unique_ptr<LoopPlan>> analyzeLoop(Loop &loop, const Analyses &anal
   // serially.
   plan = std::make_unique<LoopPlan>(loop, analyses);
   cantFail(importLoop(*plan, reading.assumesUnitStrides));
-  if (errorToBool(transform(*plan, reading.reshapes, /*classifies=*/false)))
+  if (errorToBool(transform(*plan, reading, /*classifies=*/false)))
     return error;
   consumeError(std::move(error));
   return plan;

@@ -13,6 +13,7 @@ struct Reading {
   /// Whether to split, promote, forward and reroll. The loop must be innermost, and is refused if
   /// none of that applies.
   bool reshapes = false;
+  bool mayReroll = true;
 };
 
 /// Runs every stage that does not depend on a width. The error is a `Refused`.

@@ -70,6 +70,13 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
           reason + (most > 1.2 * least ? ", as its branches go" : " on this CPU"), force};
 }
 
+/// Whether vector code loses little if the branches go badly for it, or far less than scalar code
+/// does if they go the other way.
+bool isWorthTheRisk(const ByOdds<double> &gains) {
+  const auto [least, most] = std::ranges::minmax(gains);
+  return least >= 0.8 || (least >= 0.55 && least * most >= 1.35);
+}
+
 /// Whether all but moving data and picking bits out of it runs lane by lane. Such a plan only
 /// unrolls the loop, as the scalar code will be too, and adds extracts and spills.
 bool isOnlyUnrolled(const LoopPlan &plan) {
@@ -134,8 +141,14 @@ Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const An
   if (written && !(other && other->stretch->crosses))
     plans.push_back(std::move(*written));
   consumeError(written.takeError());
-  if (other)
-    plans.push_back(std::move(other));
+  if (!other)
+    return plans;
+  // Where each field has a recurrence of its own, one variable for each may be best.
+  reading.mayReroll = false;
+  if (other->fields > 1 && other->obstacle)
+    if (auto unrolled = expectedToOptional(analyzeLoop(loop, analyses, reading)))
+      plans.push_back(std::move(*unrolled));
+  plans.push_back(std::move(other));
   return plans;
 }
 
@@ -193,7 +206,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
                            isOnlyUnrolled(plan) && !keepsInRegisters(plan) ? 1 : HUGE_VAL);
   const double gain = meanOf([&](Odds odds) { return gains[odds]; });
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
-  const bool pays = rank ? gain >= 0.6 : gain >= 1.1 && *min_element(gains) >= 0.8;
+  const bool pays = rank ? gain >= 0.6 : gain >= 1.1 && isWorthTheRisk(gains);
   proposal.isRequested = hints.isRequested && (!plan.obstacle || gain >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
   Trial trial =

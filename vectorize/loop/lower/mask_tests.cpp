@@ -61,9 +61,8 @@ unsigned ownWorkOf(const Recipe *value) {
 }
 
 bool isCostlyArm(const Recipe *recipe, unsigned index) {
-  constexpr unsigned costly = 16;
-  return recipe->is(Op::Select) && index > 0 && recipe->operand(0)->varying &&
-         ownWorkOf(recipe->operand(index)) >= costly;
+  constexpr unsigned costly = 12;
+  return recipe->is(Op::Select) && index > 0 && ownWorkOf(recipe->operand(index)) >= costly;
 }
 
 } // namespace
@@ -72,7 +71,7 @@ bool hasMasksToTest(const LoopPlan &source) {
   return any_of(recipesIn(source.body), [&](const Recipe *recipe) {
     return (maySkip(source, recipe) && !isPlainLoad(source, recipe)) ||
            (recipe->is(Op::Store) && recipe->mask() && packingLimit(source, recipe)) ||
-           isCostlyArm(recipe, 1) || isCostlyArm(recipe, 2);
+           ((isCostlyArm(recipe, 1) || isCostlyArm(recipe, 2)) && recipe->operand(0)->varying);
   });
 }
 
@@ -132,8 +131,18 @@ const Recipe *Step::lowerBehindTest(Recipe *first) {
 
 Recipe *Step::operandOf(const Recipe *recipe, unsigned index, unsigned part,
                         ArrayRef<Recipe *> earlier, function_ref<Recipe *()> lower) {
-  if (!testsMasks || part == uniformPart || !isCostlyArm(recipe, index))
+  if (part == uniformPart || !recipe->is(Op::Select))
     return lower();
+  Recipe *condition = recipe->operand(0);
+  if (!(testsMasks || source.isInvariant(condition)) || !isCostlyArm(recipe, index))
+    return lower();
+  if (source.isInvariant(condition)) {
+    Recipe *holds = build.freeze(uniform(condition));
+    return whenLanes(index == 1 ? holds : build.invert(holds),
+                     build.zero(vectorType(recipe->type())), {0, 0.5, 1},
+                     [&] { return Recipes{lower()}; })
+        .front();
+  }
   // An idle lane's condition may be poison.
   Recipe *takes = build.freeze(index == 1 ? earlier.front() : build.invert(earlier.front()));
   return whenLanes(build.any(takes), build.zero(vectorType(recipe->type())), someLane,

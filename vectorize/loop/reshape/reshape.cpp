@@ -92,7 +92,7 @@ void limitByAssumptions(LoopPlan &plan) {
   });
 }
 
-Error reshape(LoopPlan &plan) {
+Error reshape(LoopPlan &plan, bool mayReroll) {
   ScalarEvolution &evolution = plan.analyses.evolution;
   Stretch &stretch = *(plan.stretch = std::make_unique<Stretch>(plan.loop, evolution));
   plan.forgetErased();
@@ -109,7 +109,8 @@ Error reshape(LoopPlan &plan) {
     if (stretch.crosses)
       plan.credit(technique::splitRange);
   }
-  reroll(plan);
+  if (mayReroll)
+    reroll(plan);
   mergeStores(plan);
   bypassMaskedStores(plan);
   forwardStores(plan);

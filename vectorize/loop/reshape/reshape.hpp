@@ -18,7 +18,7 @@ inline constexpr std::string_view rerolled = "rerolled";
 // reshape.cpp
 
 /// Runs the transforms below. It refuses a loop that gains nothing from them.
-llvm::Error reshape(LoopPlan &plan);
+llvm::Error reshape(LoopPlan &plan, bool mayReroll);
 /// Has a stretch end where an assumption would fail, for those that a later one may meet again.
 void limitByAssumptions(LoopPlan &plan);
 /// Makes the access step through memory in this way.
