@@ -4,19 +4,29 @@
 #include "jit/long_blocks.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
-#include "jit/target.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
 
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lanewise::jit {
+namespace {
+
+bool anyAssembly(const llvm::Module &module, llvm::function_ref<bool(llvm::StringRef)> test) {
+  for (const llvm::Function &function : module)
+    for (const llvm::Instruction &instruction : llvm::instructions(function))
+      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+          call && call->isInlineAsm() &&
+          test(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString()))
+        return true;
+  return test(module.getModuleInlineAsm());
+}
+
+} // namespace
 
 Compilation::Compilation(Settings settings)
     : settings_(std::move(settings)), context_(std::make_unique<llvm::LLVMContext>()) {
@@ -37,26 +47,30 @@ llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef 
     return error;
 
   const Stopwatch watch;
-  if (llvm::Error error = translate(source, self->settings_, *self->machine_, *self->context_)
+  if (llvm::Error error = translate(source, self->settings_, self->machine(), *self->context_)
                               .moveInto(self->translation_))
     return error;
   self->module_ = self->translation_.module.get();
 
   Report &report = self->report_;
   report.timings.frontend = watch.elapsed();
-  report.cpu = self->machine_->getTargetCPU();
+  report.cpu = self->machine().getTargetCPU();
   report.diagnostics = std::move(self->translation_.diagnostics);
   for (const Kernel &kernel : self->kernels())
     report.kernels.push_back(kernel.signature);
   return self;
 }
 
-llvm::Error Compilation::optimize() {
+llvm::Error Compilation::optimize(bool namesValues) {
   const Stopwatch watch;
   if (llvm::Error error = specialize(*module_, translation_))
     return error;
   const LoopCensus census(*module_, translation_);
-  llvm::Expected<PipelineReport> outcome = jit::optimize(*module_, *machine_, settings_.pipeline);
+  module_->getContext().setDiscardValueNames(!namesValues && !translation_.fromIr &&
+                                             !settings_.pipeline.recordsStages &&
+                                             !settings_.pipeline.loop.describePlans);
+  llvm::Expected<PipelineReport> outcome =
+      jit::optimize(*module_, *machine_->target, settings_.pipeline);
   if (!outcome)
     return fail(ErrorCode::InternalError,
                 toString(outcome.takeError()) +
@@ -85,7 +99,7 @@ llvm::Error Compilation::optimize() {
 
 void Compilation::avoidFaults(vectorize::Destination destination) {
   for (llvm::Function &function : module_->getFunctionDefs())
-    vectorize::avoidFaults(function, *machine_->getMCSubtargetInfo(), destination);
+    vectorize::avoidFaults(function, *machine().getMCSubtargetInfo(), destination);
 }
 
 std::string Compilation::exportIr() {
@@ -99,18 +113,19 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   avoidFaults(vectorize::Destination::OwnBackEnd);
-  vectorize::protectBackEnd();
   for (llvm::Function &function : *module_)
     splitLongBlocks(function);
-  llvm::SmallVector<char, 0> code;
-  {
-    llvm::raw_svector_ostream stream(code);
-    llvm::legacy::PassManager passes;
-    passes.add(new llvm::TargetLibraryInfoWrapperPass(machine_->getTargetTriple()));
-    if (machine_->addPassesToEmitFile(passes, stream, nullptr, type))
-      return fail(ErrorCode::InternalError, "this build of LLVM cannot emit code for the target");
-    passes.run(*module_);
-  }
+  // Assembly, debug information and errors may leave a mark on a back end.
+  const bool isPlain = type == llvm::CodeGenFileType::ObjectFile &&
+                       settings_.debugTool == DebugTool::None &&
+                       !anyAssembly(*module_, [](llvm::StringRef text) { return !text.empty(); });
+  std::unique_ptr<BackEnd> backEnd = isPlain ? std::move(machine_->backEnd) : nullptr;
+  if (!backEnd)
+    if (llvm::Error error = BackEnd::create(*machine_->target, type).moveInto(backEnd))
+      return error;
+  llvm::SmallVector<char, 0> code = backEnd->run(*module_);
+  if (isPlain && messages_.diagnostics.empty())
+    machine_->backEnd = std::move(backEnd);
   report_.timings.codegen = watch.elapsed();
   if (llvm::Error error = collectDiagnostics())
     return error;
@@ -124,14 +139,8 @@ Compilation::releaseIr() {
 }
 
 bool Compilation::assemblyReadsFiles() const {
-  const auto reads = [](llvm::StringRef text) { return text.contains_insensitive(".inc"); };
-  for (const llvm::Function &function : *module_)
-    for (const llvm::Instruction &instruction : llvm::instructions(function))
-      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-          call && call->isInlineAsm() &&
-          reads(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString()))
-        return true;
-  return reads(module_->getModuleInlineAsm());
+  return anyAssembly(*module_,
+                     [](llvm::StringRef text) { return text.contains_insensitive(".inc"); });
 }
 
 llvm::Error Compilation::collectDiagnostics() {

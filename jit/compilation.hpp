@@ -8,6 +8,7 @@
 #include <llvm/Support/CodeGen.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include "jit/target.hpp"
 #include <memory>
 
 namespace lanewise::jit {
@@ -22,7 +23,8 @@ public:
                                                             Settings settings);
   ~Compilation();
 
-  llvm::Error optimize();
+  /// Unless the IR is to be read, the passes save the time that it takes to name their values.
+  llvm::Error optimize(bool namesValues = true);
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> generate(llvm::CodeGenFileType type);
   /// In place of `generate`: the IR as text, for another program to generate code from.
   std::string exportIr();
@@ -31,7 +33,7 @@ public:
   std::pair<std::unique_ptr<llvm::Module>, std::unique_ptr<llvm::LLVMContext>> releaseIr();
 
   [[nodiscard]] const llvm::Module &module() const { return *module_; }
-  [[nodiscard]] const llvm::TargetMachine &machine() const { return *machine_; }
+  [[nodiscard]] const llvm::TargetMachine &machine() const { return *machine_->target; }
   /// `optimize` compiles each kernel for the constants that it has by then.
   std::vector<Kernel> &kernels() { return translation_.kernels; }
   /// Whether inline assembly may read a file, which no file system of the settings would see.
@@ -48,7 +50,7 @@ private:
 
   Settings settings_;
   LlvmMessages messages_;
-  std::shared_ptr<llvm::TargetMachine> machine_;
+  std::shared_ptr<Machine> machine_;
   std::unique_ptr<llvm::LLVMContext> context_;
   Translation translation_;
   llvm::Module *module_ = nullptr;

@@ -63,7 +63,7 @@ bool isCpuOf(Architecture architecture, llvm::StringRef cpu) {
 struct PooledMachine {
   using Key = std::pair<Architecture, std::string>;
   Key cpu;
-  std::unique_ptr<llvm::TargetMachine> machine;
+  std::unique_ptr<Machine> machine;
   /// A machine keeps tables for each set of features that it has met, so it does not stay for ever.
   unsigned loansLeft = 256;
 };
@@ -141,18 +141,19 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> createMachine(llvm::StringR
                                   llvm::CodeModel::Small, llvm::CodeGenOptLevel::Aggressive));
 }
 
-llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu,
-                                                                   Architecture architecture) {
+llvm::Expected<std::shared_ptr<Machine>> borrowMachine(llvm::StringRef cpu,
+                                                       Architecture architecture) {
   // Never destroyed, since a host may compile while it exits.
   static auto &idle = *new IdleMachines;
   PooledMachine loan = idle.take({architecture, cpu.str()});
-  if (!loan.machine)
-    if (llvm::Error error = createMachine(cpu, architecture).moveInto(loan.machine))
+  if (!loan.machine) {
+    loan.machine = std::make_unique<Machine>();
+    if (llvm::Error error = createMachine(cpu, architecture).moveInto(loan.machine->target))
       return error;
-  llvm::TargetMachine *machine = loan.machine.get();
-  return std::shared_ptr<llvm::TargetMachine>(
-      machine,
-      [loan = std::move(loan)](llvm::TargetMachine *) mutable { idle.give(std::move(loan)); });
+  }
+  Machine *machine = loan.machine.get();
+  return std::shared_ptr<Machine>(
+      machine, [loan = std::move(loan)](Machine *) mutable { idle.give(std::move(loan)); });
 }
 
 std::vector<std::string> requiredFeatures(const llvm::TargetMachine &machine) {

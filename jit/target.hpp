@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include "jit/back_end.hpp"
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,10 +26,16 @@ llvm::Error checkCpuName(llvm::StringRef cpu);
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 createMachine(llvm::StringRef cpu, Architecture architecture = Architecture::X86);
 
+struct Machine {
+  std::unique_ptr<llvm::TargetMachine> target;
+  /// For objects, if an earlier compile has left one.
+  std::unique_ptr<BackEnd> backEnd;
+};
+
 /// The same from a few that are kept for reuse, since a machine builds large tables at its first
 /// use. It goes back when the last pointer to it is gone.
-llvm::Expected<std::shared_ptr<llvm::TargetMachine>> borrowMachine(llvm::StringRef cpu,
-                                                                   Architecture architecture);
+llvm::Expected<std::shared_ptr<Machine>> borrowMachine(llvm::StringRef cpu,
+                                                       Architecture architecture);
 
 /// The features of the instruction set that `machine`'s code may use. For another architecture
 /// than the host's, it is that one's name.

@@ -13,6 +13,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -131,10 +132,6 @@ std::vector<std::string> compilerArguments(const Settings &settings,
   const auto add = [&](auto &&...words) { (arguments.emplace_back(words), ...); };
 
   add("-triple", machine.getTargetTriple().str(), "-target-cpu", machine.getTargetCPU());
-  llvm::SmallVector<llvm::StringRef> features;
-  machine.getTargetFeatureString().split(features, ',', -1, /*KeepEmpty=*/false);
-  for (const llvm::StringRef feature : features)
-    add("-target-feature", feature);
 
   const bool isForeign = settings.architecture == Architecture::AArch64;
   if (isForeign)
@@ -171,6 +168,11 @@ llvm::Expected<Translation> translateC(llvm::StringRef source, const Settings &s
                                   new clang::IgnoringDiagConsumer);
   if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, silent))
     return fail(ErrorCode::BadOption, "Clang refused the options; check define and include");
+
+  // As arguments, a hundred features would take longer to parse than all the rest.
+  for (const llvm::StringRef feature : llvm::split(machine.getTargetFeatureString(), ','))
+    if (!feature.empty())
+      invocation->getTargetOpts().FeaturesAsWritten.emplace_back(feature);
 
   // A remapped file, unlike a bare buffer, has a folder in which to look for its headers.
   const auto buffer = llvm::MemoryBuffer::getMemBufferCopy(source, settings.sourceName);

@@ -187,7 +187,7 @@ llvm::Error Session::Core::start(DebugTool tool) {
 llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeModule module,
                                                                const orc::JITDylib &dylib) {
   Job &job = findJob([&](const Job &each) { return &each.dylib == &dylib; });
-  if (llvm::Error error = job.compilation->optimize())
+  if (llvm::Error error = job.compilation->optimize(/*namesValues=*/false))
     return abandon(job, std::move(error));
   return module;
 }

@@ -66,8 +66,8 @@ public:
     }
     Pace pace = path.repeated();
     const double fastest = isUnrolled ? 0.25 : 1;
-    pace.chain = std::max(
-        {isUnrolled && pace.chain <= 1 ? fastest : pace.chain, fastest, chainThroughMemory(path)});
+    pace.chain = std::max({isUnrolled && pace.chain <= 1 && onlyCounts() ? fastest : pace.chain,
+                           fastest, chainThroughMemory(path)});
     return pace;
   }
 
@@ -87,9 +87,10 @@ private:
     node.work.emplace_back(&instruction, priceOf(instruction, target_));
     if (isa<LoadInst, StoreInst>(instruction))
       accesses_.push_back(&instruction);
-    const bool isCarriedData =
-        isa<PHINode>(instruction) && !(evolution_.isSCEVable(instruction.getType()) &&
-                                       isa<SCEVAddRecExpr>(evolution_.getSCEV(&instruction)));
+    const auto *counter = isa<PHINode>(instruction) && evolution_.isSCEVable(instruction.getType())
+                              ? dyn_cast<SCEVAddRecExpr>(evolution_.getSCEV(&instruction))
+                              : nullptr;
+    const bool isCarriedData = isa<PHINode>(instruction) && !(counter && counter->isAffine());
     if (instruction.mayReadFromMemory() || isCarriedData ||
         any_of(instruction.operands(), [&](const Value *input) { return data_.contains(input); }))
       data_.insert(&instruction);
@@ -132,6 +133,11 @@ private:
       return odds == Odds::Cheap ? nodes_[a].cheapest < nodes_[b].cheapest
                                  : nodes_[a].dearest > nodes_[b].dearest;
     });
+  }
+
+  bool onlyCounts() const {
+    return none_of(loop_.getHeader()->phis(),
+                   [&](const PHINode &phi) { return data_.contains(&phi); });
   }
 
   bool repeatsLoop(const Instruction &instruction) const {

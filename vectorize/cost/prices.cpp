@@ -146,7 +146,8 @@ void Pricer::priceScalar() {
     // A product of 128 bits takes two operations and fixed registers.
     return simple(bits_ > 32 && !match(operand(1), m_Power2()) ? 7.5 : 4.5, 6);
   case Instruction::Select:
-    return isFloat() ? use(Blend, 1.5) : simple();
+    // An address that is chosen must be in a register of its own first.
+    return isFloat() ? use(Blend, 1.5) : simple(instruction_.getType()->isPointerTy() ? 3 : 1);
   default:
     return simple(bits_ > 64 ? 2 : 1);
   }

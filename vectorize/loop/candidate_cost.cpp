@@ -12,7 +12,6 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -25,32 +24,42 @@ bool holdsLoop(const Recipe &region) {
   return region.is(Op::Loop) || any_of(region.body(), holdsLoop);
 }
 
-/// Most candidates give these passes nothing to do.
-void tidy(Sketch &sketch) {
+/// Whether it moves lanes in a way that other moves might cancel.
+bool permutes(const Instruction &instruction) {
+  const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+  return shuffle && !all_equal(shuffle->getShuffleMask());
+}
+
+bool negates(const Instruction &instruction) {
   using namespace PatternMatch;
-  bool negates = false;
-  bool permutes = false;
-  for (const Instruction &instruction : instructions(sketch.function())) {
-    negates |= instruction.getType()->isVectorTy() &&
-               (match(&instruction, m_FNeg(m_Value())) || match(&instruction, m_Neg(m_Value())));
-    if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction)) {
-      negates |= shuffle->isSelect();
-      permutes |=
-          !all_equal(shuffle->getShuffleMask()) && !all_of(shuffle->users(), [](const User *user) {
-            return user->hasOneUse() &&
-                   isa<ExtractElementInst, ShuffleVectorInst>(user->user_back());
-          });
-    }
-  }
-  if (negates)
+  const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction);
+  return instruction.getType()->isVectorTy() &&
+         (match(&instruction, m_FNeg(m_Value())) || match(&instruction, m_Neg(m_Value())) ||
+          (shuffle && shuffle->isSelect()));
+}
+
+/// Runs the passes for which the blocks of the loops have work, and most have none.
+void tidy(Sketch &sketch, ArrayRef<const BasicBlock *> blocks, bool &mayCombine) {
+  const auto countOf = [&](auto test) {
+    size_t count = 0;
+    for (const BasicBlock *block : blocks)
+      count += count_if(*block, test);
+    return count;
+  };
+  if (countOf(negates))
     sketch.improve("lanewise-negate");
-  if (permutes)
-    sketch.improve("lanewise-shuffle");
+  const size_t before = countOf(permutes);
+  mayCombine = mayCombine && before > 1 && sketch.improve("lanewise-shuffle") &&
+               countOf(permutes) < 0.9 * before;
+}
+
+bool isInLoop(const Recipe *region) {
+  return region && (region->is(Op::Loop) || isInLoop(region->parent()));
 }
 
 } // namespace
 
-VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
+VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowered) {
   const Recipe *root = lowered.plan.root();
 
   SetVector<Recipe *> liveIns;
@@ -73,7 +82,10 @@ VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
                                /*hasSideEffects=*/true),
                 code.values);
   ir.CreateRetVoid();
-  tidy(sketch);
+  tidy(sketch,
+       filter_to_vector(make_pointer_range(std::as_const(sketch.function())),
+                        [&](const BasicBlock *block) { return isInLoop(code.regions.at(block)); }),
+       mayCombine);
 
   const bool hasOdds = !lowered.chances.empty();
   MapVector<const Recipe *, SmallVector<Path, 3>> paths;
@@ -102,6 +114,9 @@ VectorCost::VectorCost(const Lowered &lowered) : lowered_(lowered) {
     regions_[owner].instructions += block.size();
     for (const Instruction &instruction : block) {
       const Price price = priceOf(instruction, lowered.target);
+      regions_[owner].isPlain &= price.instructions <= 1 && price.busy[Price::Stall] == 0 &&
+                                 !permutes(instruction) &&
+                                 !isa<InsertElementInst, ExtractElementInst>(instruction);
 
       for (auto [odds, path] : zip(allOdds, own))
         path.add(instruction, price, frequency[odds]);
@@ -136,6 +151,10 @@ double VectorCost::innerCyclesOf(const Recipe *region, Odds odds, unsigned inner
   for (const Recipe *inner : regions_.at(region).inner)
     cycles += cyclesOf(inner, odds, innerLength);
   return cycles;
+}
+
+bool VectorCost::isPlain(const Recipe *loop) const {
+  return regions_.at(loop).isPlain && regions_.at(loop).inner.empty();
 }
 
 unsigned VectorCost::instructionsIn(const Recipe *loop) const {
@@ -200,7 +219,8 @@ std::optional<ByOdds<Pace>> packedPaceOf(const Loop &loop, const Analyses &analy
   remapInstructionsInBlocks(blocks, copies);
   if (!sketch.improve("lanewise-slp"))
     return std::nullopt;
-  tidy(sketch);
+  bool mayCombine = true;
+  tidy(sketch, SmallVector<const BasicBlock *>(blocks.begin(), blocks.end()), mayCombine);
   const LoopInfo &loops = sketch.get<LoopAnalysis>();
   return paceOf(**loops.begin(), loops, sketch.get<ScalarEvolutionAnalysis>(), analyses.target);
 }

@@ -9,7 +9,9 @@ namespace lanewise::vectorize {
 
 class VectorCost {
 public:
-  explicit VectorCost(const Lowered &lowered);
+  /// `mayCombine` is cleared if the shuffle combiner finds little to gain in the loops, so that the
+  /// next candidates of the same layout are spared the search.
+  VectorCost(const Lowered &lowered, bool &mayCombine);
 
   /// Cycles for the region each time that it is reached, at the present frequencies of the loops
   /// in it. Source loops of unknown length run `innerLength` times.
@@ -19,12 +21,16 @@ public:
   /// The size of the code for a loop.
   unsigned instructionsIn(const Recipe *loop) const;
 
+  /// Whether a loop only computes, lane by lane and in whole registers. Narrower ones cannot gain.
+  bool isPlain(const Recipe *loop) const;
+
 private:
   /// A region that is or holds a loop, with all the other regions in it.
   struct Region {
     ByOdds<Pace> pace;
     llvm::SmallVector<const Recipe *, 2> inner;
     unsigned instructions = 0;
+    bool isPlain = true;
   };
 
   double frequencyOf(const Recipe *region, Odds odds, unsigned innerLength = 0) const;

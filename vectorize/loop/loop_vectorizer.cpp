@@ -276,6 +276,7 @@ private:
     for (const auto &[nest, isLong] : copies)
       for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder()) {
         addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
+        addStringMetadataToLoop(scalar, "llvm.loop.isvectorized", 1);
         if (nest->isInnermost())
           scalar->setLoopAlreadyUnrolled();
       }

@@ -209,16 +209,15 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
   const bool pays = rank ? gain >= 0.6 : gain >= 1.1 && isWorthTheRisk(gains);
   proposal.isRequested = hints.isRequested && (!plan.obstacle || gain >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
-  Trial trial =
-      pays || isForced ? search.complete(main) : Trial{lowerLoop(plan, {{main}}), nullptr};
+  bool isChosen = pays || isForced;
+  Trial trial = isChosen ? search.complete(main) : Trial{lowerLoop(plan, {{main}})};
   // A loop that can only be short may never repay what the vector code does around its steps.
   const unsigned most = analyses.evolution.getSmallConstantMaxTripCount(&loop);
-  if (trial.cost && !isForced && !rank && most && most < usualLength &&
-      search.gainOf(trial) < 1.02) {
+  if (isChosen && !isForced && !rank && most && most < usualLength && search.gainOf(trial) < 1.02) {
     gains.fill(search.gainOf(trial));
-    trial.cost = nullptr;
+    isChosen = false;
   }
-  if (!trial.cost || !trial.lowered->canRun)
+  if (!isChosen || !trial.lowered->canRun)
     return make_error<Refused>(unprofitable(plan, *trial.lowered, scalar, gains));
   if (Error error = verifyPlan(trial.lowered->plan))
     return error;

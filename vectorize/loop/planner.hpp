@@ -14,10 +14,17 @@ struct Request {
   unsigned innerLength() const { return innerLimit ? shortLength : usualLength; }
 };
 
-/// A lowered candidate with its price.
+/// A lowered candidate, which is priced when that is first asked for.
 struct Trial {
+  const VectorCost &cost() const {
+    if (!price)
+      price = std::make_unique<VectorCost>(*lowered, mayCombine);
+    return *price;
+  }
+
   std::unique_ptr<Lowered> lowered;
-  std::unique_ptr<VectorCost> cost;
+  mutable bool mayCombine = true;
+  mutable std::unique_ptr<VectorCost> price;
 };
 
 /// Scalar code for a loop, packed or not.

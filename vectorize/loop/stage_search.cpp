@@ -8,6 +8,8 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include "vectorize/loop/reshape/reshape.hpp"
+#include "vectorize/loop/transform/cycles.hpp"
 #include <cmath>
 
 using namespace llvm;
@@ -29,6 +31,20 @@ double reloadStall(const LoopPlan &plan, const Stage &stage) {
                            steps);
   }
   return stall;
+}
+
+/// Whether a partial step costs what a whole one does, so that no other tail need be priced.
+bool masksForFree(const LoopPlan &plan) {
+  const auto isPlain = [&](const Recipe *recipe) {
+    if (recipe->is(Op::Scan))
+      return recipe->combiner() != Combiner::Affine && (isReduction(recipe) || countOf(recipe));
+    if (recipe->kind() != OpKind::Memory)
+      return true;
+    const Access &access = plan.accessOf(recipe);
+    return access.affine && std::cmp_less_equal(std::abs(strideOf(access)), access.bytes);
+  };
+  return plan.analyses.target.maskRegisters && plan.serialCycles.empty() &&
+         all_of(recipesIn(plan.body), isPlain);
 }
 
 /// A stage of the same kind as `model`.
@@ -67,7 +83,7 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
   for (Recipe *loop : searches ? lowered.stageLoops : Recipes())
     if (loop && loop->parent() && loop->frequency == 0)
       loop->frequency = loop->parent()->frequency = 1;
-  return trial.cost->cyclesOf(lowered.plan.root(), odds, innerLength) +
+  return trial.cost().cyclesOf(lowered.plan.root(), odds, innerLength) +
          scalar.cyclesFor(left, odds, innerLength) +
          static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main);
 }
@@ -80,46 +96,47 @@ StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarC
       maxLength_(plan.analyses.evolution.getSmallConstantMaxTripCount(&plan.loop)) {}
 
 Trial StageSearch::lower(const Candidate &candidate) const {
-  auto lowered = lowerLoop(plan_, candidate);
-  auto cost = std::make_unique<VectorCost>(*lowered);
-  return {std::move(lowered), std::move(cost)};
+  const Stage &main = candidate.stages.front();
+  const bool mayCombine = none_of(priced_, [&](const Priced &known) {
+    return !known.mayCombine && like(known.stage, main.width, main.parts, main.masked) == main;
+  });
+  return {lowerLoop(plan_, candidate), mayCombine};
 }
 
-ByOdds<double> StageSearch::steadyCycles(const Stage &stage) {
-  for (const auto &[known, cycles] : priced_)
-    if (known == stage)
-      return cycles;
-  ByOdds<double> &cycles =
-      priced_.emplace_back(stage, ByOdds<double>{HUGE_VAL, HUGE_VAL, HUGE_VAL}).second;
+const StageSearch::Priced &StageSearch::price(const Stage &stage) {
+  if (const auto known = std::ranges::find(priced_, stage, &Priced::stage); known != priced_.end())
+    return *known;
+  Priced &priced = priced_.emplace_back(Priced{stage});
   const Trial trial = lower({{stage}});
   const Recipe *loop =
       trial.lowered->stageLoops.empty() ? nullptr : trial.lowered->stageLoops.front();
   if (!loop || !loop->parent() || !trial.lowered->canRun)
-    return cycles;
+    return priced;
   // What a short loop does before and after its steps is part of its cost.
   constexpr unsigned longLength = 256;
   const unsigned length = maxLength_ <= longLength ? alignDown(maxLength_, stage.lanes()) : 0;
-  for (const Odds odds : allOdds)
-    cycles[odds] =
+  // A cycle that goes through memory lane by lane waits as the scalar loop does.
+  const bool waits = any_of(make_first_range(plan_.reloads),
+                            [&](const Recipe *load) { return plan_.serialCycleOf.contains(load); });
+  for (const Odds odds : allOdds) {
+    const double cycles =
         length
             ? cyclesFor(trial, scalar_, length, odds, innerLength_) / length
-            : (trial.cost->steadyCyclesOf(loop, odds, innerLength_) + reloadStall(plan_, stage)) *
+            : (trial.cost().steadyCyclesOf(loop, odds, innerLength_) + reloadStall(plan_, stage)) *
                   plan_.fields / stage.lanes();
-  // A cycle that goes through memory lane by lane waits as the scalar loop does.
-  if (any_of(make_first_range(plan_.reloads),
-             [&](const Recipe *load) { return plan_.serialCycleOf.contains(load); }))
-    for (const Odds odds : allOdds)
-      cycles[odds] = std::max(cycles[odds], scalar_.pace[odds].cycles());
-  sizes_.emplace_back(stage, trial.cost->instructionsIn(loop));
-  return cycles;
+    priced.cycles[odds] = std::max(cycles, waits ? scalar_.pace[odds].cycles() : 0);
+  }
+  priced.instructions = trial.cost().instructionsIn(loop);
+  priced.isPlain = !length && plan_.reloads.empty() && trial.cost().isPlain(loop);
+  priced.mayCombine = trial.mayCombine;
+  return priced;
 }
 
 double StageSearch::meanCycles(const Stage &stage) {
   const ByOdds<double> cycles = steadyCycles(stage);
   // More code is more that the model can be wrong about, and takes longer to compile.
   constexpr double doubtfulSize = 1500;
-  const auto sized = find_if(sizes_, [&](const auto &entry) { return entry.first == stage; });
-  const double doubt = 1 + (sized == sizes_.end() ? 0 : sized->second / doubtfulSize);
+  const double doubt = 1 + price(stage).instructions / doubtfulSize;
   // Falling behind scalar code counts twice.
   return doubt * meanOf([&](Odds odds) {
            return cycles[odds] *
@@ -152,7 +169,7 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
       consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks});
     // Narrower vectors seldom catch up once they have fallen behind.
     if (!storesRows && !keepsInRegisters(plan_) && !hasRecords &&
-        meanCycles(planes) > 1.3 * meanCycles(best))
+        (price(planes).isPlain || meanCycles(planes) > 1.15 * meanCycles(best)))
       break;
   }
   if (Stage plain = best; std::exchange(plain.testsMasks, false))
@@ -268,7 +285,8 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
   SmallVector<Candidate, 4> candidates;
   if (hints_.tail == TailPolicy::Masked || (hints_.tail == TailPolicy::Auto && masksMemory))
     candidates = maskedTailsAfter(main);
-  if (hints_.tail == TailPolicy::Masked)
+  if (hints_.tail == TailPolicy::Masked ||
+      (!candidates.empty() && !exactLength_ && masksForFree(plan_)))
     return candidates;
   Candidate whole{{main}};
   if (main.parts > 1)
@@ -285,7 +303,7 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
 SmallVector<unsigned, 8> StageSearch::lengths() const {
   if (exactLength_)
     return {exactLength_};
-  SmallVector<unsigned, 8> plausible{3, 4, 8, 14, 16, 27, 107, 427, 3411};
+  SmallVector<unsigned, 8> plausible{3, 8, 14, 16, 27, 59, 107, 427, 3411};
   if (maxLength_ && maxLength_ < plausible.back()) {
     erase_if(plausible, [&](unsigned length) { return length >= maxLength_; });
     plausible.push_back(maxLength_);
@@ -345,7 +363,7 @@ double StageSearch::scoreOf(const Trial &trial) const {
   constexpr double perInstruction = 4e-4;
   double score = std::log(gainOf(trial));
   for (const Recipe *loop : lowered.stageLoops)
-    score -= loop && loop->parent() ? perInstruction * trial.cost->instructionsIn(loop) : 0;
+    score -= loop && loop->parent() ? perInstruction * trial.cost().instructionsIn(loop) : 0;
   return score;
 }
 

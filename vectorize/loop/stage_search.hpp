@@ -3,6 +3,8 @@
 
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/planner.hpp"
+#include <cmath>
+#include <deque>
 
 namespace lanewise::vectorize {
 
@@ -24,7 +26,7 @@ public:
   /// The best stage for a long loop, or the one that comes `rank` places after it.
   Stage chooseMainStage(unsigned rank);
   /// For each iteration of a long loop.
-  ByOdds<double> steadyCycles(const Stage &stage);
+  ByOdds<double> steadyCycles(const Stage &stage) { return price(stage).cycles; }
   /// One figure for all odds, by which to compare stages.
   double meanCycles(const Stage &stage);
   /// Adds the stages for the rest, and leaves the lengths to scalar code at which that is faster.
@@ -33,7 +35,16 @@ public:
   double gainOf(const Trial &trial) const;
 
 private:
+  struct Priced {
+    Stage stage;
+    ByOdds<double> cycles{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    unsigned instructions = 0;
+    bool isPlain = false;
+    bool mayCombine = true;
+  };
+
   Trial lower(const Candidate &candidate) const;
+  const Priced &price(const Stage &stage);
   Stage runnerUp(const Stage &best, unsigned rank);
   unsigned mostLanes() const;
   bool isSmall(unsigned lanes) const;
@@ -54,8 +65,7 @@ private:
   /// Zero if unknown.
   unsigned exactLength_;
   unsigned maxLength_;
-  std::vector<std::pair<Stage, ByOdds<double>>> priced_;
-  std::vector<std::pair<Stage, unsigned>> sizes_;
+  std::deque<Priced> priced_;
 };
 
 } // namespace lanewise::vectorize

@@ -94,8 +94,8 @@ private:
 
     loop_ = build_.openLoop();
     loop_->details.origin = source_->details.origin;
-    // A step lasts as long as its slowest lane.
-    constexpr double divergence = 2;
+    // A step lasts as long as its slowest lane. But scalar code mispredicts the end of each.
+    constexpr double divergence = 1.5;
     loop_->frequency = source_->frequency * (source_->varying ? divergence : 1);
     step_.note(source_->varying ? "divergent inner loop" : "outer loop", loop_);
     for (auto &[phi, values] : phis) {
