@@ -126,6 +126,9 @@ void Pricer::priceShuffle() {
     use(isMultiplyAdd(operand(1)) ? Work::MultiplyAdd : Work::FloatAdd, -1, 0);
     return;
   }
+  // The back end puts an odd number of mask bits together one by one.
+  if (bits_ == 1 && target_.maskRegisters && !isPowerOf2_32(widthOf(self)))
+    stall(widthOf(self) / 2.0, 0);
   const auto *shuffle = dyn_cast<ShuffleVectorInst>(self);
   if (const unsigned fields = shuffle ? fieldsOf(*shuffle, target_) : 0) {
     move((target_.neon ? 1 : 1.5 * fields) * registers());

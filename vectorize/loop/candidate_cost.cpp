@@ -111,9 +111,10 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
                         (surprises ? 0.2 : 2 * frequency[odds] * (1 - chance)));
       }
     }
-    regions_[owner].instructions += block.size();
+
     for (const Instruction &instruction : block) {
       const Price price = priceOf(instruction, lowered.target);
+      regions_[owner].instructions += price.instructions;
       regions_[owner].isPlain &= price.instructions <= 1 && price.busy[Price::Stall] == 0 &&
                                  !permutes(instruction) &&
                                  !isa<InsertElementInst, ExtractElementInst>(instruction);
@@ -157,8 +158,8 @@ bool VectorCost::isPlain(const Recipe *loop) const {
   return regions_.at(loop).isPlain && regions_.at(loop).inner.empty();
 }
 
-unsigned VectorCost::instructionsIn(const Recipe *loop) const {
-  unsigned count = regions_.at(loop).instructions;
+double VectorCost::instructionsIn(const Recipe *loop) const {
+  double count = regions_.at(loop).instructions;
   for (const Recipe *inner : regions_.at(loop).inner)
     count += instructionsIn(inner);
   return count;

@@ -19,7 +19,7 @@ public:
   /// The same for one of very many passes through a loop.
   double steadyCyclesOf(const Recipe *loop, Odds odds, unsigned innerLength) const;
   /// The size of the code for a loop.
-  unsigned instructionsIn(const Recipe *loop) const;
+  double instructionsIn(const Recipe *loop) const;
 
   /// Whether a loop only computes, lane by lane and in whole registers. Narrower ones cannot gain.
   bool isPlain(const Recipe *loop) const;
@@ -29,7 +29,7 @@ private:
   struct Region {
     ByOdds<Pace> pace;
     llvm::SmallVector<const Recipe *, 2> inner;
-    unsigned instructions = 0;
+    double instructions = 0;
     bool isPlain = true;
   };
 

@@ -58,8 +58,16 @@ std::string theLoop(const Loop &loop, StringRef relation) {
   return ("the " + relation + " loop" + (line ? " on line " + Twine(line) : Twine())).str();
 }
 
+/// Both count the iterations of the plan. The length is null if it is not known ahead.
 unsigned shortestRowFor(const Lowered &lowered) {
-  return std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
+  return lowered.source.fields *
+         std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
+}
+
+const SCEV *lengthOf(const Lowered &lowered) {
+  const LoopPlan &plan = lowered.source;
+  return plan.iterations && plan.stretch ? plan.stretch->inFirstStretch(plan.iterations)
+                                         : plan.iterations;
 }
 
 /// One pass over a function's loops.
@@ -252,11 +260,12 @@ private:
     for (const auto &[nest, rows] : nests) {
       const auto mayBeShort = [&, nest = nest](const Lowered *row) {
         // Guards take registers, which the function would have to save even for a short loop.
-        const bool hasSetUp = &row->source.loop != nest || row->source.assumptions.size() > 2;
-        return hasSetUp && !(row->source.stretch && row->source.stretch->repeats) &&
-               row->source.iterations && shortestRowFor(*row) > 2 &&
-               !isa<SCEVConstant>(row->source.iterations) &&
-               AffineAnalysis(analyses_.evolution, *nest).isAvailable(row->source.iterations);
+        const bool hasSetUp = &row->source.loop != nest || row->source.assumptions.size() > 2 ||
+                              !row->source.limits.empty();
+        const SCEV *length = lengthOf(*row);
+        return hasSetUp && length && shortestRowFor(*row) > 2 * row->source.fields &&
+               !isa<SCEVConstant>(length) &&
+               AffineAnalysis(analyses_.evolution, *nest).isAvailable(length);
       };
       constexpr size_t maxInstructions = 300;
       if (analyses_.options.width || instructionsIn(*nest) > maxInstructions ||
@@ -267,8 +276,8 @@ private:
       Value *isLong = ir.getFalse();
       for (const Lowered *row : rows) {
         // A loop that is never reached may have poison for a length.
-        Value *length = ir.CreateFreeze(
-            expander.expandCodeFor(row->source.iterations, nullptr, ir.GetInsertPoint()));
+        Value *length =
+            ir.CreateFreeze(expander.expandCodeFor(lengthOf(*row), nullptr, ir.GetInsertPoint()));
         isLong = ir.CreateOr(ir.CreateICmpUGE(length, ir.getInt64(shortestRowFor(*row))), isLong);
       }
       copies.emplace_back(nest, isLong);

@@ -83,7 +83,8 @@ void splice(const Lowered &lowered) {
   const Stretch *stretch =
       source.stretch && source.stretch->repeats ? source.stretch.get() : nullptr;
   const DebugLoc location = source.loop.getStartLoc();
-  BasicBlock *entry = stretch ? stretch->splitEntry() : source.loop.getLoopPreheader();
+  BasicBlock *restart = stretch ? stretch->splitEntry() : nullptr;
+  BasicBlock *entry = source.loop.getLoopPreheader();
   entry->getTerminator()->eraseFromParent();
   // Any further tests stay in the vector loop, as branches that are easy to predict.
   constexpr size_t maxForks = 2;
@@ -92,7 +93,7 @@ void splice(const Lowered &lowered) {
                                             : ArrayRef<Value *>());
   join(source, code, entry, location);
   if (stretch)
-    stretch->comeBack(entry, code.end, code.values.end()[-2], code.values.back());
+    stretch->comeBack(restart, code.end, code.values.end()[-2], code.values.back());
 }
 
 } // namespace lanewise::vectorize

@@ -33,6 +33,26 @@ double reloadStall(const LoopPlan &plan, const Stage &stage) {
   return stall;
 }
 
+/// A masked store passes nothing on to a load, so the next row of a nest that updates the same
+/// elements waits for it.
+double rowStall(const Lowered &lowered, unsigned length) {
+  const LoopPlan &plan = lowered.source;
+  const Loop *rows = plan.loop.getParentLoop();
+  const Stage &last = lowered.candidate.stages.back();
+  constexpr unsigned hidingSteps = 4;
+  if (!rows || !last.masked || length % last.width == 0 || length > hidingSteps * last.width)
+    return 0;
+  const bool updates = any_of(plan.accesses, [&](const auto &entry) {
+    const auto &[store, access] = entry;
+    return store->is(Op::Store) && access.affine &&
+           plan.analyses.evolution.isLoopInvariant(access.affine->start, rows) &&
+           any_of(plan.accesses, [&](const auto &other) {
+             return other.first->is(Op::Load) && other.second.pointer == access.pointer;
+           });
+  });
+  return updates ? 2 * plan.analyses.target.cyclesOf(Work::BlockedReload) : 0;
+}
+
 /// Whether a partial step costs what a whole one does, so that no other tail need be priced.
 bool masksForFree(const LoopPlan &plan) {
   const auto isPlain = [&](const Recipe *recipe) {
@@ -85,7 +105,8 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
       loop->frequency = loop->parent()->frequency = 1;
   return trial.cost().cyclesOf(lowered.plan.root(), odds, innerLength) +
          scalar.cyclesFor(left, odds, innerLength) +
-         static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main);
+         static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main) +
+         rowStall(lowered, rolled);
 }
 
 StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
@@ -166,7 +187,9 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     if (storesRows)
       consider({.width = width, .keepsRows = true, .testsMasks = testsMasks});
     if (hasRecords)
-      consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks});
+      // LLVM folds many of the shifts and masks that take records apart.
+      consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks},
+               best.width == width ? 1.25 : margin);
     // Narrower vectors seldom catch up once they have fallen behind.
     if (!storesRows && !keepsInRegisters(plan_) && !hasRecords &&
         (price(planes).isPlain || meanCycles(planes) > 1.15 * meanCycles(best)))
@@ -252,14 +275,30 @@ SmallVector<unsigned, 4> StageSearch::widths() const {
   return found;
 }
 
+/// A step over several registers is too much for a short rest. This is the least width at which an
+/// iteration costs hardly more.
+unsigned StageSearch::narrowerThan(const Stage &main) {
+  const Stage single = like(main, main.width);
+  constexpr double lightStep = 6;
+  unsigned width = main.width;
+  const auto cyclesAt = [&](unsigned lanes) { return steadyCycles(like(main, lanes))[Odds::Even]; };
+  while (!hints_.width && width >= 16 && 4 * width > main.width && !price(single).isPlain &&
+         cyclesAt(width) * width > lightStep && cyclesAt(width / 2) < 1.4 * cyclesAt(main.width))
+    width /= 2;
+  return width;
+}
+
 SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
   const auto masked = [&](unsigned parts) { return like(main, main.width, parts, true); };
   const Stage single = like(main, main.width);
   SmallVector<Candidate, 4> candidates;
   // A masked stage that repeats spends a dozen scalar instructions on each step, and registers.
   constexpr double heavyStep = 24;
-  if (main.parts == 1 || !plan_.loop.isInnermost() ||
-      steadyCycles(single)[Odds::Even] * main.width >= heavyStep)
+  if (const unsigned width = plan_.breaks().empty() ? narrowerThan(main) : main.width;
+      width < main.width)
+    candidates.push_back({{main, like(main, width, 1, true)}});
+  else if (main.parts == 1 || !plan_.loop.isInnermost() ||
+           steadyCycles(single)[Odds::Even] * main.width >= heavyStep)
     candidates.push_back({{main, masked(1)}});
   else
     candidates.push_back({{main, single, masked(1)}});
@@ -286,7 +325,8 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
   if (hints_.tail == TailPolicy::Masked || (hints_.tail == TailPolicy::Auto && masksMemory))
     candidates = maskedTailsAfter(main);
   if (hints_.tail == TailPolicy::Masked ||
-      (!candidates.empty() && !exactLength_ && masksForFree(plan_)))
+      (!candidates.empty() && !exactLength_ && masksForFree(plan_) &&
+       narrowerThan(main) == main.width))
     return candidates;
   Candidate whole{{main}};
   if (main.parts > 1)

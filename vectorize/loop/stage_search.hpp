@@ -38,7 +38,7 @@ private:
   struct Priced {
     Stage stage;
     ByOdds<double> cycles{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-    unsigned instructions = 0;
+    double instructions = 0;
     bool isPlain = false;
     bool mayCombine = true;
   };
@@ -49,6 +49,7 @@ private:
   unsigned mostLanes() const;
   bool isSmall(unsigned lanes) const;
   llvm::SmallVector<unsigned, 4> widths() const;
+  unsigned narrowerThan(const Stage &main);
   llvm::SmallVector<Candidate, 4> maskedTailsAfter(const Stage &main);
   llvm::SmallVector<Candidate, 4> tailsAfter(const Stage &main);
   llvm::SmallVector<unsigned, 8> lengths() const;

@@ -57,9 +57,9 @@ public:
         for (unsigned part = 0; member && part < step_.parts; ++part) {
           const Recipe *lanes = step_.active(part, mask);
           SmallVector<int, 64> positions;
-          for (unsigned lane = 0; lane < width_; ++lane)
-            positions.push_back(positionOf(rowOf(lane) * factor_ + field, lanes));
-          fields.push_back(pick(whole[part], positions));
+          for (unsigned element = 0; element < width_ * factor_; ++element)
+            positions.push_back(std::min(positionOf(element, lanes), width_ * factor_ - 1));
+          fields.push_back(fieldOf(whole[part], positions, field));
         }
       return fields;
     });
@@ -195,6 +195,24 @@ private:
                                 return next == first + 1 ? positions[lane] % width : lane;
                               });
     return picked;
+  }
+
+  /// One field of the rows whose elements are at `positions`. Long rows are first thinned out to
+  /// every other element, which half of the fields share.
+  Recipe *fieldOf(Recipe *rows, ArrayRef<int> positions, unsigned field) {
+    const unsigned count = positions.size() / width_;
+    const auto picked = [&](auto elementOf) {
+      return pick(rows, map_to_vector<64>(seq(width_), [&](unsigned lane) {
+                    return positions[elementOf(lane)];
+                  }));
+    };
+    if (count % 2 != 0 || count == 2 || !permutesRegisters() ||
+        8 * bytes_ * positions.size() <= 2 * size_t{step_.target.vectorBits})
+      return picked([&](unsigned lane) { return rowOf(lane) * count + field; });
+    Recipes halves;
+    for (unsigned start = 0; start < positions.size(); start += 2 * width_)
+      halves.push_back(picked([&](unsigned lane) { return start + 2 * lane + field % 2; }));
+    return fieldOf(build_.concat(halves), to_vector<64>(seq<int>(positions.size() / 2)), field / 2);
   }
 
   Recipe *interleaved(ArrayRef<Recipe *> fields) {

@@ -70,7 +70,7 @@ bool isCostlyArm(const Recipe *recipe, unsigned index) {
 bool hasMasksToTest(const LoopPlan &source) {
   return any_of(recipesIn(source.body), [&](const Recipe *recipe) {
     return (maySkip(source, recipe) && !isPlainLoad(source, recipe)) ||
-           (recipe->is(Op::Store) && recipe->mask() && packingLimit(source, recipe)) ||
+           (recipe->is(Op::Store) && recipe->mask() && source.accessOf(recipe).packing) ||
            ((isCostlyArm(recipe, 1) || isCostlyArm(recipe, 2)) && recipe->operand(0)->varying);
   });
 }

@@ -179,7 +179,10 @@ std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store
 bool lowerCompress(Step &step, Recipe *store) {
   const Access &access = step.source.accessOf(store);
   if (access.packing && step.target.maskRegisters && fillsRegister(step, 8 * access.bytes))
-    compressDirectly(step, store, *access.packing);
+    step.unlessEmpty(store->mask(), {}, [&] {
+      compressDirectly(step, store, *access.packing);
+      return Recipes();
+    });
   else if (packingLimit(step.source, store) && step.width > 1 && !step.isMasked)
     compressThroughBuffer(step, store, *access.packing);
   else

@@ -10,15 +10,17 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-/// The operator that gives the same on the terms as they are before their extension, if there is
-/// one. Its identity must not show, so some lane must have a term.
-std::optional<Combiner> narrowCombinerOf(const Step &step, const Recipe *scan) {
+/// The operator that gives the same on the terms as they are before their extension or their shift
+/// to the right, if there is one. Its identity must not show, so some lane must have a term.
+std::optional<Combiner> earlierCombinerOf(const Step &step, const Recipe *scan) {
   const Recipe *term = scan->operand(1);
-  if (!term->isExtension() || term->operand(0)->bits() < 8 || scan->mask() ||
+  const bool shifts = (term->is(Op::AShr) || term->is(Op::LShr)) && term->operand(1)->integer();
+  if (!(term->isExtension() || shifts) || term->operand(0)->bits() < 8 || scan->mask() ||
       !step.source.breaks().empty())
     return std::nullopt;
+  const bool addsZeros = term->is(Op::ZExt) || (term->is(Op::LShr) && !term->operand(1)->isZero());
   if (const auto wins = winningPredicate(scan->combiner()))
-    return combinerThatWinsOn(term->is(Op::ZExt) ? ICmpInst::getUnsignedPredicate(*wins) : *wins);
+    return combinerThatWinsOn(addsZeros ? ICmpInst::getUnsignedPredicate(*wins) : *wins);
   return is_contained({Combiner::And, Combiner::Or, Combiner::Xor}, scan->combiner())
              ? std::optional(scan->combiner())
              : std::nullopt;
@@ -26,9 +28,9 @@ std::optional<Combiner> narrowCombinerOf(const Step &step, const Recipe *scan) {
 
 void lowerCommutative(Step &step, Recipe *scan) {
   Builder &build = step.build;
-  const auto narrow = narrowCombinerOf(step, scan);
-  const Combiner combiner = narrow.value_or(scan->combiner());
-  Recipe *terms = narrow ? scan->operand(1)->operand(0) : scan->operand(1);
+  const auto earlier = earlierCombinerOf(step, scan);
+  const Combiner combiner = earlier.value_or(scan->combiner());
+  Recipe *terms = earlier ? scan->operand(1)->operand(0) : scan->operand(1);
   const FastMathFlags math = scan->details.math;
   Recipe *identity = identityOf(build, combiner, step.vectorType(terms->type()));
   Recipe *idle =
@@ -46,8 +48,10 @@ void lowerCommutative(Step &step, Recipe *scan) {
   step.note("reduction", phis.front());
   step.finishWith(scan, [=, &step, &build] {
     Recipe *all = reduceLanes(build, step.after(phis), combiner, math);
-    return combine(build, scan->combiner(), step.initial(scan),
-                   narrow ? build.cast(scan->operand(1)->op(), all, scan->type()) : all, math);
+    if (const Recipe *term = scan->operand(1); earlier)
+      all = term->isExtension() ? build.cast(term->op(), all, scan->type())
+                                : build.binary(term->op(), all, step.uniform(term->operand(1)));
+    return combine(build, scan->combiner(), step.initial(scan), all, math);
   });
 }
 
