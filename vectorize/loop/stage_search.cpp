@@ -67,6 +67,21 @@ bool masksForFree(const LoopPlan &plan) {
          all_of(recipesIn(plan.body), isPlain);
 }
 
+/// The sizes of the narrowest and the widest data.
+std::pair<unsigned, unsigned> laneBitsOf(const LoopPlan &plan) {
+  unsigned narrowest = 64;
+  unsigned widest = 8;
+  for (const Recipe *recipe : recipesIn(plan.body)) {
+    const Recipe *data = recipe->data();
+    if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
+        recipe->is(Op::Induction))
+      continue;
+    narrowest = std::min(narrowest, bit_ceil(data->bits()));
+    widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
+  }
+  return {narrowest, std::max(narrowest, widest)};
+}
+
 /// A stage of the same kind as `model`.
 Stage like(Stage model, unsigned width, unsigned parts = 1, bool masked = false) {
   model.width = width;
@@ -181,9 +196,11 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     const auto stride = access.affine ? constantOf(access.affine->stride) : std::nullopt;
     return stride > access.bytes && stride <= 8 && access.bytes <= 2 && isPowerOf2_64(*stride);
   });
+  const unsigned widest = laneBitsOf(plan_).second;
   for (const unsigned width : widths()) {
     const Stage planes{.width = width, .testsMasks = testsMasks};
-    consider(planes);
+    // Half-empty registers must be clearly better, since prices count each move between blocks.
+    consider(planes, width * widest >= target_.vectorBits ? 1 / margin : 0.92);
     if (storesRows)
       consider({.width = width, .keepsRows = true, .testsMasks = testsMasks});
     if (hasRecords)
@@ -245,19 +262,10 @@ bool StageSearch::isSmall(unsigned lanes) const {
 SmallVector<unsigned, 4> StageSearch::widths() const {
   if (hints_.width)
     return {std::min(hints_.width, plan_.maxLanes)};
-  unsigned narrowest = 64;
-  unsigned widest = 8;
-  for (const Recipe *recipe : recipesIn(plan_.body)) {
-    const Recipe *data = recipe->data();
-    if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
-        recipe->is(Op::Induction))
-      continue;
-    narrowest = std::min(narrowest, bit_ceil(data->bits()));
-    widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
-  }
+  const auto [narrowest, widest] = laneBitsOf(plan_);
   unsigned width =
       std::max(2U, std::min({LoopOptions::maxWidth, target_.vectorBits / narrowest, mostLanes()}));
-  const unsigned last = std::clamp(target_.vectorBits / std::max(widest, narrowest) / 2, 2U, width);
+  const unsigned last = std::clamp(target_.vectorBits / widest / 2, 2U, width);
   SmallVector<unsigned, 4> found;
   for (; width >= last && found.size() < 4; width /= 2)
     if (width == last || isSmall(width))
@@ -296,7 +304,7 @@ SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
   constexpr double heavyStep = 24;
   if (const unsigned width = plan_.breaks().empty() ? narrowerThan(main) : main.width;
       width < main.width)
-    candidates.push_back({{main, like(main, width, 1, true)}});
+    candidates.push_back({{main, like(main, width), like(main, width, 1, true)}});
   else if (main.parts == 1 || !plan_.loop.isInnermost() ||
            steadyCycles(single)[Odds::Even] * main.width >= heavyStep)
     candidates.push_back({{main, masked(1)}});
