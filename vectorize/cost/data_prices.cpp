@@ -24,14 +24,15 @@ bool isLoaded(const Value *vector, unsigned bits) {
 /// sequence for all of them together; otherwise zero.
 unsigned fieldsOf(const ShuffleVectorInst &shuffle, const TargetDescription &target) {
   const Value *whole = shuffle.getOperand(0);
-  for (const unsigned fields : {3U, 4U}) {
+  for (const unsigned fields : {3U, 4U, 8U}) {
     const bool splits =
         isa<LoadInst>(whole) && widthOf(whole) == fields * widthOf(&shuffle) &&
         ShuffleVectorInst::isDeInterleaveMaskOfFactor(shuffle.getShuffleMask(), fields);
     const bool joins =
         shuffle.hasOneUse() && isa<StoreInst>(shuffle.user_back()) &&
         ShuffleVectorInst::isInterleaveMask(shuffle.getShuffleMask(), fields, 2 * widthOf(whole));
-    if ((splits || joins) && (target.neon || (target.avx && bitsOf(whole) == 8)))
+    if (fields == 8 ? joins && target.avx && bitsOf(whole) <= 16
+                    : (splits || joins) && (target.neon || (target.avx && bitsOf(whole) == 8)))
       return fields;
   }
   return 0;

@@ -111,6 +111,8 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
   const Stage &main = lowered.candidate.stages.front();
   // The step that finds an exit is run for nothing, and so is one of each later stage.
   const bool searches = !lowered.source.exits().empty();
+  // A stretch is tried more than once, and the scalar loop counts down to each try.
+  constexpr double stretchCycles = 20;
   const unsigned rolled = length * lowered.source.fields;
   // The scalar loop steps over the end of a stretch.
   const unsigned left = lowered.expect(rolled) / lowered.source.fields + searches + looks +
@@ -121,7 +123,7 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
   return trial.cost().cyclesOf(lowered.plan.root(), odds, innerLength) +
          scalar.cyclesFor(left, odds, innerLength) +
          static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main) +
-         rowStall(lowered, rolled);
+         rowStall(lowered, rolled) + (lowered.source.limits.empty() ? 0 : stretchCycles);
 }
 
 StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
@@ -162,6 +164,10 @@ const StageSearch::Priced &StageSearch::price(const Stage &stage) {
                   plan_.fields / stage.lanes();
     priced.cycles[odds] = std::max(cycles, waits ? scalar_.pace[odds].cycles() : 0);
   }
+  // Where updates do collide, some CPUs pass a scalar on at no cost, and an extracted one not.
+  if (is_contained(trial.lowered->techniques(), "colliding update"))
+    priced.cycles[Odds::Dear] =
+        std::max(priced.cycles[Odds::Dear], target_.cyclesOf(Work::Reload) / 2);
   priced.instructions = trial.cost().instructionsIn(loop);
   priced.isPlain = !length && plan_.reloads.empty() && trial.cost().isPlain(loop);
   priced.mayCombine = trial.mayCombine;
@@ -172,7 +178,8 @@ double StageSearch::meanCycles(const Stage &stage) {
   const ByOdds<double> cycles = steadyCycles(stage);
   // More code is more that the model can be wrong about, and takes longer to compile.
   constexpr double doubtfulSize = 1500;
-  const double doubt = 1 + price(stage).instructions / doubtfulSize;
+  constexpr double mostDoubt = 1.06;
+  const double doubt = std::min(1 + price(stage).instructions / doubtfulSize, mostDoubt);
   // Falling behind scalar code counts twice.
   return doubt * meanOf([&](Odds odds) {
            return cycles[odds] *
@@ -333,7 +340,7 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
   if (hints_.tail == TailPolicy::Masked || (hints_.tail == TailPolicy::Auto && masksMemory))
     candidates = maskedTailsAfter(main);
   if (hints_.tail == TailPolicy::Masked ||
-      (!candidates.empty() && !exactLength_ && masksForFree(plan_) &&
+      (!candidates.empty() && !exactLength_ && plan_.loop.isOutermost() && masksForFree(plan_) &&
        narrowerThan(main) == main.width))
     return candidates;
   Candidate whole{{main}};
@@ -352,6 +359,9 @@ SmallVector<unsigned, 8> StageSearch::lengths() const {
   if (exactLength_)
     return {exactLength_};
   SmallVector<unsigned, 8> plausible{3, 8, 14, 16, 27, 59, 107, 427, 3411};
+  // Rows of pixels, taps and small matrices are often this short.
+  if (!plan_.loop.isOutermost())
+    plausible.insert(plausible.begin() + 1, {4, 6});
   if (maxLength_ && maxLength_ < plausible.back()) {
     erase_if(plausible, [&](unsigned length) { return length >= maxLength_; });
     plausible.push_back(maxLength_);
