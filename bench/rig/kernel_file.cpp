@@ -31,6 +31,18 @@ Clause parseClause(const std::string &text) {
   return {parts[1], parse(2), parse(parts[3].matched ? 4 : 5), parts[3]};
 }
 
+std::vector<Choice> parseChoices(const std::string &text) {
+  static const std::regex form(R"(([^:]+): (vectorized|packed|scalar)(,.*)?)");
+  std::smatch parts;
+  if (!std::regex_match(text, parts, form))
+    throw std::runtime_error(fmt::format(
+        "write '{}' as CPU ...: vectorized, packed or scalar, and then any techniques", text));
+  std::vector<Choice> choices;
+  for (const std::string &cpu : split(parts[1], R"(\s+)"))
+    choices.push_back({cpu, parts[2], split(parts[3], R"(\s*,\s*)")});
+  return choices;
+}
+
 void readHeader(KernelFile &file, const std::string &key, const std::string &value) {
   if (key == "args") {
     for (const std::string &clause : split(value, R"(\s*;\s*)"))
@@ -47,6 +59,8 @@ void readHeader(KernelFile &file, const std::string &key, const std::string &val
     std::erase(file.expected.emplace_back(split(value, R"(\s*,\s*)")), "vectorized");
   } else if (key == "chosen") {
     std::ranges::copy(split(value, R"([\s,]+)"), std::back_inserter(file.chosenFor));
+  } else if (key == "gets") {
+    std::ranges::copy(parseChoices(value), std::back_inserter(file.choices));
   } else if (key == "const") {
     file.constants.push_back(value);
   } else if (key == "refuse") {

@@ -20,6 +20,14 @@ struct Clause {
   std::string base;
 };
 
+/// What the passes make of a kernel for one CPU, when no option is set.
+struct Choice {
+  std::string cpu;
+  /// "vectorized", "packed" or "scalar".
+  std::string verdict;
+  std::vector<std::string> techniques;
+};
+
 struct KernelFile {
   std::filesystem::path path;
   /// The stem of the path, which is also the kernel's name.
@@ -44,6 +52,7 @@ struct KernelFile {
   std::vector<std::string> refusals;
   /// The same where the cost model chooses.
   std::vector<std::string> declines;
+  std::vector<Choice> choices;
 };
 
 /// Throws `std::runtime_error`, with the file and line, for a header that it cannot read.

@@ -30,16 +30,53 @@ bool hasVectorCode(const LoopReport &loop, bool mayBeSerial) {
   return loop.vectorized || (mayBeSerial && loop.width > 1 && namesSerialWork(loop.techniques));
 }
 
+/// Packed code counts only where no loop is vectorized.
+rig::Choice choiceIn(const Report &report) {
+  rig::Choice choice{report.cpu, "scalar", {}};
+  const auto adopt = [&](const char *verdict, const std::vector<std::string> &techniques) {
+    choice.verdict = verdict;
+    choice.techniques.insert(choice.techniques.end(), techniques.begin(), techniques.end());
+  };
+  for (const LoopReport &loop : report.loops)
+    if (loop.vectorized)
+      adopt("vectorized", loop.techniques);
+  for (const RewriteReport &rewrite : report.rewrites)
+    if (rewrite.applied && rewrite.pass == "slp" && choice.verdict != "vectorized")
+      adopt("packed", rewrite.techniques);
+  for (const LoopReport &loop : report.loops)
+    if (choice.verdict == "scalar")
+      adopt("scalar", loop.techniques);
+  return choice;
+}
+
+bool hasAll(const std::vector<std::string> &names, const std::vector<std::string> &wanted) {
+  return std::ranges::all_of(wanted,
+                             [&](const auto &name) { return std::ranges::count(names, name) > 0; });
+}
+
 } // namespace
 
 void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journal &journal) {
-  const auto requireLoop = [&](const std::string &wanted, Options options, auto satisfies) {
+  const auto reportUnder = [&](Options options) {
     options.set("fp", file.relaxed ? "relaxed" : "strict");
     std::string command = "rerun: lanewise explain " + file.path.string();
     for (const auto &[name, value] : options.settings())
       command += fmt::format(" --{}={}", name, value);
     journal.begin(command);
-    const Report report = engine.emitFile(file.path, Format::Ir, options).report;
+    return engine.emitFile(file.path, Format::Ir, options).report;
+  };
+  if (file.choices.empty() &&
+      file.path.parent_path().parent_path().parent_path().filename() == "bench")
+    journal.fail("a benchmark must have a 'gets' line");
+  for (const rig::Choice &wanted : file.choices)
+    if (const rig::Choice made = choiceIn(reportUnder({{"cpu", wanted.cpu}}));
+        made.verdict != wanted.verdict || !hasAll(made.techniques, wanted.techniques))
+      journal.fail(fmt::format("it is {} with [{}], and not {} with [{}]", made.verdict,
+                               fmt::join(made.techniques, ", "), wanted.verdict,
+                               fmt::join(wanted.techniques, ", ")));
+
+  const auto requireLoop = [&](const std::string &wanted, const Options &options, auto satisfies) {
+    const Report report = reportUnder(options);
     if (std::ranges::any_of(report.loops, satisfies))
       return;
     std::string verdicts;
@@ -53,9 +90,7 @@ void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journa
     requireLoop(fmt::format("vectorized with [{}]", fmt::join(techniques, ", ")), forced,
                 [&](const LoopReport &loop) {
                   return hasVectorCode(loop, namesSerialWork(techniques)) &&
-                         std::ranges::all_of(techniques, [&](const auto &name) {
-                           return std::ranges::count(loop.techniques, name) > 0;
-                         });
+                         hasAll(loop.techniques, techniques);
                 });
   for (const std::string &cpu : file.chosenFor)
     requireLoop("vectorized by the cost model's choice", {{"cpu", cpu}},

@@ -29,7 +29,7 @@ unsigned fieldsOf(const ShuffleVectorInst &shuffle, const TargetDescription &tar
         isa<LoadInst>(whole) && widthOf(whole) == fields * widthOf(&shuffle) &&
         ShuffleVectorInst::isDeInterleaveMaskOfFactor(shuffle.getShuffleMask(), fields);
     const bool joins =
-        shuffle.hasOneUse() && isa<StoreInst>(shuffle.user_back()) &&
+        widthOf(&shuffle) > fields && shuffle.hasOneUse() && isa<StoreInst>(shuffle.user_back()) &&
         ShuffleVectorInst::isInterleaveMask(shuffle.getShuffleMask(), fields, 2 * widthOf(whole));
     if (fields == 8 ? joins && target.avx && bitsOf(whole) <= 16
                     : (splits || joins) && (target.neon || (target.avx && bitsOf(whole) == 8)))

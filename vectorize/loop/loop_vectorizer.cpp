@@ -152,6 +152,11 @@ public:
   SmallVector<BasicBlock *> transform() {
     const SmallVector<Loop *> winners = prepareWinners();
     keepScalarNests(winners);
+    // The SLP vectorizer is to find the body whose price has won.
+    for (Loop *loop : analyses_.loops.getLoopsInPreorder())
+      if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
+          hasUnrollTransformation(loop) == TM_Unspecified)
+        loop->setLoopAlreadyUnrolled();
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;

@@ -74,7 +74,7 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
 /// does if they go the other way.
 bool isWorthTheRisk(const ByOdds<double> &gains) {
   const auto [least, most] = std::ranges::minmax(gains);
-  return least >= 0.8 || (least >= 0.55 && least * most >= 1.35);
+  return least >= 0.8 || (least >= 0.55 && least * most >= 1.1);
 }
 
 /// Whether all but moving data and picking bits out of it runs lane by lane. Such a plan only
@@ -164,7 +164,10 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
   const bool hasRows = loop.isInnermost() && loop.isLoopSimplifyForm() &&
                        instructionsIn(loop) <= maxLoopInstructions &&
                        worksOnRows(loop, analyses.evolution, false);
-  const auto packed = !hints.width && hasRows ? packedPaceOf(loop, analyses) : std::nullopt;
+  auto packed = !hints.width && hasRows ? packedPaceOf(loop, analyses) : std::nullopt;
+  // The back end makes more of partial vectors and of single lanes than their prices say.
+  for (Pace &pace : packed ? MutableArrayRef<Pace>(*packed) : MutableArrayRef<Pace>())
+    pace.busy *= 1.2;
   scalar.isPacked = packed && (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
   if (scalar.isPacked)
     scalar.pace = *packed;

@@ -209,7 +209,8 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     // Half-empty registers must be clearly better, since prices count each move between blocks.
     consider(planes, width * widest >= target_.vectorBits ? 1 / margin : 0.92);
     if (storesRows)
-      consider({.width = width, .keepsRows = true, .testsMasks = testsMasks});
+      consider({.width = width, .keepsRows = true, .testsMasks = testsMasks},
+               best.width == width ? 1.1 : margin);
     if (hasRecords)
       // LLVM folds many of the shifts and masks that take records apart.
       consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks},
@@ -385,9 +386,9 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
     return 1;
   const auto loses = [&](unsigned length) {
     return meanOf([&](Odds odds) {
-             // A scalar loop takes a cycle to enter, and more if it has been unrolled.
+             // This scalar loop takes a cycle to enter, and is not unrolled.
              return cyclesFor(trial, scalar_, length, odds, innerLength_) /
-                    (scalar_.cyclesFor(length, odds, innerLength_) + 1);
+                    (scalar_.cyclesFor(length, odds, innerLength_) + 1 + 0.4 * length);
            }) > 1;
   };
   // Even the narrowest steps take a while to repay their start.

@@ -1,5 +1,6 @@
 // Adds decoded 4 by 4 residuals to a strip of a picture.
 // args: n=80; pitch=4*n; picture[4*pitch]; residual[16*n]=rand(-40,40)
+// gets: znver4 x86-64-v3: vectorized, register transpose, whole rows
 #include <stddef.h>
 #include <stdint.h>
 

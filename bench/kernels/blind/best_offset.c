@@ -1,5 +1,6 @@
 // Tries each horizontal offset for a block of 8 by 8, and returns the one that matches best.
 // args: n=48; pitch=n+8; block[64]; reference[8*pitch]
+// gets: znver4 x86-64-v3: vectorized, outer loop, index reduction
 #include <stdint.h>
 #include <stdlib.h>
 

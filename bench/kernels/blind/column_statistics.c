@@ -1,5 +1,6 @@
 // The least and greatest values of a column whose nulls are marked in a bitmap.
 // args: n=2048; values[n]=rand(-100000,100000); valid[n//8+1]=pick(255,255,255,239); range[2]
+// gets: znver4 x86-64-v3: vectorized, bitmap as mask, reduction
 #include <stddef.h>
 #include <stdint.h>
 

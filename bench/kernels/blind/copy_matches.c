@@ -1,6 +1,7 @@
 // Copies the matches of a dictionary decoder. A match is short, and may overlap its source.
 // args: n=300; lengths[n]=pick(3,3,4,4,5,6,8,11,18); distances[n]=rand(1,64); window[64+18*n]
 // overlap: never
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

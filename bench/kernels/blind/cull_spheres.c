@@ -1,6 +1,7 @@
 // Tests spheres against the six planes of a view.
 // args: n=500; spheres[4*n]=rand(0.,.2) if i%4==3 else rand(-1.,1.)
 // args: planes[24]=.7 if i%4==3 else rand(-1.,1.); visible[n]
+// gets: znver4 x86-64-v3: vectorized, interleave group, divergent inner loop, masked store
 #include <stdint.h>
 
 void cull_spheres(const float *spheres, const float *planes, uint8_t *visible, int n) {

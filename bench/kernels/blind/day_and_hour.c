@@ -1,6 +1,7 @@
 // Splits timestamps in seconds into the day and the hour of the day.
 // args: n=1024; seconds[n]=rand(1500000000,1800000000); zone=3600; days[n]; hours[n]
 // overlap: never
+// gets: znver4 x86-64-v3: vectorized, division by multiplication
 #include <stddef.h>
 #include <stdint.h>
 

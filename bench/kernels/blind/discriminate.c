@@ -1,5 +1,6 @@
 // Turns a radio's unsigned I and Q bytes into the phase step from sample to sample, unscaled.
 // args: n=2048; iq[2*n]; out[n]
+// gets: znver4 x86-64-v3: vectorized, records in lanes, interleave group, previous value
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Reduces a row of gray to black and white, and carries the error to the right.
 // args: n=2000; gray[n]; out[n]
+// gets: znver4 x86-64-v3: scalar
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // A second-order filter on each channel of interleaved audio.
 // args: n=512; channels=2; in[n*channels]; out[n*channels]; k[5]=(.2,.4,.2,-.4,.2)[i]
+// gets: znver4 x86-64-v3: vectorized
 void equalize(const float *in, float *out, int n, int channels, const float *k) {
   float z1[8] = {0}, z2[8] = {0};
   for (int i = 0; i < n; i++)

@@ -1,5 +1,6 @@
 // Replaces each pixel that is far brighter than both neighbours, and counts them.
 // args: n=2000; raw[n]=4000 if i%401==77 else rand(500,700); out[n]; margin=600
+// gets: znver4 x86-64-v3: vectorized, mask count
 #include <stdint.h>
 
 int fix_hot_pixels(const uint16_t *raw, uint16_t *out, int n, int margin) {

@@ -1,5 +1,6 @@
 // Parses fields of digits that all have one width.
 // args: n=500; width=6; text[n*width]=rand(48,57); out[n]
+// gets: znver4 x86-64-v3: vectorized, length guard, outer loop, gather, polynomial reduction
 #include <stdint.h>
 
 void parse_digits(const uint8_t *text, int width, uint32_t *out, int n) {

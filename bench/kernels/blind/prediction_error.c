@@ -2,6 +2,7 @@
 // args: n=1024; order=6; samples[n+order]=rand(-20000,20000); weights[order]=rand(-900,900)
 // args: shift=10; residual[n]
 // overlap: never
+// gets: znver4 x86-64-v3: vectorized, outer loop
 #include <stdint.h>
 
 void prediction_error(const int32_t *samples, const int32_t *weights, int order, int shift,

@@ -1,6 +1,7 @@
 // Quantizes blocks of 64 coefficients, and notes where each block's last nonzero level is.
 // args: n=30; coefficients[64*n]=rand(-900,900)//(1+i%64); scale[64]=rand(1000,4000)
 // args: levels[64*n]; last[n]
+// gets: znver4 x86-64-v3: vectorized, last value
 #include <stdint.h>
 #include <stdlib.h>
 

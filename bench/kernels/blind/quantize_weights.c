@@ -1,6 +1,7 @@
 // Scales groups of 32 weights to signed bytes, each group by its own largest magnitude.
 // args: n=64; weights[32*n]; quantized[32*n]; scales[n]
 // overlap: never
+// gets: znver4 x86-64-v3: vectorized, exact float extreme
 #include <math.h>
 #include <stdint.h>
 

@@ -2,6 +2,7 @@
 // args: n=1024; selected[n]=2*i+rand(0,1); dates[2*n]=rand(18000,20000); low=18500; high=19500
 // args: kept[n]
 // overlap: never
+// gets: znver4 x86-64-v3: scalar
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,7 @@
 // A box blur of one row, with a sliding sum.
 // args: n=1500; radius=3; in[n+2*radius+1]; out[n]
+// gets: znver4: vectorized, byte sum, scan
+// gets: x86-64-v3: vectorized, byte sum, narrow sum, scan
 #include <stdint.h>
 
 void sliding_blur(const uint8_t *in, uint8_t *out, int n, int radius) {

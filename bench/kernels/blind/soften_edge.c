@@ -1,5 +1,6 @@
 // Softens a vertical edge between blocks, in the rows where the step across it is small.
 // args: n=256; pitch=16; in[n*pitch]=rand(100,124); out[n*pitch]; limit=12
+// gets: znver4 x86-64-v3: scalar
 #include <stdint.h>
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 // Moves particles one step, and bounces the few that reach the floor.
 // args: n=500; before[8*n]=rand(0.,9.) if i%8<3 else rand(-1.,1.); after[8*n]; dt=0.016
+// gets: znver4 x86-64-v3: packed, common form
 typedef struct {
   float position[3], velocity[3], age, size;
 } particle;

@@ -1,5 +1,6 @@
 // Reductions: the row and column of a matrix's maximum.
 // args: n=90; image[n*n]
+// gets: znver4 x86-64-v3: vectorized, index reduction
 
 int brightest_cell(int n, const float *image) {
   float peak = -2;

@@ -1,5 +1,6 @@
 // Scalar expansion: a temporary comes from the iteration before.
 // args: n=4000; height[n]; width[n]; area[n]
+// gets: znver4 x86-64-v3: vectorized, previous value
 
 void carried_midpoint(int n, const float *restrict height, const float *restrict width,
                       float *restrict area) {

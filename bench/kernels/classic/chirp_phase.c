@@ -1,5 +1,6 @@
 // Inductions: a counter's step is itself a counter.
 // args: n=4000; sweep=7; phase[n]
+// gets: znver4 x86-64-v3: vectorized, scan
 #include <stddef.h>
 #include <stdint.h>
 

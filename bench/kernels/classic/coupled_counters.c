@@ -1,5 +1,6 @@
 // Inductions: two counters are defined by each other.
 // args: n=3000; x[3*n]; out[n]
+// gets: znver4 x86-64-v3: vectorized, interleave group
 #include <stdint.h>
 
 void coupled_counters(int n, const int32_t *restrict x, int32_t *restrict out) {

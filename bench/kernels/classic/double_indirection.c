@@ -1,5 +1,7 @@
 // Indirect addressing: one index array leads to another.
 // args: n=4000; town[n]=rand(0,299); region[300]=rand(0,39); rate[40]; out[n]
+// gets: znver4: scalar
+// gets: x86-64-v3: vectorized, gather
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Global arrays: a fixed matrix is filled by rows and summed down its columns.
 // args: x[64]; out[64]
+// gets: znver4 x86-64-v3: vectorized, outer loop
 
 enum { Size = 64 };
 float grid[Size][Size];

@@ -1,5 +1,6 @@
 // Global scalars: a factor and a counter that the output might overlap.
 // args: n=4000; x[n]; out[n]
+// gets: znver4 x86-64-v3: vectorized, promoted, mask count
 
 float gain = 1.5f;
 int clipped;

@@ -1,5 +1,6 @@
 // Global arrays: members of one struct, with a length that no width divides.
 // args: x[1999]; out[1999]
+// gets: znver4 x86-64-v3: vectorized, reversed access
 
 enum { Size = 1999 };
 struct {

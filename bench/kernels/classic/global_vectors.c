@@ -1,5 +1,7 @@
 // Global arrays: passes of a fixed length over aligned arrays.
 // args: x[2048]; out[2048]
+// gets: znver4: vectorized, previous value
+// gets: x86-64-v3: vectorized
 
 enum { Size = 2048 };
 _Alignas(64) float squares[Size], slopes[Size];

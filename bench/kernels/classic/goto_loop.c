@@ -1,5 +1,6 @@
 // Control flow: the loop itself is made of gotos.
 // args: n=4000; x[n]; out[n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stdint.h>
 
 void goto_loop(int n, const int32_t *restrict x, int32_t *restrict out) {

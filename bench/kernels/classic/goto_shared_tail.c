@@ -1,5 +1,6 @@
 // Control flow: two paths jump into a shared tail.
 // args: n=4000; heat[n]; load[n]; fan[n]; alarm[n]
+// gets: znver4 x86-64-v3: vectorized, masked store
 
 void goto_shared_tail(int n, const float *restrict heat, const float *restrict load,
                       float *restrict fan, float *restrict alarm) {

@@ -1,5 +1,7 @@
 // Recurrences: a serial walk down only some of the columns.
 // args: n=80; open[n]; flow[n*n]; source[n*n]
+// gets: znver4: vectorized, outer loop
+// gets: x86-64-v3: scalar
 
 void guarded_columns(int n, const float *restrict open, float *restrict flow,
                      const float *restrict source) {

@@ -1,5 +1,6 @@
 // Control flow: the branch is the same in every iteration.
 // args: n=4000; wrap=0; a[n]; b[n]; out[n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Reordering: the first statement reads what the second wrote one step ago.
 // args: n=4000; rain[n]; runoff[n+1]; river[n]
+// gets: znver4 x86-64-v3: vectorized, previous value
 
 void later_statement_first(int n, const float *restrict rain, float *restrict runoff,
                            float *restrict river) {

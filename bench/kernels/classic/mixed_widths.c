@@ -1,5 +1,6 @@
 // Types: bytes, shorts, floats and doubles in one statement.
 // args: n=4000; quality[n]; raw[n]; scale[n]; out[n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Array expansion: each iteration fills and reads a small array.
 // args: n=2000; t[n]=rand(0.,1.); knots[4]; out[n]
+// gets: znver4 x86-64-v3: vectorized
 
 void private_scratch(int n, const float *restrict t, const float *restrict knots,
                      float *restrict out) {

@@ -1,5 +1,6 @@
 // Control flow: a root and a division under a branch.
 // args: n=2000; b[n]; c[n]; root[n]
+// gets: znver4 x86-64-v3: vectorized, masked store
 #include <math.h>
 
 void quadratic_roots(int n, const double *restrict b, const double *restrict c,

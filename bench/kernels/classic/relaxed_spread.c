@@ -1,6 +1,7 @@
 // Reductions: a guarded sum and a maximum under relaxed rules.
 // args: n=4000; x[n]
 // fp: relaxed
+// gets: znver4 x86-64-v3: vectorized, reduction
 #include <math.h>
 
 float relaxed_spread(int n, const float *x) {

@@ -1,5 +1,6 @@
 // Scalar expansion: one temporary serves two statements.
 // args: n=4000; x[n]; y[n]; sum[n]; product[n]
+// gets: znver4 x86-64-v3: vectorized
 
 void reused_temporary(int n, const float *restrict x, const float *restrict y, float *restrict sum,
                       float *restrict product) {

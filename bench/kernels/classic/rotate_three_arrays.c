@@ -1,5 +1,6 @@
 // Scalar expansion: three arrays trade elements through a temporary.
 // args: n=4000; past[n]; now[n]; next[n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 
 void rotate_three_arrays(size_t n, float *past, float *now, float *next) {

@@ -1,5 +1,6 @@
 // Recurrences: a serial float sum beside independent, costly work.
 // args: n=2000; dx[n]; dy[n]; heading[n]; distance[n]
+// gets: znver4 x86-64-v3: vectorized, serial cycle
 #include <math.h>
 
 void serial_beside_parallel(int n, const float *restrict dx, const float *restrict dy,

@@ -1,5 +1,6 @@
 // Dependence testing: a backward loop moves values up by one.
 // args: n=4000; queue[n+1]; age[n]
+// gets: znver4 x86-64-v3: vectorized, reversed access
 #include <stddef.h>
 #include <stdint.h>
 

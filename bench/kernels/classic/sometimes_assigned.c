@@ -1,5 +1,6 @@
 // Scalar expansion: a temporary keeps its value unless a test passes.
 // args: n=4000; quote[n]; size[n]; value[n]
+// gets: znver4 x86-64-v3: vectorized, scan
 
 void sometimes_assigned(int n, const float *restrict quote, const float *restrict size,
                         float *restrict value) {

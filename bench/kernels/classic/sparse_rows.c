@@ -1,5 +1,6 @@
 // Indirect addressing: a sparse matrix, stored by rows, times a vector.
 // args: n=500; start[n+1]=8*i+rand(0,7); column[8*n+8]=rand(0,499); value[8*n+8]; x[500]; y[n]
+// gets: znver4 x86-64-v3: scalar
 #include <stdint.h>
 
 void sparse_rows(int n, const int32_t *restrict start, const int32_t *restrict column,

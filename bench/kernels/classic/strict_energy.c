@@ -1,5 +1,6 @@
 // Reductions: a float sum in source order, beside a store.
 // args: n=4000; mass[n]; speed[n]; energy[n]
+// gets: znver4 x86-64-v3: packed
 
 float strict_energy(int n, const float *restrict mass, const float *restrict speed,
                     float *restrict energy) {

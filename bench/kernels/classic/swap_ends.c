@@ -1,5 +1,6 @@
 // Dependence testing: two pointers converge.
 // args: n=8000; x[n]
+// gets: znver4 x86-64-v3: vectorized, reversed access
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Control flow: a switch picks one of four formulas.
 // args: n=4000; unit[n]=rand(0,3); x[n]; kelvin[n]
+// gets: znver4 x86-64-v3: vectorized, masked store
 #include <stdint.h>
 
 void switch_on_unit(int n, const int32_t *restrict unit, const float *restrict x,

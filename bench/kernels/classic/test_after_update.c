@@ -1,5 +1,6 @@
 // Control flow: the second test reads what the first branch wrote.
 // args: n=4000; stock[n]; sold[n]; left[n]; order[n]
+// gets: znver4 x86-64-v3: vectorized, masked store
 #include <stdint.h>
 
 void test_after_update(int n, const int32_t *restrict stock, const int32_t *restrict sold,

@@ -1,5 +1,6 @@
 // Scalar expansion: two trailing indices start at the far end.
 // args: n=4000; x[n]; curve[n]
+// gets: znver4 x86-64-v3: vectorized, peeled, previous value
 
 void two_wrapped_indices(int n, const float *restrict x, float *restrict curve) {
   int back1 = n - 1, back2 = n > 1 ? n - 2 : 0;

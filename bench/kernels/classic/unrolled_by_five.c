@@ -1,5 +1,6 @@
 // Rerolling: a loop that was unrolled by hand.
 // args: n=4000; k=.5; x[n]; y[n]; out[n]
+// gets: znver4 x86-64-v3: vectorized, rerolled
 
 void unrolled_by_five(int n, float k, const float *restrict x, const float *restrict y,
                       float *restrict out) {

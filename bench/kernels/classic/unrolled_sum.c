@@ -1,5 +1,6 @@
 // Rerolling: a reduction that was unrolled by hand.
 // args: n=8000; x[n]
+// gets: znver4 x86-64-v3: vectorized, rerolled, reduction
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Averages two rows of bytes and brightens them, with saturation.
 // args: n=8000; out[n]; a[n]; b[n]; lift=20
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

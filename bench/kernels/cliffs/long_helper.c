@@ -1,5 +1,6 @@
 // Hashes two columns with a long static inline helper and combines them.
 // args: n=2000; out[n]; a[n]; b[n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,6 @@
 // Costly work on the rare element that is out of range.
 // args: n=4000; x[n]=9.0 if i%997==5 else rand(0.,1.); a[n]; b[n]; c[n]
+// gets: znver4 x86-64-v3: vectorized, masked store
 #include <math.h>
 #include <stddef.h>
 

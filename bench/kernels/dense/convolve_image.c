@@ -1,5 +1,6 @@
 // A square filter whose size is known only at run time.
 // args: n=64; size=5; weights[size*size]; in[(n+size)*(n+size)]; out[n*n]
+// gets: znver4 x86-64-v3: vectorized, outer loop
 
 void convolve_image(int n, int size, const float *restrict weights, const float *restrict in,
                     float *restrict out) {

@@ -1,5 +1,6 @@
 // Two 3 by 3 gradients of a byte image.
 // args: n=160; image[n*n]; edges[n*n]
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 // Gaussian elimination on a copy of a matrix with a dominant diagonal.
 // args: n=64; a[n*n]=n+1. if i%(n+1)==0 else rand(-1.,1.); u[n*n]
+// gets: znver4 x86-64-v3: vectorized
 
 void eliminate(int n, const float *restrict a, float *restrict u) {
   for (int i = 0; i < n * n; i++)

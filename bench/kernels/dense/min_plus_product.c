@@ -1,5 +1,6 @@
 // One step of shortest paths: a matrix product with minimum and plus.
 // args: n=48; a[n*n]=rand(1,999); out[n*n]
+// gets: znver4 x86-64-v3: vectorized, unroll and jam, outer loop
 #include <stdint.h>
 
 void min_plus_product(int n, const int32_t *restrict a, int32_t *restrict out) {

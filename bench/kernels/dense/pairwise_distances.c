@@ -1,5 +1,6 @@
 // Squared distances between the rows of two matrices.
 // args: n=56; depth=32; a[n*depth]; b[n*depth]; out[n*n]
+// gets: znver4 x86-64-v3: vectorized, unroll and jam, transposed panel, outer loop
 #include <stddef.h>
 
 void pairwise_distances(size_t n, size_t depth, const float *restrict a, const float *restrict b,

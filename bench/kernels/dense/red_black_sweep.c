@@ -1,5 +1,7 @@
 // Relaxation in place, on the cells of one colour and then the other.
 // args: n=96; source[n*n]; u[n*n]
+// gets: znver4: vectorized, interleave group
+// gets: x86-64-v3: vectorized, interleave group, scatter
 
 void red_black_sweep(int n, const double *restrict source, double *restrict u) {
   for (int colour = 0; colour < 2; colour++)

@@ -1,5 +1,6 @@
 // Forward substitution with a unit lower triangle, for many right-hand sides.
 // args: n=56; lower[n*n]=rand(-.1,.1); b[n*n]; x[n*n]
+// gets: znver4 x86-64-v3: vectorized, outer loop
 
 void solve_many(int n, const double *restrict lower, const double *restrict b, double *restrict x) {
   for (int side = 0; side < n; side++)

@@ -1,5 +1,6 @@
 // Each column's mean and deviation, and then its scaled values.
 // args: n=100; rows=80; a[rows*n]; out[rows*n]
+// gets: znver4 x86-64-v3: vectorized, outer loop
 #include <math.h>
 
 void standardize_columns(int n, int rows, const float *restrict a, float *restrict out) {

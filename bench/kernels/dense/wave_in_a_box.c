@@ -1,5 +1,7 @@
 // One time step of the wave equation, with a seven-point stencil.
 // args: n=24; past[n**3]; now[n**3]; next[n**3]
+// gets: znver4: vectorized, previous value
+// gets: x86-64-v3: vectorized
 
 void wave_in_a_box(int n, const float past[restrict n][n][n], const float now[restrict n][n][n],
                    float next[restrict n][n][n]) {

@@ -1,6 +1,7 @@
 // Sum of price * discount over the rows that pass three filters.
 // args: n=32000; day[n]=rand(0,999); discount[n]=rand(0,10); quantity[n]=rand(1,50)
 // args: price[n]=rand(1,99999)
+// gets: znver4 x86-64-v3: vectorized, reduction
 #include <stddef.h>
 #include <stdint.h>
 

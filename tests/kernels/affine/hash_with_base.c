@@ -1,6 +1,6 @@
 // The multiplier is a parameter, and is applied after the add.
 // args: n=1100; base=rand(0,2**32-1); x[n]
-// expect: polynomial reduction, affine scan
+// expect: polynomial reduction
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 

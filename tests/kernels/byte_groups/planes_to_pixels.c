@@ -1,6 +1,6 @@
 // Three planes are interleaved.
 // args: n=1100; r[n]; g[n]; b[n]; out[3*n]
-// expect: interleave group
+// expect: whole rows
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

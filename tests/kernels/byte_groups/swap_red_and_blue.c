@@ -1,7 +1,7 @@
 // Three-byte pixels are reordered in place.
 // args: n=1100; pixels[3*n]
 // expect: whole rows
-// chosen: znver4 x86-64-v3
+// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 

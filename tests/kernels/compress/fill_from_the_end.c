@@ -1,7 +1,7 @@
 // The output is filled downward.
 // args: n=1100; x[n]; out[n]
 // expect: mask count, compress
-// chosen: znver4 x86-64-v3
+// chosen: znver4
 #include <stddef.h>
 
 size_t fill_from_the_end(size_t n, const float *restrict x, float *restrict out) {

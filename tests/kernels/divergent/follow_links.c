@@ -1,7 +1,6 @@
 // Each lane chases its own chain of indices.
 // args: n=1100; start[n]=rand(-1,49); next[50]=rand(-1,i-1); depth[n]
 // expect: divergent inner loop, gather
-// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // Each lane stores to its own column for its own number of rows.
 // args: n=1100; height[n]=rand(0,6); grid[6*n]
 // expect: divergent inner loop
-// chosen: znver4 x86-64-v3
+// chosen: znver4
 #include <stdint.h>
 
 void ragged_stores(int n, const int32_t *restrict height, float *restrict grid) {

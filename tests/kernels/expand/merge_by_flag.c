@@ -1,7 +1,6 @@
 // Each element comes from one of two streams.
 // args: n=1100; side[n]=rand(0,1); left[n]; right[n]; out[n]
 // expect: mask count, expand
-// chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 

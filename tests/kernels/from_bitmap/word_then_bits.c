@@ -1,7 +1,7 @@
 // An outer loop loads each word, and an inner one tests its bits.
 // args: n=140; bits[n]=rand(0,2**32-1); x[32*n]
 // expect: masked load, masked store
-// chosen: znver4 x86-64-v3
+// chosen: znver4
 #include <stdint.h>
 
 void word_then_bits(int n, const uint32_t *restrict bits, double *restrict x) {

@@ -1,6 +1,6 @@
 // The middle field of each record must not be written.
 // args: n=1100; x[n]; records[3*n]
-// expect: interleave group
+// expect: whole rows
 // chosen: znver4
 #include <stddef.h>
 

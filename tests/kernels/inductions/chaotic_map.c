@@ -1,7 +1,7 @@
 // Each value is a non-linear function of the one before.
 // args: n=1100; x=.3
 // expect: serial cycle
-// decline: float-order
+// decline: recurrence
 #include <stddef.h>
 
 double chaotic_map(size_t n, double x) {

@@ -1,11 +1,10 @@
-// Nine bits are needed between a byte load and a byte store.
+// The sum needs nine bits, and its half does not.
 // args: n=1100; a[n]; b[n]; out[n]
-// expect: vectorized
-// chosen: znver4 x86-64-v3
+// gets: znver4 x86-64-v3: vectorized
 #include <stddef.h>
 #include <stdint.h>
 
 void rounded_average(size_t n, const uint8_t *a, const uint8_t *b, uint8_t *out) {
-  for (size_t i = 0; i < n; i++)
-    out[i] = (a[i] + b[i] + 1) >> 1;
+  while (n--)
+    *out++ = (*a++ + *b++ + 1) / 2;
 }

@@ -1,7 +1,6 @@
 // The second half reads what the first has written.
 // args: n=24; a[n*n]
-// expect: outer loop, gather
-// chosen: znver4 x86-64-v3
+// expect: alias guard, scatter
 
 void transpose_onto_itself(int n, int *a) {
   for (int r = 0; r < n; r++)

@@ -1,5 +1,5 @@
 // args: n=1100; period=n+rand(1,70); table[n]; out[n]
-// expect: periodic index, division by multiplication, gather
+// expect: periodic index, range guard
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 

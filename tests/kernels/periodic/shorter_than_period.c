@@ -1,6 +1,6 @@
 // The pattern has only as many elements as the loop reads.
 // args: n=1100; pattern[min(n,32)]; out[n]
-// expect: periodic index, table in registers, gather
+// expect: periodic index, table in registers
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

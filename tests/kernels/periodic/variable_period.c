@@ -1,6 +1,6 @@
 // The key's length is known only at run time.
 // args: n=1100; length=rand(1,20); key[length]; data[n]
-// expect: periodic index, division by multiplication, gather
+// expect: periodic index, range guard
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,6 @@
 // The array lives on from one iteration to the next.
 // args: n=1100; x[n]; out[n]
 // expect: table in registers, scatter
-// chosen: znver4 x86-64-v3
 #include <stdint.h>
 
 void lasting_array(int n, const uint32_t *restrict x, uint32_t *restrict out) {

@@ -1,5 +1,6 @@
 // args: n=1100; x[2*n]; y[2*n]
-// expect: whole rows
+// expect: interleave group
+// gets: x86-64-v3: vectorized, whole rows
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 

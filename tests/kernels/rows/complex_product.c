@@ -1,5 +1,5 @@
 // args: n=1100; a[2*n]; b[2*n]; out[2*n]
-// expect: interleave group
+// expect: whole rows
 // chosen: znver4 x86-64-v3
 
 void complex_product(int n, const double *a, const double *b, double *out) {

@@ -1,7 +1,7 @@
 // An inner loop of eight builds each byte.
 // args: n=1100; a[8*n]; b[8*n]; bits[n]
 // expect: mask as bitmap
-// chosen: znver4 x86-64-v3
+// gets: znver4 x86-64-v3: packed
 #include <stddef.h>
 #include <stdint.h>
 

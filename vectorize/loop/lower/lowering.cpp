@@ -59,6 +59,7 @@ public:
     Recipes skipped = flatten(start);
     skipped.push_back(build_.boolean(false));
     lowered_.canRun = false;
+    bool isOutcomeFixed = false;
     // A short loop is spared the guards.
     Recipes values = build_.when(isLong, skipped, [&] {
       Recipe *enters = guard(source_.assumptions);
@@ -68,11 +69,12 @@ public:
         lowered_.canRun = true;
         Recipes end = lowerGuarded(start);
         end.push_back(isFinished(end.front()));
+        isOutcomeFixed = end.back()->constant();
         return end;
       });
     });
     Recipe *finished = values.pop_back_val();
-    yield(unflatten(values), finished);
+    yield(unflatten(values), isOutcomeFixed ? finished : isFinished(values.front()));
   }
 
 private:

@@ -1,0 +1,42 @@
+// The code generator is kept from one compile to the next, and must remember nothing.
+#include <lanewise/lanewise.hpp>
+
+#include <gmock/gmock.h>
+
+#include <array>
+
+namespace lanewise {
+namespace {
+
+constexpr std::array sources{
+    "void f(long n, float *x) { for (long i = 0; i < n; i++) x[i] = x[i] * 3 + 0.5f; }",
+    "static const char t[] = \"abcdefgh\"; int g; int f(int k) { g++; return t[k & 7]; }",
+    "__asm__(\".macro twice\\nnop\\nnop\\n.endm\"); void f(void) { __asm__(\"twice\"); }",
+    "_Thread_local long t; double sin(double); double f(double x) { t++; return sin(x); }",
+    "int f(int k, int *p) { switch (k) { case 0: return p[3]; case 1: p[1]++; break;"
+    " case 2: return *p / 7; case 3: p[9] = 1; break; case 4: return 9; } return k; }",
+};
+
+TEST(BackEnd, GivesTheSameObjectWhateverCameBefore) {
+  const Engine engine({{"cpu", "haswell"}, {"cache", "off"}});
+  std::vector<std::string> objects;
+  objects.reserve(sources.size());
+  for (const char *source : sources)
+    objects.push_back(engine.emit(source, Format::Object).code);
+  for (const char *earlier : sources)
+    for (size_t later = 0; later < sources.size(); ++later) {
+      EXPECT_THAT(engine.emit(earlier, Format::Assembly).code, testing::HasSubstr("f:"));
+      EXPECT_EQ(engine.emit(earlier, Format::Object).report.diagnostics.size(), 0U);
+      EXPECT_EQ(engine.emit(sources[later], Format::Object).code, objects[later]) << earlier;
+    }
+}
+
+TEST(BackEnd, WorksAfterAnError) {
+  const Engine engine({{"cache", "off"}});
+  const std::string object = engine.emit(sources[0], Format::Object).code;
+  EXPECT_THROW((void)engine.emit("void f(void) { __asm__(\"nonsense\"); }", Format::Object), Error);
+  EXPECT_EQ(engine.emit(sources[0], Format::Object).code, object);
+}
+
+} // namespace
+} // namespace lanewise
