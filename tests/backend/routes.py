@@ -37,6 +37,11 @@ class Route:
     def is_emulated(self) -> bool:
         return LEVELS[self.cpu] not in HOST_FEATURES
 
+    @property
+    def is_loaded(self) -> bool:
+        """The JIT refuses a named CPU if the host lacks any of its features, used or not."""
+        return self.name == "jit" and self.cpu.startswith("x86-64") and not self.is_emulated
+
 
 def source_of(kernels: list[Kernel]) -> str:
     return "\n".join(['#include "driver.h"', *(kernel.text() for kernel in kernels)])
@@ -82,7 +87,7 @@ class Batch:
         parts = self.build / "tests/backend"
         link: list[str | Path] = ["gcc", "-fuse-ld=gold", "-no-pie", "-s", "reference.o",
                                   parts / "libdriver.a"]
-        if self.route.name == "jit" and not self.route.is_emulated:
+        if self.route.is_loaded:
             self.run(*link, "-ucompiled", parts / "libdriver_jit.a", self.build / "liblanewise.so",
                      f"-Wl,-rpath,{self.build}", "-lm")
             options = [*self.options, ("include", str(self.folder))]

@@ -62,7 +62,8 @@ class ForeignIr(unittest.TestCase):
             bodies = dict(re.findall(r"^define [^@]*@(\w+)\((.*?)^}", code, re.M | re.S))
             for name, values in RUST_CALLS.items():
                 with self.subTest(level=level, kernel=name):
-                    self.assertTrue(re.search(r"<\d\d x ", bodies[name]), "it is scalar")
+                    # Its table may overlap its output, so no load can pass a store.
+                    self.assertEqual(bool(re.search(r"<\d\d x ", bodies[name])), name != "look_up")
                     self.output("check", self.ir, name, *values.split())
 
     def test_a_failed_rust_check_is_a_crash(self) -> None:

@@ -114,7 +114,7 @@ void checkLoop(const Case &subject, int looked) {
                                                     {"interleave", std::to_string(plan.interleave)},
                                                     {"tail", plan.tail}});
       ASSERT_THAT(module.report().loops,
-                  testing::Contains(testing::Field(&LoopReport::vectorized, true)));
+                  testing::Contains(testing::Field(&LoopReport::width, testing::Gt(1U))));
       for (const int n : {5, 8, 19, 64, 77})
         check(subject, module, scalar, n, looked);
     }

@@ -44,7 +44,7 @@ TEST(AArch64, UsesTheDotProductsThatTheCpuHas) {
   EXPECT_THAT(assembly(dot("char", "char"), neon("neoverse-n1")), HasSubstr("\tudot"));
   EXPECT_THAT(assembly(dot("signed char", "char"), neon("neoverse-v2")), HasSubstr("\tusdot"));
   EXPECT_THAT(assembly(dot("signed char", "char"), neon("neoverse-n1")), Not(HasSubstr("dot")));
-  EXPECT_THAT(assembly(dot("short", "short")), HasSubstr("\tsmull"));
+  EXPECT_THAT(assembly(dot("short", "short")), testing::ContainsRegex("\t(smull|smlal)"));
 }
 
 TEST(AArch64, KeepsTablesInRegisters) {

@@ -10,6 +10,7 @@ from replica import BUILD, ENVIRONMENT, ROOT, ServerTest
 
 def portable(output: str) -> list[str]:
     """The lines, without what depends on the CPU or the clock."""
+    output = re.sub(r".* quiet: \d+ rewrites?, padded lanes\n", "", output)
     output = re.sub(r"(vectorized:|relative error|\"timings\").*", r"\1", output)
     output = re.sub(r"(vectorized for| on) [\w-]+([.:])", r"\1 CPU\2", output)
     output = re.sub(r"[\d.]+( [nuµm]?s\b|x| times)|█", "", output)

@@ -26,8 +26,9 @@ TEST(PassTable, DisableLeavesOutThePassAndThoseThatServeIt) {
   for (const vectorize::Pass &disabled : vectorize::passTable()) {
     const Report report =
         engine
-            .emit("void f(long n, int *x) { for (long i = 0; i < n; i++) x[i] += 1; }", Format::Ir,
-                  {{"disable", disabled.shortName()}})
+            .emit("static int next(int k) { return k + 1; }"
+                  "void f(long n, int *x) { for (long i = 0; i < n; i++) x[i] = next(x[i]); }",
+                  Format::Ir, {{"disable", disabled.shortName()}})
             .report;
     for (const vectorize::Pass &pass : vectorize::passTable())
       EXPECT_EQ(llvm::is_contained(report.passes, pass.fullName),

@@ -214,6 +214,8 @@ void Pricer::priceCast() {
   if (isa<TruncInst>(instruction_)) {
     if (target_.neon || target_.maskRegisters)
       return move((target_.neon ? 0.75 : 1.5) * registers());
+    if (target_.byteShuffle && !crosses && registers() == 1)
+      return move(1);
     // Masks, packs, and one permute if the packs have left the blocks out of order.
     simple();
     return move(0.75 * registers() + (crosses ? 1.5 * registersFor(&instruction_, target_) : 0));

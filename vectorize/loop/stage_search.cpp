@@ -207,7 +207,7 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   for (const unsigned width : widths()) {
     const Stage planes{.width = width, .testsMasks = testsMasks};
     // Half-empty registers must be clearly better, since prices count each move between blocks.
-    consider(planes, width * widest >= target_.vectorBits ? 1 / margin : 0.92);
+    consider(planes, width * widest >= std::max(target_.vectorBits, 256U) ? 1 / margin : 0.92);
     if (storesRows)
       consider({.width = width, .keepsRows = true, .testsMasks = testsMasks},
                best.width == width ? 1.1 : margin);

@@ -4,8 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void short_rows_at_run_time(size_t n, size_t width, const int32_t *restrict x,
-                            const int32_t *restrict weights, int32_t *restrict out) {
+void short_rows_at_run_time(size_t n, size_t width, const uint8_t *restrict x,
+                            const uint8_t *restrict weights, int32_t *restrict out) {
   for (size_t i = 0; i < n; i++) {
     int32_t total = 0;
     for (size_t k = 0; k < width; k++)

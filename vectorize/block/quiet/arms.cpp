@@ -50,7 +50,8 @@ public:
     } else if (risk != FloatRisk::None) {
       for (auto [operand, old] : zip_equal(operands, inputsOf(operation)))
         if (operand->getType()->isFPOrFPVectorTy() &&
-            (operand != old || risk == FloatRisk::Conversion))
+            (operand != old || risk == FloatRisk::Conversion ||
+             (isa<LoadInst>(operand) && widthOf(operand) == 1)))
           operand = withIdleLanes(operand, Constant::getNullValue(operand->getType()));
     }
     Value *copy = equal(operands, inputsOf(operation)) ? value : copyOf(operation, operands);
