@@ -7,6 +7,9 @@
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
 
+#include "jit/long_chains.hpp"
+#include "jit/short_paths.hpp"
+#include "vectorize/target/target_description.hpp"
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -113,8 +116,13 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
   avoidFaults(vectorize::Destination::OwnBackEnd);
-  for (llvm::Function &function : *module_)
+  separateShortPaths(*module_);
+  const auto target = vectorize::TargetDescription::of(*machine().getMCSubtargetInfo());
+  for (llvm::Function &function : *module_) {
+    if (settings_.pipeline.vectorizer == Vectorizer::Own)
+      braidChains(function, target.vectorRegisters, target.vectorBits);
     splitLongBlocks(function);
+  }
   // Assembly, debug information and errors may leave a mark on a back end.
   const bool isPlain = type == llvm::CodeGenFileType::ObjectFile &&
                        settings_.debugTool == DebugTool::None &&

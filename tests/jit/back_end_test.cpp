@@ -38,5 +38,18 @@ TEST(BackEnd, WorksAfterAnError) {
   EXPECT_EQ(engine.emit(sources[0], Format::Object).code, object);
 }
 
+TEST(BackEnd, AShortCallSavesNoRegisters) {
+  const std::string code =
+      Engine({{"cpu", "x86-64-v3"}})
+          .emit("void f(long n, int *a, int *b, int *c, int *d) { for (long i = 0; i < n; i++) {"
+                "a[i] += b[i]; c[i] -= d[i]; } }",
+                Format::Assembly)
+          .code;
+  const size_t rest = code.find("f.long:");
+  ASSERT_NE(rest, std::string::npos);
+  EXPECT_THAT(code.substr(0, rest), testing::Not(testing::HasSubstr("push")));
+  EXPECT_THAT(code.substr(rest), testing::HasSubstr("ymm"));
+}
+
 } // namespace
 } // namespace lanewise

@@ -134,7 +134,7 @@ Price Path::spills() const {
   price.busy[Price::Load] = loaded * target_->cyclesOf(isWide ? Work::WideLoad : Work::VectorLoad);
   price.busy[Price::Store] =
       stored * target_->cyclesOf(isWide ? Work::WideStore : Work::VectorStore);
-  price.busy[Price::Stall] = stored / 2;
+  price.busy[Price::Stall] = 2 * stored;
   return price;
 }
 

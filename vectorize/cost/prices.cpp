@@ -258,6 +258,12 @@ bool Pricer::priceIntrinsic() {
     return lacksWideForm() || !target_.blends ? simply(4, 4) : simply(1, 1);
   case Intrinsic::fabs:
   case bswap:
+  case x86_ssse3_psign_b_128:
+  case x86_ssse3_psign_w_128:
+  case x86_ssse3_psign_d_128:
+  case x86_avx2_psign_b:
+  case x86_avx2_psign_w:
+  case x86_avx2_psign_d:
     return simply(1, 1);
   case uadd_sat:
   case usub_sat:

@@ -71,8 +71,8 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
   SmallVector<Value *> values;
   for (auto [input, parameter] : zip_equal(liveIns, sketch.function().args()))
     values.push_back(std::exchange(input->value, &parameter));
-  const Emitted code =
-      emitPlan(lowered.plan, &sketch.function().front(), {}, [] { return nullptr; });
+  const Emitted code = emitPlan(lowered.plan, &sketch.function().front(), {},
+                                [](const Recipe &) { return nullptr; });
   for (auto [input, value] : zip_equal(liveIns, values))
     input->value = value;
   IRBuilder<> ir(code.end);

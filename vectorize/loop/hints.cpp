@@ -1,5 +1,6 @@
 #include "vectorize/loop/hints.hpp"
 
+#include "vectorize/target/target_description.hpp"
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 
@@ -60,17 +61,19 @@ std::vector<std::string> techniquesOf(const Loop &loop) {
   return techniques;
 }
 
-MDNode *finishedLoopTag(LLVMContext &context, unsigned copies) {
+MDNode *finishedLoopTag(LLVMContext &context, unsigned copies, bool startsLine) {
   const auto property = [&](StringRef name, unsigned value = 0) {
     SmallVector<Metadata *, 2> parts{MDString::get(context, name)};
     if (value)
       parts.push_back(ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), value)));
     return MDNode::get(context, parts);
   };
-  MDNode *tag =
-      MDNode::getDistinct(context, {nullptr, property(vectorizedTag, 1),
-                                    copies == 1 ? property("llvm.loop.unroll.disable")
-                                                : property("llvm.loop.unroll.count", copies)});
+  SmallVector<Metadata *, 4> properties{nullptr, property(vectorizedTag, 1),
+                                        copies == 1 ? property("llvm.loop.unroll.disable")
+                                                    : property("llvm.loop.unroll.count", copies)};
+  if (startsLine)
+    properties.push_back(property("llvm.loop.align", TargetDescription::lineBytes));
+  MDNode *tag = MDNode::getDistinct(context, properties);
   tag->replaceOperandWith(0, tag);
   return tag;
 }

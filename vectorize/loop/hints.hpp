@@ -43,6 +43,7 @@ inline constexpr llvm::StringLiteral acrossRowsTag = "lanewise.across_rows";
 
 /// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it, unless
 /// into this many copies.
-llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context, unsigned copies = 1);
+llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context, unsigned copies = 1,
+                              bool startsLine = false);
 
 } // namespace lanewise::vectorize

@@ -71,10 +71,10 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
 }
 
 /// Whether vector code loses little if the branches go badly for it, or far less than scalar code
-/// does if they go the other way.
-bool isWorthTheRisk(const ByOdds<double> &gains) {
+/// does if they go the other way. The prices of scattered accesses are too rough for the second.
+bool isWorthTheRisk(const ByOdds<double> &gains, bool isRough) {
   const auto [least, most] = std::ranges::minmax(gains);
-  return least >= 0.8 || (least >= 0.55 && least * most >= 1.1);
+  return least >= 0.8 || (!isRough && least >= 0.55 && least * most >= 1.1);
 }
 
 /// Whether all but moving data and picking bits out of it runs lane by lane. Such a plan only
@@ -209,14 +209,16 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
                            isOnlyUnrolled(plan) && !keepsInRegisters(plan) ? 1 : HUGE_VAL);
   const double gain = meanOf([&](Odds odds) { return gains[odds]; });
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
-  const bool pays = rank ? gain >= 0.6 : gain >= 1.1 && isWorthTheRisk(gains);
+  const bool pays =
+      rank ? gain >= 0.6 : gain >= 1.1 && isWorthTheRisk(gains, search.scatters(main));
   proposal.isRequested = hints.isRequested && (!plan.obstacle || gain >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
   bool isChosen = pays || isForced;
   Trial trial = isChosen ? search.complete(main) : Trial{lowerLoop(plan, {{main}})};
-  // A loop that can only be short may never repay what the vector code does around its steps.
+  // A loop that is often short may never repay what the vector code does around its steps.
   const unsigned most = analyses.evolution.getSmallConstantMaxTripCount(&loop);
-  if (isChosen && !isForced && !rank && most && most < usualLength && search.gainOf(trial) < 1.02) {
+  const unsigned longest = loop.isOutermost() ? usualLength : 256;
+  if (isChosen && !isForced && !rank && most && most < longest && search.gainOf(trial) < 1.02) {
     gains.fill(search.gainOf(trial));
     isChosen = false;
   }

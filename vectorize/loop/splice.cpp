@@ -13,14 +13,23 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// Whether a step is so short that a second fetch, across a cache line, would double its time. The
+/// padding that prevents that is not worth running for each row of a nest.
+bool isTight(const Lowered &lowered, const Recipe &loop) {
+  constexpr size_t mostRecipes = 20;
+  return lowered.source.loop.isOutermost() && &loop == lowered.stageLoops.front() &&
+         loop.body().size() <= mostRecipes;
+}
+
 /// Emits a copy of the plan for each way in which these tests can come out.
 Emitted emitVersions(const Lowered &lowered, BasicBlock *block, const DebugLoc &location,
                      ArrayRef<Value *> outcomes) {
   LLVMContext &context = block->getContext();
   if (outcomes.empty())
-    return emitPlan(lowered.plan, block, location, [&] {
+    return emitPlan(lowered.plan, block, location, [&](const Recipe &loop) {
       return finishedLoopTag(context,
-                             copiesOfStep(lowered.source, lowered.candidate.stages.front()));
+                             copiesOfStep(lowered.source, lowered.candidate.stages.front()),
+                             isTight(lowered, loop));
     });
   const auto newBlock = [&](const Twine &name) {
     return BasicBlock::Create(context, name, block->getParent(), block->getNextNode());

@@ -53,6 +53,12 @@ double rowStall(const Lowered &lowered, unsigned length) {
   return updates ? 2 * plan.analyses.target.cyclesOf(Work::BlockedReload) : 0;
 }
 
+/// The scalar loop that follows vector code is not unrolled.
+double remainderCycles(const ScalarCost &scalar, unsigned length, Odds odds, unsigned innerLength) {
+  constexpr double counting = 0.4;
+  return scalar.cyclesFor(length, odds, innerLength) + counting * length;
+}
+
 /// Whether a partial step costs what a whole one does, so that no other tail need be priced.
 bool masksForFree(const LoopPlan &plan) {
   const auto isPlain = [&](const Recipe *recipe) {
@@ -106,13 +112,15 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
                  unsigned innerLength) {
   Lowered &lowered = *trial.lowered;
   const unsigned looks = firstLookOf(lowered.source);
+  // A stretch is tried more than once, and the scalar loop counts down to each try.
+  const double stretchCycles = lowered.source.limits.empty() ? 0 : 20;
   if (length < lowered.candidate.minimumIterations || length <= looks)
-    return scalar.cyclesFor(length, odds, innerLength);
+    return scalar.cyclesFor(length, odds, innerLength) +
+           (lowered.source.loop.isOutermost() ? 0 : stretchCycles);
   const Stage &main = lowered.candidate.stages.front();
   // The step that finds an exit is run for nothing, and so is one of each later stage.
   const bool searches = !lowered.source.exits().empty();
-  // A stretch is tried more than once, and the scalar loop counts down to each try.
-  constexpr double stretchCycles = 20;
+
   const unsigned rolled = length * lowered.source.fields;
   // The scalar loop steps over the end of a stretch.
   const unsigned left = lowered.expect(rolled) / lowered.source.fields + searches + looks +
@@ -121,9 +129,9 @@ double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, 
     if (loop && loop->parent() && loop->frequency == 0)
       loop->frequency = loop->parent()->frequency = 1;
   return trial.cost().cyclesOf(lowered.plan.root(), odds, innerLength) +
-         scalar.cyclesFor(left, odds, innerLength) +
+         remainderCycles(scalar, left, odds, innerLength) +
          static_cast<double>(rolled) / main.lanes() * reloadStall(lowered.source, main) +
-         rowStall(lowered, rolled) + (lowered.source.limits.empty() ? 0 : stretchCycles);
+         rowStall(lowered, rolled) + stretchCycles;
 }
 
 StageSearch::StageSearch(const LoopPlan &plan, const Hints &hints, const ScalarCost &scalar,
@@ -164,8 +172,10 @@ const StageSearch::Priced &StageSearch::price(const Stage &stage) {
                   plan_.fields / stage.lanes();
     priced.cycles[odds] = std::max(cycles, waits ? scalar_.pace[odds].cycles() : 0);
   }
+  const std::vector<std::string> techniques = trial.lowered->techniques();
+  priced.scatters = is_contained(techniques, "gather") || is_contained(techniques, "scatter");
   // Where updates do collide, some CPUs pass a scalar on at no cost, and an extracted one not.
-  if (is_contained(trial.lowered->techniques(), "colliding update"))
+  if (is_contained(techniques, "colliding update"))
     priced.cycles[Odds::Dear] =
         std::max(priced.cycles[Odds::Dear], target_.cyclesOf(Work::Reload) / 2);
   priced.instructions = trial.cost().instructionsIn(loop);
@@ -386,9 +396,9 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
     return 1;
   const auto loses = [&](unsigned length) {
     return meanOf([&](Odds odds) {
-             // This scalar loop takes a cycle to enter, and is not unrolled.
+             // The scalar loop takes a cycle to enter.
              return cyclesFor(trial, scalar_, length, odds, innerLength_) /
-                    (scalar_.cyclesFor(length, odds, innerLength_) + 1 + 0.4 * length);
+                    (remainderCycles(scalar_, length, odds, innerLength_) + 1);
            }) > 1;
   };
   // Even the narrowest steps take a while to repay their start.

@@ -27,6 +27,7 @@ public:
   Stage chooseMainStage(unsigned rank);
   /// For each iteration of a long loop.
   ByOdds<double> steadyCycles(const Stage &stage) { return price(stage).cycles; }
+  bool scatters(const Stage &stage) { return price(stage).scatters; }
   /// One figure for all odds, by which to compare stages.
   double meanCycles(const Stage &stage);
   /// Adds the stages for the rest, and leaves the lengths to scalar code at which that is faster.
@@ -40,6 +41,7 @@ private:
     ByOdds<double> cycles{HUGE_VAL, HUGE_VAL, HUGE_VAL};
     double instructions = 0;
     bool isPlain = false;
+    bool scatters = false;
     bool mayCombine = true;
   };
 

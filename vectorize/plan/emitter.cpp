@@ -18,7 +18,8 @@ constexpr unsigned cacheLineBytes = 64;
 
 class Emitter {
 public:
-  Emitter(const Plan &plan, BasicBlock *block, DebugLoc location, function_ref<MDNode *()> loopTag)
+  Emitter(const Plan &plan, BasicBlock *block, DebugLoc location,
+          function_ref<MDNode *(const Recipe &)> loopTag)
       : ir_(block), location_(std::move(location)), loopTag_(loopTag), values_(plan.size()) {}
 
   Emitted run(const Plan &plan) {
@@ -68,7 +69,7 @@ private:
       latch = ir_.CreateCondBr(valueOf(loop.body().back().operand(0)), joins_[&loop].block, header);
     }
     (latch ? latch : ir_.CreateBr(header))
-        ->setMetadata(LLVMContext::MD_loop, latch ? loop.details.loopTag : loopTag_());
+        ->setMetadata(LLVMContext::MD_loop, latch ? loop.details.loopTag : loopTag_(loop));
     for (const Recipe &recipe : loop.body()) {
       if (!recipe.is(Op::Phi))
         continue;
@@ -305,7 +306,7 @@ private:
 
   IRBuilder<> ir_;
   DebugLoc location_;
-  function_ref<MDNode *()> loopTag_;
+  function_ref<MDNode *(const Recipe &)> loopTag_;
   std::vector<Value *> values_;
   DenseMap<const Recipe *, Join> joins_;
   DenseMap<Constant *, GlobalVariable *> tables_;
@@ -328,7 +329,7 @@ void expandLiveIns(Plan &plan, SCEVExpander &expander, Instruction *place) {
 }
 
 Emitted emitPlan(const Plan &plan, BasicBlock *block, const DebugLoc &location,
-                 function_ref<MDNode *()> loopTag) {
+                 function_ref<MDNode *(const Recipe &)> loopTag) {
   return Emitter(plan, block, location, loopTag).run(plan);
 }
 

@@ -24,6 +24,6 @@ struct Emitted {
 
 /// Appends the plan to `block`, which has no terminator. Loops get `loopTag` as their metadata.
 Emitted emitPlan(const Plan &plan, llvm::BasicBlock *block, const llvm::DebugLoc &location,
-                 llvm::function_ref<llvm::MDNode *()> loopTag);
+                 llvm::function_ref<llvm::MDNode *(const Recipe &)> loopTag);
 
 } // namespace lanewise::vectorize

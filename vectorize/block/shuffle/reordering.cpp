@@ -8,6 +8,7 @@
 #include "vectorize/block/lanes/assemble.hpp"
 #include "vectorize/block/lanes/lane_order.hpp"
 
+#include "vectorize/block/lanes/signs.hpp"
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
 
@@ -81,7 +82,14 @@ public:
 private:
   bool isFree(Instruction &instruction) const {
     const auto *phi = dyn_cast<PHINode>(&instruction);
+    // An add-subtract instruction has its signs in fixed lanes.
+    const auto isFused = [&](Value *value) {
+      return !draft_.target().neon &&
+             isFusedBlend(value, draft_.target().byteShuffle, draft_.target().avx2);
+    };
     return holdsLanes(&instruction) && !isMove(&instruction) &&
+           none_of(instruction.users(), isFused) &&
+           none_of(instruction.operand_values(), isFused) &&
            (phi ? draft_.canFeed(*phi) : isLanewise(&instruction));
   }
   bool turns(unsigned node) const { return !is_sorted(places_[node]); }

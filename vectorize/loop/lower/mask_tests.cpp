@@ -65,12 +65,19 @@ bool isCostlyArm(const Recipe *recipe, unsigned index) {
   return recipe->is(Op::Select) && index > 0 && ownWorkOf(recipe->operand(index)) >= costly;
 }
 
+/// One instruction that compresses is cheaper than a test.
+bool isCostlyFilter(const LoopPlan &source, const Recipe *store) {
+  constexpr unsigned costly = 3;
+  return store->is(Op::Store) && store->mask() && source.accessOf(store).packing &&
+         (packingLimit(source, store) || ownWorkOf(store->operand(1)) >= costly);
+}
+
 } // namespace
 
 bool hasMasksToTest(const LoopPlan &source) {
   return any_of(recipesIn(source.body), [&](const Recipe *recipe) {
     return (maySkip(source, recipe) && !isPlainLoad(source, recipe)) ||
-           (recipe->is(Op::Store) && recipe->mask() && source.accessOf(recipe).packing) ||
+           isCostlyFilter(source, recipe) ||
            ((isCostlyArm(recipe, 1) || isCostlyArm(recipe, 2)) && recipe->operand(0)->varying);
   });
 }
