@@ -5,17 +5,40 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/Support/SaveAndRestore.h>
+#include <llvm/Target/RegisterTargetPassConfigCallback.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lanewise::jit {
+namespace {
+
+/// LLVM tells its listeners of every back end in the process, the host's too.
+thread_local const llvm::legacy::PassManagerBase *beingBuilt = nullptr;
+
+/// An x86 core reorders instructions by itself, so a second scheduling only takes time.
+void scheduleOnce() {
+  static const llvm::RegisterTargetPassConfigCallback registration(
+      [](llvm::TargetMachine &machine, llvm::legacy::PassManagerBase &passes,
+         llvm::TargetPassConfig *config) {
+        if (&passes == beingBuilt && machine.getTargetTriple().isX86())
+          config->disablePass(&llvm::PostRASchedulerID);
+      });
+}
+
+} // namespace
 
 llvm::Expected<std::unique_ptr<BackEnd>> BackEnd::create(llvm::TargetMachine &machine,
                                                          llvm::CodeGenFileType type) {
   vectorize::protectBackEnd();
+  scheduleOnce();
   std::unique_ptr<BackEnd> self(new BackEnd);
   self->assumptions_ = new llvm::AssumptionCacheTracker;
   self->passes_.add(self->assumptions_);
   self->passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  const llvm::SaveAndRestore<const llvm::legacy::PassManagerBase *> building(beingBuilt,
+                                                                             &self->passes_);
   if (machine.addPassesToEmitFile(self->passes_, self->stream_, nullptr, type))
     return fail(ErrorCode::InternalError, "this build of LLVM cannot emit code for the target");
   return self;

@@ -93,6 +93,16 @@ TEST(ManyLoops, ThatCannotMoveStopAtABudget) {
   EXPECT_THAT(report.loops.back().reason, HasSubstr("256 vectorized loops"));
 }
 
+TEST(ManyExits, StopAtABudget) {
+  const auto verdictOn = [](unsigned count) {
+    return emit(kernel("for (long i = 0; i < n; i++) {" +
+                       lines(count, "if (x[i + {0}] == {0}) {{ *y = {0}; break; }}") + "}"))
+        .report.loops.at(0);
+  };
+  EXPECT_NE(verdictOn(31).code, "budget");
+  EXPECT_THAT(verdictOn(32).reason, HasSubstr("32 exits"));
+}
+
 TEST(LongBlock, IsCutIntoPiecesWithoutJumps) {
   const auto sourceOf = [](unsigned count) {
     return kernel("volatile unsigned t = n;\n" + lines(count, "y[{0}] = s = s * 7 ^ x[{0}];") +

@@ -22,7 +22,12 @@ namespace lanewise::vectorize {
 namespace {
 
 Error checkSize(const Loop &loop) {
-
+  // Each exit narrows the masks of all later ones, and LLVM looks through those again and again.
+  constexpr size_t maxExits = 32;
+  if (count_if(loop.blocks(), [&](const BasicBlock *block) { return loop.isLoopExiting(block); }) >
+      std::ptrdiff_t{maxExits})
+    return refuse(Refusal::Budget, "it is over the budget of " + Twine(maxExits) + " exits",
+                  "split it into smaller loops");
   if (instructionsIn(loop) > maxLoopInstructions)
     return refuse(Refusal::Budget,
                   "its body is over the budget of " + Twine(maxLoopInstructions) + " instructions",
