@@ -2,14 +2,14 @@
 
 #include "jit/frontend/specialization.hpp"
 #include "jit/long_blocks.hpp"
+#include "jit/long_chains.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
+#include "jit/short_paths.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
-
-#include "jit/long_chains.hpp"
-#include "jit/short_paths.hpp"
 #include "vectorize/target/target_description.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>

@@ -3,12 +3,12 @@
 
 #include "jit/frontend/frontend.hpp"
 #include "jit/optimize/llvm_diagnostics.hpp"
+#include "jit/target.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
 #include <llvm/Support/CodeGen.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "jit/target.hpp"
 #include <memory>
 
 namespace lanewise::jit {

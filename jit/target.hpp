@@ -2,12 +2,12 @@
 #pragma once
 
 #include "jit/architecture.hpp"
+#include "jit/back_end.hpp"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
-#include "jit/back_end.hpp"
 #include <memory>
 #include <string>
 #include <vector>

@@ -6,8 +6,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
-
 #include <llvm/ADT/SmallVector.h>
+
 #include <vector>
 
 namespace llvm {

@@ -1,6 +1,7 @@
 #include "vectorize/loop/hints.hpp"
 
 #include "vectorize/target/target_description.hpp"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
 

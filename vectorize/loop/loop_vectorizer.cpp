@@ -10,11 +10,12 @@
 #include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/hints.hpp"
+#include "vectorize/loop/loop_cycles.hpp"
 #include "vectorize/loop/planner.hpp"
 #include "vectorize/loop/reshape/stretch.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
+#include "vectorize/loop/short_nests.hpp"
 #include "vectorize/loop/splice.hpp"
-#include "vectorize/loop/stage_search.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/report/shortfall.hpp"
@@ -56,18 +57,6 @@ size_t phisAround(const Loop &loop) {
 std::string theLoop(const Loop &loop, StringRef relation) {
   const unsigned line = loop.getStartLoc() ? loop.getStartLoc().getLine() : 0;
   return ("the " + relation + " loop" + (line ? " on line " + Twine(line) : Twine())).str();
-}
-
-/// Both count the iterations of the plan. The length is null if it is not known ahead.
-unsigned shortestRowFor(const Lowered &lowered) {
-  return lowered.source.fields *
-         std::max(lowered.candidate.minimumIterations, 2 * firstLookOf(lowered.source));
-}
-
-const SCEV *lengthOf(const Lowered &lowered) {
-  const LoopPlan &plan = lowered.source;
-  return plan.iterations && plan.stretch ? plan.stretch->inFirstStretch(plan.iterations)
-                                         : plan.iterations;
 }
 
 /// One pass over a function's loops.
@@ -151,7 +140,11 @@ public:
   /// Returns the headers of the scalar loops that run when a stride is not one.
   SmallVector<BasicBlock *> transform() {
     const SmallVector<Loop *> winners = prepareWinners();
-    keepScalarNests(winners);
+    keepScalarNests(map_to_vector(winners,
+                                  [&](const Loop *loop) -> const Lowered * {
+                                    return choices_[loop].vector.lowered.get();
+                                  }),
+                    analyses_);
     // The SLP vectorizer is to find the body whose price has won.
     for (Loop *loop : analyses_.loops.getLoopsInPreorder())
       if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
@@ -252,48 +245,6 @@ private:
     }
     erase_if(winners, [&](const Loop *loop) { return !choices_[loop].vector.lowered; });
     return winners;
-  }
-
-  /// If all the rows of a nest are too short for vector code, a copy without any runs them. That
-  /// spares each row the tests, and the nest what the vector code sets up.
-  void keepScalarNests(ArrayRef<Loop *> winners) {
-    MapVector<Loop *, SmallVector<const Lowered *, 2>> nests;
-    for (Loop *loop : winners)
-      nests[loop->getOutermostLoop()].push_back(choices_[loop].vector.lowered.get());
-    SCEVExpander expander(analyses_.evolution, "rows");
-    SmallVector<std::pair<Loop *, Value *>> copies;
-    for (const auto &[nest, rows] : nests) {
-      const auto mayBeShort = [&, nest = nest](const Lowered *row) {
-        // Guards take registers, which the function would have to save even for a short loop.
-        const bool hasSetUp = &row->source.loop != nest || row->source.assumptions.size() > 2 ||
-                              !row->source.limits.empty();
-        const SCEV *length = lengthOf(*row);
-        return hasSetUp && length && shortestRowFor(*row) > 2 * row->source.fields &&
-               !isa<SCEVConstant>(length) &&
-               AffineAnalysis(analyses_.evolution, *nest).isAvailable(length);
-      };
-      constexpr size_t maxInstructions = 300;
-      if (analyses_.options.width || instructionsIn(*nest) > maxInstructions ||
-          !nest->isLoopSimplifyForm() || !nest->isSafeToClone() ||
-          getBooleanLoopAttribute(nest, unreportedTag) || !all_of(rows, mayBeShort))
-        continue;
-      IRBuilder<> ir(nest->getLoopPreheader()->getTerminator());
-      Value *isLong = ir.getFalse();
-      for (const Lowered *row : rows) {
-        // A loop that is never reached may have poison for a length.
-        Value *length =
-            ir.CreateFreeze(expander.expandCodeFor(lengthOf(*row), nullptr, ir.GetInsertPoint()));
-        isLong = ir.CreateOr(ir.CreateICmpUGE(length, ir.getInt64(shortestRowFor(*row))), isLong);
-      }
-      copies.emplace_back(nest, isLong);
-    }
-    for (const auto &[nest, isLong] : copies)
-      for (Loop *scalar : copyUnless(*nest, isLong, analyses_.pass)->getLoopsInPreorder()) {
-        addStringMetadataToLoop(scalar, unreportedTag.data(), 1);
-        addStringMetadataToLoop(scalar, "llvm.loop.isvectorized", 1);
-        if (nest->isInnermost())
-          scalar->setLoopAlreadyUnrolled();
-      }
   }
 
   bool isWinner(const Loop *loop) const { return runs(*loop) && choices_.at(loop).wins; }

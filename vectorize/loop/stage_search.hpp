@@ -2,7 +2,8 @@
 #pragma once
 
 #include "vectorize/loop/hints.hpp"
-#include "vectorize/loop/planner.hpp"
+#include "vectorize/loop/loop_cycles.hpp"
+
 #include <cmath>
 #include <deque>
 
@@ -12,11 +13,13 @@ namespace lanewise::vectorize {
 /// lane may gain.
 bool keepsInRegisters(const LoopPlan &plan);
 
-/// The geometric mean, which favours the choice that loses least when the guess is wrong.
-double meanOf(llvm::function_ref<double(Odds)> value);
-
-double cyclesFor(const Trial &trial, const ScalarCost &scalar, unsigned length, Odds odds,
-                 unsigned innerLength);
+/// A stage of the same kind as `model`.
+inline Stage like(Stage model, unsigned width, unsigned parts = 1, bool masked = false) {
+  model.width = width;
+  model.parts = parts;
+  model.masked = masked;
+  return model;
+}
 
 class StageSearch {
 public:
@@ -51,6 +54,8 @@ private:
   unsigned mostLanes() const;
   bool isSmall(unsigned lanes) const;
   llvm::SmallVector<unsigned, 4> widths() const;
+
+  // tail_search.cpp
   unsigned narrowerThan(const Stage &main);
   llvm::SmallVector<Candidate, 4> maskedTailsAfter(const Stage &main);
   llvm::SmallVector<Candidate, 4> tailsAfter(const Stage &main);

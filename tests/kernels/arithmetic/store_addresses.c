@@ -1,7 +1,6 @@
 // An address is computed for each lane and used as a value.
 // args: n=1100; index[n]=rand(0,99); table[100]; out[n]
 // expect: gather
-// chosen: znver4
 #include <stddef.h>
 #include <stdint.h>
 
