@@ -62,7 +62,9 @@ BUGS = {
         "analysis/read_ahead.cpp", "plan_.streams.push_back(stream);", "(void)stream;"
     ),
     "packed accesses pass each other": Bug(
-        "block/slp/memory.cpp", "isModSet(effect) : isModOrRefSet(effect)", "false : isModSet(effect)"
+        "block/slp/memory.cpp",
+        "isModSet(effect) : isModOrRefSet(effect)",
+        "false : isModSet(effect)",
     ),
 }
 

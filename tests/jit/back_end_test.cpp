@@ -11,7 +11,7 @@ namespace {
 constexpr std::array sources{
     "void f(long n, float *x) { for (long i = 0; i < n; i++) x[i] = x[i] * 3 + 0.5f; }",
     "static const char t[] = \"abcdefgh\"; int g; int f(int k) { g++; return t[k & 7]; }",
-    "__asm__(\".macro twice\\nnop\\nnop\\n.endm\"); void f(void) { __asm__(\"twice\"); }",
+    R"(__asm__(".macro twice\nnop\nnop\n.endm"); void f(void) { __asm__("twice"); })",
     "_Thread_local long t; double sin(double); double f(double x) { t++; return sin(x); }",
     "int f(int k, int *p) { switch (k) { case 0: return p[3]; case 1: p[1]++; break;"
     " case 2: return *p / 7; case 3: p[9] = 1; break; case 4: return 9; } return k; }",

@@ -15,10 +15,10 @@ struct Remedy {
   std::string hint;
   /// `[[old|new]]` marks what the hint has the user change. `EACH` is a loop over i up to n.
   std::string source;
-  Options before = {};
+  Options before;
   Options after = before;
   /// The pass that then applies a rewrite. If it is empty, a loop is then wholly vectorized.
-  std::string pass = {};
+  std::string pass;
 };
 
 std::string versionOf(std::string source, bool isRemedied) {
@@ -42,8 +42,9 @@ std::string repeated(int count, std::string_view text, int first = 0) {
   return all;
 }
 
-const std::string scale = "void f(long n, float *x) { EACH x[i] *= 3; }";
-const Options relaxed{{"fp", "relaxed"}};
+constexpr const char *scale = "void f(long n, float *x) { EACH x[i] *= 3; }";
+
+Options relaxed() { return {{"fp", "relaxed"}}; }
 
 std::vector<Remedy> remediesByOptions() {
   return {
@@ -69,17 +70,17 @@ std::vector<Remedy> remediesByOptions() {
        "use fp=relaxed to allow another order",
        "float f(long n, float *x) { float s = 0; EACH s += x[i]; return s; }",
        {},
-       relaxed},
+       relaxed()},
       {"FloatFilter",
        "use fp=relaxed to allow another order",
        "void f(long n, float *x, float a) { float s = 0; EACH x[i] = s = s * a + x[i]; }",
        {},
-       relaxed},
+       relaxed()},
       {"MathFunction",
        "use fp=relaxed to get the vector forms",
        "float expf(float); void f(long n, float *x) { EACH x[i] = expf(x[i]); }",
        {},
-       relaxed},
+       relaxed()},
       {"NoGainByWidth",
        "set width",
        "float fmodf(float, float); void f(long n, float *x) { EACH x[i] = fmodf(x[i], 3); }",
@@ -187,7 +188,7 @@ std::vector<Remedy> remediesForValues() {
        "give it the type of its terms, and compile with fp=relaxed",
        "float f(long n, double *x) { [[float|double]] s = 0; EACH s += x[i]; return s; }",
        {},
-       relaxed},
+       relaxed()},
       {"NaN", "write it as x < best ? x : best",
        "float f(long n, long m, float *x) { float b = 0; EACH { float v = 0;\n"
        "  for (long j = 0; j < m; j++) v += x[j * n + i];\n"

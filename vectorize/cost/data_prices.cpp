@@ -40,10 +40,11 @@ unsigned fieldsOf(const ShuffleVectorInst &shuffle, const TargetDescription &tar
 
 } // namespace
 
-void Pricer::move(double shuffles) {
+const Price &Pricer::move(double shuffles) {
   const double each = shuffles / registers();
   use(Work::Shuffle, each, 0);
   price_.latency += std::min<double>((*target_.model)[Work::Permute].latency, 1.5 * each);
+  return price_;
 }
 
 void Pricer::priceMasked(const Value *mask, bool stores) {
@@ -62,9 +63,8 @@ void Pricer::priceMasked(const Value *mask, bool stores) {
   } else if (stores) {
     stall(target_.cyclesOf(Work::Scatter16) * widthOf(like_) / 16, 0);
   } else {
-    const Work gather = lanes > 8 ? Work::Gather16 : (lanes > 4 ? Work::Gather8 : Work::Gather4);
     // The probe reads one line, with all lanes on.
-    stall(target_.cyclesOf(gather) * registers() * (isa<Constant>(mask) ? 1.1 : 1.5), 25);
+    stall(target_.cyclesOf(gatherOf(lanes)) * registers() * (isa<Constant>(mask) ? 1.1 : 1.5), 25);
   }
 }
 

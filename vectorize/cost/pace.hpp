@@ -8,6 +8,7 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <llvm/ADT/ArrayRef.h>
 #include <vector>
 
 namespace llvm {

@@ -15,6 +15,9 @@ inline unsigned bitsOf(const llvm::Value *value) {
 /// that it came from.
 unsigned heldBits(const llvm::Value *value);
 
+/// With the spills around it.
+inline constexpr double callCycles = 15;
+
 class Pricer {
 public:
   Pricer(const llvm::Instruction &instruction, const TargetDescription &target);
@@ -27,24 +30,32 @@ private:
   bool isFloat() const { return instruction_.getType()->isFPOrFPVectorTy(); }
   bool lacksWideForm() const { return isVector() && bits_ == 64 && !target_.maskRegisters; }
   double registers() const { return isVector() ? registersFor(like_, target_) : 1; }
-  /// Charges `count` instructions for each register of `like_`, of which `depth` are in a row.
-  void use(Work work, double count = 1, double depth = 1);
+  /// Charges `count` instructions for each register of `like_`, of which `depth` are in a row. Like
+  /// all that follow, it returns the total.
+  const Price &use(Work work, double count = 1, double depth = 1);
   /// The same for the simplest instructions, on scalars or on vectors.
-  void simple(double count = 1, double depth = 1) {
-    use(isVector() || isFloat() ? Work::VectorAdd : Work::Add, count, depth);
+  const Price &simple(double count = 1, double depth = 1) {
+    return use(isVector() || isFloat() ? Work::VectorAdd : Work::Add, count, depth);
   }
-  void stall(double cycles, double latency);
+  const Price &stall(double cycles, double latency);
+  const Price &scalarize(double cyclesEach);
 
   // prices.cpp
-  void priceScalar();
-  void priceVector();
-  void priceShift(unsigned amount, double count = 1);
-  void priceMultiply();
-  void priceCast();
-  void priceCall();
-  /// False if the back end takes the vector apart, or calls the library.
-  bool priceIntrinsic();
-  void scalarize(double cyclesEach);
+  const Price &priceScalar();
+  const Price &priceVector();
+  const Price &priceShift(unsigned amount, double count = 1);
+  const Price &priceMultiply();
+  const Price &priceBitCast();
+  const Price &priceResize();
+  const Price &priceCast();
+
+  // call_prices.cpp
+  const Price &priceCall();
+  const Price &priceFloatIntrinsic(llvm::Intrinsic::ID code);
+  const Price &priceIntegerIntrinsic(llvm::Intrinsic::ID code);
+  const Price &priceTargetIntrinsic(llvm::Intrinsic::ID code);
+  /// The back end calls the library, if need be for each lane.
+  const Price &priceLibraryCall();
 
   // data_prices.cpp
   /// False if it is no access.
@@ -54,7 +65,7 @@ private:
   void priceShuffle();
   void pricePadding();
   /// Charges the total that `priceOfMove` gives.
-  void move(double shuffles);
+  const Price &move(double shuffles);
 
   const llvm::Instruction &instruction_;
   const TargetDescription &target_;

@@ -3,7 +3,6 @@
 #include "vectorize/cost/move_prices.hpp"
 #include "vectorize/cost/pricer.hpp"
 
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -13,9 +12,6 @@ namespace lanewise::vectorize {
 namespace {
 
 using enum Work;
-
-/// With the spills around it.
-constexpr double callCycles = 15;
 
 /// Whether it only scales, moves or widens an index, which an address does by itself.
 bool isAddressing(const User *value, unsigned depth = 0) {
@@ -90,7 +86,7 @@ Pricer::Pricer(const Instruction &instruction, const TargetDescription &target)
     : instruction_(instruction), target_(target), like_(&instruction), bits_(bitsOf(&instruction)) {
 }
 
-void Pricer::use(Work work, double count, double depth) {
+const Price &Pricer::use(Work work, double count, double depth) {
   const Price::Unit unit = Price::unitOf(work);
   double cycles = target_.cyclesOf(work);
   if (target_.vectorBits == 512 && widthOf(like_) * bitsOf(like_) > 256 && work != Compress) {
@@ -107,23 +103,25 @@ void Pricer::use(Work work, double count, double depth) {
   price_.instructions += count;
   price_.busy[unit] += count * cycles;
   price_.latency += depth * (*target_.model)[work].latency;
+  return price_;
 }
 
-void Pricer::stall(double cycles, double latency) {
+const Price &Pricer::stall(double cycles, double latency) {
   price_.instructions += 2;
   price_.busy[Price::Stall] += cycles;
   price_.latency += latency;
+  return price_;
 }
 
-void Pricer::scalarize(double cyclesEach) {
+const Price &Pricer::scalarize(double cyclesEach) {
   use(Shuffle, 4 * widthOf(like_) / registers());
-  stall(cyclesEach * widthOf(like_), 10);
+  return stall(cyclesEach * widthOf(like_), 10);
 }
 
-void Pricer::priceScalar() {
+const Price &Pricer::priceScalar() {
   switch (instruction_.getOpcode()) {
   case Instruction::Trunc:
-    return;
+    return price_;
   case Instruction::ZExt:
   case Instruction::SExt:
     return isa<LoadInst>(operand(0)) || isa<PHINode>(operand(0)) ? simple(0.2, 0) : simple();
@@ -153,7 +151,7 @@ void Pricer::priceScalar() {
   }
 }
 
-void Pricer::priceShift(unsigned amount, double count) {
+const Price &Pricer::priceShift(unsigned amount, double count) {
   const auto *constant = dyn_cast<Constant>(operand(amount));
   const bool isUniform =
       constant ? constant->getSplatValue(/*AllowPoison=*/true) != nullptr
@@ -170,9 +168,10 @@ void Pricer::priceShift(unsigned amount, double count) {
     simple(3, 3);
   else if (bits_ == 8 && !target_.neon)
     simple(count);
+  return price_;
 }
 
-void Pricer::priceMultiply() {
+const Price &Pricer::priceMultiply() {
   if (match(operand(1), m_Power2()) &&
       (target_.shiftsEachLane(bits_) || cast<Constant>(operand(1))->getSplatValue()))
     return use(Shift);
@@ -185,41 +184,45 @@ void Pricer::priceMultiply() {
     use(Shift, bits_ == 64 ? 3 : 1, 2);
     return simple(2, 2);
   }
-  use(bits_ <= 16 ? Multiply16 : Multiply32);
+  return use(bits_ <= 16 ? Multiply16 : Multiply32);
 }
 
-void Pricer::priceCast() {
+const Price &Pricer::priceBitCast() {
+  if (operand(0)->getType()->isVectorTy() == isVector())
+    return price_;
+  const bool toScalar = !isVector();
+  like_ = toScalar ? operand(0) : like_;
+  // NEON weighs the lanes of a mask, and adds them up. Without mask registers, x86 tests each bit.
+  const bool isSlow = bitsOf(like_) == 1 && (target_.neon || (!toScalar && !target_.maskRegisters));
+  return use(toScalar ? ToScalar : FromScalar, isSlow ? 3 : 1, isSlow ? 2 : 1);
+}
+
+const Price &Pricer::priceResize() {
+  const bool crosses =
+      widthOf(like_) * bitsOf(like_) > TargetDescription::blockBits && target_.avx2;
+  if (!isa<TruncInst>(instruction_))
+    return isa<LoadInst>(operand(0)) ? use(Shuffle, target_.blends ? 0.6 : 2)
+                                     : use(crosses ? Extend : Shuffle, target_.blends ? 1 : 2);
+  if (target_.neon || target_.maskRegisters)
+    return move((target_.neon ? 0.75 : 1.5) * registers());
+  if (target_.byteShuffle && !crosses && registers() == 1)
+    return move(1);
+  // Masks, packs, and one permute if the packs have left the blocks out of order.
+  simple();
+  return move(0.75 * registers() + (crosses ? 1.5 * registersFor(&instruction_, target_) : 0));
+}
+
+const Price &Pricer::priceCast() {
   const Value *from = operand(0);
-  if (isa<BitCastInst>(instruction_)) {
-    if (from->getType()->isVectorTy() == isVector())
-      return;
-    const bool toScalar = !isVector();
-    like_ = toScalar ? from : like_;
-    // NEON weighs the lanes of a mask, and adds them up. Without mask registers, x86 tests each
-    // bit.
-    const bool isSlow =
-        bitsOf(like_) == 1 && (target_.neon || (!toScalar && !target_.maskRegisters));
-    return use(toScalar ? ToScalar : FromScalar, isSlow ? 3 : 1, isSlow ? 2 : 1);
-  }
+  if (isa<BitCastInst>(instruction_))
+    return priceBitCast();
   if (bitsOf(from) == 1 || bits_ == 1)
     return simple(target_.maskRegisters || heldBits(from) == bits_ ? 1 : 2);
   like_ = bitsOf(from) > bits_ ? from : like_;
   if (bitsOf(like_) > 64)
     return scalarize(1);
-  const bool crosses =
-      widthOf(like_) * bitsOf(like_) > TargetDescription::blockBits && target_.avx2;
-  if (isa<ZExtInst, SExtInst>(instruction_))
-    return isa<LoadInst>(from) ? use(Shuffle, target_.blends ? 0.6 : 2)
-                               : use(crosses ? Extend : Shuffle, target_.blends ? 1 : 2);
-  if (isa<TruncInst>(instruction_)) {
-    if (target_.neon || target_.maskRegisters)
-      return move((target_.neon ? 0.75 : 1.5) * registers());
-    if (target_.byteShuffle && !crosses && registers() == 1)
-      return move(1);
-    // Masks, packs, and one permute if the packs have left the blocks out of order.
-    simple();
-    return move(0.75 * registers() + (crosses ? 1.5 * registersFor(&instruction_, target_) : 0));
-  }
+  if (isa<ZExtInst, SExtInst, TruncInst>(instruction_))
+    return priceResize();
   const Value *integer = isFloat() ? from : &instruction_;
   if (!target_.hasEveryIntegerForm() && integer->getType()->isIntOrIntVectorTy(64))
     return scalarize(0.5);
@@ -228,129 +231,10 @@ void Pricer::priceCast() {
     simple(5, 4);
   if (bitsOf(from) != bits_)
     use(isFloat() && bitsOf(from) < bits_ ? Shuffle : Extend);
-  use(Convert);
+  return use(Convert);
 }
 
-bool Pricer::priceIntrinsic() {
-  using namespace Intrinsic;
-  const auto simply = [&](double count, double depth) {
-    simple(count, depth);
-    return true;
-  };
-  const auto as = [&](Work work, double count = 1) {
-    use(work, count);
-    return true;
-  };
-  switch (const ID code = cast<CallBase>(instruction_).getIntrinsicID()) {
-  case Intrinsic::fma:
-    return target_.fusesMultiplyAdd() && as(MultiplyAdd);
-  case fmuladd:
-    return target_.fusesMultiplyAdd() ? as(MultiplyAdd) : as(FloatMultiply) && as(FloatAdd);
-  case Intrinsic::sqrt:
-    return as(bits_ == 64 ? RootDoubles : RootFloats);
-  case smin:
-  case smax:
-  case umin:
-  case umax:
-  case Intrinsic::abs:
-    if (!isVector())
-      return simply(2, 2);
-    return lacksWideForm() || !target_.blends ? simply(4, 4) : simply(1, 1);
-  case Intrinsic::fabs:
-  case bswap:
-  case x86_ssse3_psign_b_128:
-  case x86_ssse3_psign_w_128:
-  case x86_ssse3_psign_d_128:
-  case x86_avx2_psign_b:
-  case x86_avx2_psign_w:
-  case x86_avx2_psign_d:
-    return simply(1, 1);
-  case uadd_sat:
-  case usub_sat:
-  case sadd_sat:
-  case ssub_sat:
-    return isVector() && (bits_ <= 16 || target_.neon) ? simply(1, 1)
-                                                       : simply(lacksWideForm() ? 6 : 3.5, 3);
-  case Intrinsic::copysign:
-    return simply(3, 2);
-  case Intrinsic::minnum:
-  case Intrinsic::maxnum:
-    return as(FloatCompare, target_.neon ? 1 : 2) && (target_.neon || as(Blend));
-  case Intrinsic::minimum:
-  case Intrinsic::maximum:
-  case Intrinsic::minimumnum:
-  case Intrinsic::maximumnum:
-    return as(FloatCompare, target_.neon ? 1 : 2) && (target_.neon || as(Blend, 3));
-  case Intrinsic::floor:
-  case Intrinsic::ceil:
-  case Intrinsic::trunc:
-  case Intrinsic::rint:
-  case Intrinsic::nearbyint:
-  case Intrinsic::roundeven:
-  case Intrinsic::round:
-    return target_.blends && as(Convert, code == Intrinsic::round ? 4 : 1);
-  case fshl:
-  case fshr:
-    if (isVector() && !(target_.maskRegisters && bits_ >= 32))
-      priceShift(2, 2);
-    return simply(1, 1);
-  case ctpop:
-    return !isVector() || target_.bitCount ? simply(1, 2) : as(Shuffle, 4) && simply(4, 6);
-  case ctlz:
-  case cttz:
-  case bitreverse:
-    if (!isVector())
-      return code == bitreverse ? simply(15, 10) : simply(1, 2);
-    return target_.maskRegisters || target_.neon ? simply(4, 4) : as(Shuffle, 6) && simply(10, 12);
-  case is_fpclass:
-  case scmp:
-  case ucmp:
-  case fptosi_sat:
-  case fptoui_sat:
-  case Intrinsic::lrint:
-  case Intrinsic::llrint:
-    return simply(5, 6);
-  case x86_sse_cmp_ps:
-  case x86_sse2_cmp_pd:
-  case x86_avx_cmp_ps_256:
-  case x86_avx_cmp_pd_256:
-    return true; // The test of the result's sign stands for it, and is no instruction.
-  case x86_avx512_mask_compress:
-  case x86_avx512_mask_expand:
-    return as(Compress);
-  default:
-    if (instruction_.getType()->isVoidTy() ||
-        !(isVector() ? isTargetIntrinsic(code) : code && !isFloat()))
-      return false;
-    if (!isVector())
-      return simply(2, 2);
-    if (target_.neon) // As for a shuffle, if it is a look-up.
-      return as(Shuffle, std::max(1U, cast<CallBase>(instruction_).arg_size() / 2));
-    // Sums and products have other lanes than their operands; the rest are permutes.
-    if (bitsOf(operand(cast<CallBase>(instruction_).arg_size() - 1)) != bits_)
-      return as(Multiply16);
-    return as(bits_ == 8 && !target_.bytePermute ? Shuffle : Permute);
-  }
-}
-
-void Pricer::priceCall() {
-  const auto &call = cast<CallBase>(instruction_);
-  const Value *last = call.arg_empty() ? &call : call.getArgOperand(call.arg_size() - 1);
-  if (isa<IntrinsicInst>(call) && !isVector() && last->getType()->isVectorTy()) {
-    // Only reductions take a vector and give a scalar.
-    const double rounds = bitsOf(last) == 1 ? 0 : Log2_32_Ceil(widthOf(last));
-    use(Shuffle, rounds, rounds);
-    use(isFloat() ? FloatAdd : VectorAdd, rounds, rounds);
-    return use(ToScalar, isFloat() ? 0 : 1, isFloat() ? 0 : 1);
-  }
-  if (priceIntrinsic())
-    return;
-  if (isVector() && isa<IntrinsicInst>(call))
-    return scalarize(12);
-  stall(callCycles + (isVector() ? widthOf(&call) * bits_ / 64.0 : 0), 40);
-}
-
-void Pricer::priceVector() {
+const Price &Pricer::priceVector() {
   if (isa<CastInst>(instruction_))
     return priceCast();
   if (bits_ > 64 || instruction_.getType()->getScalarType()->isHalfTy())
@@ -378,7 +262,7 @@ void Pricer::priceVector() {
   if (target_.neon || match(operand(2), m_Zero()) ||
       (isa<Constant>(operand(2)) && cast<Constant>(operand(2))->isAllOnesValue()))
     return simple();
-  target_.blends ? use(Blend) : simple(3, 2);
+  return target_.blends ? use(Blend) : simple(3, 2);
 }
 
 Price Pricer::run() {

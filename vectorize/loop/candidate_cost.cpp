@@ -60,8 +60,6 @@ bool isInLoop(const Recipe *region) {
 } // namespace
 
 VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowered) {
-  const Recipe *root = lowered.plan.root();
-
   SetVector<Recipe *> liveIns;
   for (const Recipe *recipe : recipesIn(lowered.plan.root()))
     for (Recipe *input : recipe->inputs())
@@ -87,10 +85,15 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
                         [&](const BasicBlock *block) { return isInLoop(code.regions.at(block)); }),
        mayCombine);
 
-  const bool hasOdds = !lowered.chances.empty();
+  addUp(sketch.function(), code);
+}
+
+void VectorCost::addUp(const Function &function, const Emitted &code) {
+  const Recipe *root = lowered_.plan.root();
+  const bool hasOdds = !lowered_.chances.empty();
   MapVector<const Recipe *, SmallVector<Path, 3>> paths;
   SmallPtrSet<const Recipe *, 8> entered;
-  for (const BasicBlock &block : sketch.function()) {
+  for (const BasicBlock &block : function) {
     const Recipe *region = code.regions.at(&block);
     const Recipe *owner = region;
     ByOdds<double> frequency{1, 1, 1};
@@ -98,22 +101,16 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
       for (const Odds odds : allOdds)
         frequency[odds] *= frequencyOf(owner, odds);
     auto &own =
-        paths.try_emplace(owner, hasOdds ? allOdds.size() : 1, Path(lowered.target)).first->second;
+        paths.try_emplace(owner, hasOdds ? allOdds.size() : 1, Path(lowered_.target)).first->second;
     if (entered.insert(region).second && region != root) {
       if (region == owner)
         regions_[region->parent()].inner.push_back(region);
-      for (auto [odds, path] : zip(allOdds, own)) {
-        const double chance = frequencyOf(region, odds);
-        // With even odds in each lane, a test of all lanes seldom surprises.
-        const bool surprises = odds == Odds::Even && lowered.chances.contains(region);
-        if (region != owner)
-          path.addStall(mispredictionCycles *
-                        (surprises ? 0.2 : 2 * frequency[odds] * (1 - chance)));
-      }
+      else
+        for (auto [odds, path] : zip(allOdds, own))
+          path.addStall(mispredictionCycles * surprisesOf(region, odds, frequency[odds]));
     }
-
     for (const Instruction &instruction : block) {
-      const Price price = priceOf(instruction, lowered.target);
+      const Price price = priceOf(instruction, lowered_.target);
       regions_[owner].instructions += price.instructions;
       regions_[owner].isPlain &= price.instructions <= 1 && price.busy[Price::Stall] == 0 &&
                                  !permutes(instruction) &&
@@ -134,6 +131,13 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
     if (!hasOdds)
       paces.fill(paces.front());
   }
+}
+
+double VectorCost::surprisesOf(const Recipe *region, Odds odds, double frequency) const {
+  // With even odds in each lane, a test of all lanes seldom surprises.
+  if (odds == Odds::Even && lowered_.chances.contains(region))
+    return 0.2;
+  return 2 * frequency * (1 - frequencyOf(region, odds));
 }
 
 double VectorCost::frequencyOf(const Recipe *region, Odds odds, unsigned innerLength) const {
@@ -169,8 +173,8 @@ double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLengt
   const double passes = frequencyOf(region, odds, innerLength);
   // The way into a region, or past it, is a jump. A loop that cannot repeat needs none.
   const bool isStraight = !region->parent() || (region->is(Op::Loop) && passes <= 1);
-  const double entry = isStraight ? 0 : (region->is(Op::Loop) ? loopEntryCycles : 0.75);
-  return entry + regions_.at(region).pace[odds].cyclesFor(passes) +
+  const double entry = region->is(Op::Loop) ? loopEntryCycles : 0.75;
+  return (isStraight ? 0 : entry) + regions_.at(region).pace[odds].cyclesFor(passes) +
          passes * innerCyclesOf(region, odds, innerLength);
 }
 

@@ -7,6 +7,8 @@
 
 namespace lanewise::vectorize {
 
+struct Emitted;
+
 class VectorCost {
 public:
   /// `mayCombine` is cleared if the shuffle combiner finds little to gain in the loops, so that the
@@ -33,6 +35,9 @@ private:
     bool isPlain = true;
   };
 
+  void addUp(const llvm::Function &function, const Emitted &code);
+  /// How much of a misprediction the branch into a region costs, which is entered this often.
+  double surprisesOf(const Recipe *region, Odds odds, double frequency) const;
   double frequencyOf(const Recipe *region, Odds odds, unsigned innerLength = 0) const;
   double innerCyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const;
 

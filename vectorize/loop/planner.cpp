@@ -152,6 +152,18 @@ Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const An
   return plans;
 }
 
+void considerPacking(ScalarCost &scalar, const Loop &loop, const Analyses &analyses) {
+  auto packed = packedPaceOf(loop, analyses);
+  if (!packed)
+    return;
+  // The back end makes more of partial vectors and of single lanes than their prices say.
+  for (Pace &pace : *packed)
+    pace.busy *= 1.2;
+  scalar.isPacked = (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
+  if (scalar.isPacked)
+    scalar.pace = *packed;
+}
+
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Request &request) {
   const Hints hints = Hints::of(loop, analyses.options);
 
@@ -164,13 +176,8 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
   const bool hasRows = loop.isInnermost() && loop.isLoopSimplifyForm() &&
                        instructionsIn(loop) <= maxLoopInstructions &&
                        worksOnRows(loop, analyses.evolution, false);
-  auto packed = !hints.width && hasRows ? packedPaceOf(loop, analyses) : std::nullopt;
-  // The back end makes more of partial vectors and of single lanes than their prices say.
-  for (Pace &pace : packed ? MutableArrayRef<Pace>(*packed) : MutableArrayRef<Pace>())
-    pace.busy *= 1.2;
-  scalar.isPacked = packed && (*packed)[Odds::Even].cycles() < scalar.pace[Odds::Even].cycles();
-  if (scalar.isPacked)
-    scalar.pace = *packed;
+  if (!hints.width && hasRows)
+    considerPacking(scalar, loop, analyses);
   const bool goesAcrossRows = getBooleanLoopAttribute(&loop, acrossRowsTag) ||
                               (hasRows && worksOnRows(loop, analyses.evolution, true));
   auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossRows});

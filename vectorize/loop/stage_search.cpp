@@ -141,7 +141,7 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   // The more lanes a mask has, the more seldom it is empty.
   constexpr unsigned mostTested = 32;
   while (!hints_.interleave && best.parts < limit &&
-         !(best.testsMasks && best.lanes() >= mostTested) && isSmall(2 * best.lanes()) &&
+         (!best.testsMasks || best.lanes() < mostTested) && isSmall(2 * best.lanes()) &&
          consider(like(best, best.width, 2 * best.parts))) {
   }
   return rank ? runnerUp(best, rank) : best;

@@ -56,6 +56,12 @@ enum class Work : std::uint8_t {
   Scatter16,
 };
 
+constexpr Work gatherOf(double lanes) {
+  if (lanes > 8)
+    return Work::Gather16;
+  return lanes > 4 ? Work::Gather8 : Work::Gather4;
+}
+
 struct Timing {
   /// For each of many that do not wait for each other.
   float cycles = 0;

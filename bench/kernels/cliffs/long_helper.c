@@ -11,9 +11,17 @@
 #define STIR4(k) STIR(k) STIR(k + 3) STIR(k + 7) STIR(k + 12)
 
 static inline uint32_t stir(uint32_t x, uint32_t y) {
-  STIR4(1)
-      STIR4(2) STIR4(3) STIR4(4) STIR4(5) STIR4(6) STIR4(7) STIR4(8) STIR4(9) STIR4(10) return x ^
-      y;
+  STIR4(1);
+  STIR4(2);
+  STIR4(3);
+  STIR4(4);
+  STIR4(5);
+  STIR4(6);
+  STIR4(7);
+  STIR4(8);
+  STIR4(9);
+  STIR4(10);
+  return x ^ y;
 }
 
 void long_helper(uint32_t *restrict out, const uint32_t *restrict a, const uint32_t *restrict b,

@@ -3,6 +3,10 @@
 
 #include "vectorize/pass_context.hpp"
 
+namespace llvm {
+class BasicBlock;
+} // namespace llvm
+
 namespace lanewise::vectorize {
 
 class Draft;

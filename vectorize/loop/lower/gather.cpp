@@ -22,10 +22,9 @@ bool hasCheapLanes(const Address &address) {
 bool isQuickerByLane(const Step &step, const Recipe &load) {
   const TargetDescription &target = step.target;
   const unsigned lanes = std::min(step.width, target.vectorBits / load.bits());
-  const Work gather = lanes > 8 ? Work::Gather16 : (lanes > 4 ? Work::Gather8 : Work::Gather4);
   // Each lane is inserted, and perhaps its index is extracted first.
   const double eachLane = hasCheapLanes(Address::of(load.operand(0))) ? 0.7 : 1.8;
-  return eachLane * lanes < target.cyclesOf(gather);
+  return eachLane * lanes < target.cyclesOf(gatherOf(lanes));
 }
 
 /// The hardware takes one scalar base and, best, 32-bit indices.

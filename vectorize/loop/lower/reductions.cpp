@@ -5,6 +5,8 @@
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/plan/combiner.hpp"
 
+#include <llvm/IR/Instructions.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
