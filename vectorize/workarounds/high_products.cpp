@@ -13,7 +13,7 @@ using namespace llvm::PatternMatch;
 
 namespace lanewise::vectorize {
 
-bool fenceHighProduct(Instruction &instruction, Destination /*destination*/) {
+bool fenceHighProduct(Instruction &instruction, Destination destination) {
   const APInt *count = nullptr;
   if (!instruction.getType()->isVectorTy() || instruction.getType()->getScalarSizeInBits() <= 32 ||
       !match(&instruction, m_Shr(m_Value(), m_APIntAllowPoison(count))) || count->ult(16))
@@ -30,7 +30,12 @@ bool fenceHighProduct(Instruction &instruction, Destination /*destination*/) {
   const auto isNarrow = [](const Value *value) {
     return isa<TruncInst>(value) && value->getType()->getScalarSizeInBits() <= 16;
   };
-  const auto moves = IsaPred<FreezeInst, ShuffleVectorInst, TruncInst>;
+  // Another optimizer may yet unroll a loop or decide a choice.
+  const auto moves = [&](const Value *value) {
+    return isa<FreezeInst, ShuffleVectorInst, TruncInst>(value) ||
+           (destination == Destination::Elsewhere &&
+            (isa<PHINode, SelectInst>(value) || match(value, m_AddLike(m_Value(), m_Value()))));
+  };
   Use &product = instruction.getOperandUse(0);
   if (comesFrom(product, isShortProduct, moves))
     return fence(product);

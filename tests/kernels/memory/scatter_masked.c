@@ -1,7 +1,6 @@
 // Idle lanes of a scatter hold wild indices.
 // args: n=1100; index[n]=pick(rand(0,49),-2**30); out[50]
 // expect: scatter
-// chosen: x86-64-v3
 #include <stddef.h>
 #include <stdint.h>
 
