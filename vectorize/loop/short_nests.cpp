@@ -39,7 +39,7 @@ void keepScalarNests(ArrayRef<const Lowered *> winners, const Analyses &analyses
     const auto mayBeShort = [&, nest = nest](const Lowered *row) {
       // Guards take registers, which the function would have to save even for a short loop.
       const bool hasSetUp = &row->source.loop != nest || row->source.assumptions.size() > 2 ||
-                            !row->source.limits.empty();
+                            !row->source.limits.empty() || firstLookOf(row->source) > 0;
       const SCEV *length = lengthOf(*row);
       return hasSetUp && length && shortestRowFor(*row) > 2 * row->source.fields &&
              !isa<SCEVConstant>(length) &&

@@ -1,4 +1,5 @@
 // What follows the main stage is chosen by its cost over a spread of lengths.
+#include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/reshape/reshape.hpp"
 #include "vectorize/loop/stage_search.hpp"
@@ -131,7 +132,7 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
   // Even the narrowest steps take a while to repay their start.
   const unsigned most =
       std::max(32U, 2 * trial.lowered->candidate.stages.front().lanes() / plan_.fields);
-  unsigned minimum = 1;
+  unsigned minimum = firstLookOf(plan_) + 1;
   while (minimum < most && loses(minimum))
     minimum += std::max(1U, bit_floor(minimum) / 4);
   return minimum;
