@@ -88,7 +88,7 @@ private:
       return std::numeric_limits<double>::infinity();
     double total = 1 + crossingPrice;
     for (const int first : {0, perBlock()}) {
-      Picks block(ArrayRef(picks_).slice(first, perBlock()));
+      Picks block(ArrayRef<Pick>(picks_).slice(first, perBlock()));
       for (Pick &pick : block)
         if (!pick.isFree())
           pick = {2 * pick.source + pick.lane / perBlock(), pick.lane % perBlock()};

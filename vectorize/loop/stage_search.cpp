@@ -100,7 +100,7 @@ double StageSearch::meanCycles(const Stage &stage) {
 
 Stage StageSearch::chooseMainStage(unsigned rank) {
   // A longer step must gain this much, since it costs code and leaves more to the tail.
-  constexpr double margin = 0.97;
+  static constexpr double margin = 0.97;
   Stage best{};
   const auto consider = [&](const Stage &stage, double required = margin) {
     const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
