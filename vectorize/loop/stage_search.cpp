@@ -12,6 +12,9 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// A longer step must gain this much, since it costs code and leaves more to the tail.
+constexpr double margin = 0.97;
+
 /// The sizes of the narrowest and the widest data.
 std::pair<unsigned, unsigned> laneBitsOf(const LoopPlan &plan) {
   unsigned narrowest = 64;
@@ -99,8 +102,6 @@ double StageSearch::meanCycles(const Stage &stage) {
 }
 
 Stage StageSearch::chooseMainStage(unsigned rank) {
-  // A longer step must gain this much, since it costs code and leaves more to the tail.
-  static constexpr double margin = 0.97;
   Stage best{};
   const auto consider = [&](const Stage &stage, double required = margin) {
     const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
