@@ -9,8 +9,6 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 
-constexpr StringLiteral vectorizedTag = "llvm.loop.isvectorized";
-
 constexpr StringLiteral techniqueTag = "lanewise.technique";
 
 Hints Hints::of(const Loop &loop, const LoopOptions &options) {

@@ -35,6 +35,9 @@ void addTechnique(llvm::Loop &loop, llvm::StringRef technique);
 llvm::MDNode *techniqueProperty(llvm::LLVMContext &context, llvm::StringRef technique);
 std::vector<std::string> techniquesOf(const llvm::Loop &loop);
 
+/// The property of a loop that no vectorizer is to work on again.
+inline constexpr llvm::StringLiteral vectorizedTag = "llvm.loop.isvectorized";
+
 /// The property of a loop that gets no remark, since another copy speaks for the source loop.
 inline constexpr llvm::StringLiteral unreportedTag = "lanewise.unreported";
 

@@ -63,7 +63,7 @@ void keepScalarNests(ArrayRef<const Lowered *> winners, const Analyses &analyses
   for (const auto &[nest, isLong] : copies)
     for (Loop *scalar : copyUnless(*nest, isLong, analyses.pass)->getLoopsInPreorder()) {
       addStringMetadataToLoop(scalar, unreportedTag.str().c_str(), 1);
-      addStringMetadataToLoop(scalar, "llvm.loop.isvectorized", 1);
+      addStringMetadataToLoop(scalar, vectorizedTag.str().c_str(), 1);
       if (nest->isInnermost())
         scalar->setLoopAlreadyUnrolled();
     }

@@ -12,6 +12,7 @@
 #include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/block/quiet/arms.hpp"
 #include "vectorize/block/quiet/padding.hpp"
+#include "vectorize/loop/hints.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -103,7 +104,7 @@ bool isRemainder(const Loop &loop) {
   const auto holdsVectors = [](const BasicBlock *block) {
     return any_of(*block, [](const Instruction &each) { return each.getType()->isVectorTy(); });
   };
-  return getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized") &&
+  return getBooleanLoopAttribute(&loop, vectorizedTag) &&
          getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable") &&
          none_of(loop.blocks(), holdsVectors);
 }

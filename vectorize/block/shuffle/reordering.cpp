@@ -7,8 +7,8 @@
 
 #include "vectorize/block/lanes/assemble.hpp"
 #include "vectorize/block/lanes/lane_order.hpp"
-
 #include "vectorize/block/lanes/signs.hpp"
+
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
 

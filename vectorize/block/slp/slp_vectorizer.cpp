@@ -11,6 +11,7 @@
 #include "vectorize/block/slp/ordering.hpp"
 #include "vectorize/block/slp/seed.hpp"
 #include "vectorize/cost/pace.hpp"
+#include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -311,7 +312,7 @@ PreservedAnalyses vectorizeBlocks(const PassContext &pass) {
     // A loop vectorizer has made these, or left them as remainders.
     erase_if(blocks, [&](const BasicBlock *block) {
       const Loop *loop = draft.loops().getLoopFor(block);
-      while (loop && !getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"))
+      while (loop && !getBooleanLoopAttribute(loop, vectorizedTag))
         loop = loop->getParentLoop();
       return loop != nullptr;
     });
