@@ -38,6 +38,9 @@ constexpr auto table = std::to_array<Pass>({
     {"lanewise-shuffle", Last, combineShuffles,
      "Rebuilds shuffles, inserts and extracts in their cheapest form"},
     {"lanewise-quiet", Last, quietVectors, "Keeps spare lanes from raising float flags"},
+    // After `quiet`, which must still be able to tell the spare lanes.
+    {"lanewise-bytes", Last, combineBytes,
+     "Selects the instructions that move bytes or cross lanes", "shuffle"},
 });
 
 } // namespace

@@ -9,5 +9,6 @@ llvm::PreservedAnalyses vectorizeBlocks(const PassContext &pass);
 llvm::PreservedAnalyses sinkNegations(const PassContext &pass);
 llvm::PreservedAnalyses combineShuffles(const PassContext &pass);
 llvm::PreservedAnalyses quietVectors(const PassContext &pass);
+llvm::PreservedAnalyses combineBytes(const PassContext &pass);
 
 } // namespace lanewise::vectorize

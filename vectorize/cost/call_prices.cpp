@@ -2,6 +2,7 @@
 #include "vectorize/block/lanes/lane_map.hpp"
 #include "vectorize/cost/pricer.hpp"
 
+#include "vectorize/target/cross_lanes.hpp"
 #include <llvm/IR/IntrinsicsX86.h>
 
 using namespace llvm;
@@ -141,7 +142,13 @@ const Price &Pricer::priceTargetIntrinsic(Intrinsic::ID code) {
   case Intrinsic::x86_avx512_mask_compress:
   case Intrinsic::x86_avx512_mask_expand:
     return use(Compress);
+  case Intrinsic::x86_ssse3_pshuf_b_128:
+  case Intrinsic::x86_avx2_pshuf_b:
+  case Intrinsic::x86_avx512_pshuf_b_512:
+    return use(Shuffle);
   default:
+    if (const CrossLane *row = crossLaneOf(code))
+      return use(row->work);
     if (target_.neon) // As for a shuffle, if it is a look-up.
       return use(Shuffle, std::max(1U, arguments / 2));
     // Sums and products have other lanes than their operands; the rest are permutes.

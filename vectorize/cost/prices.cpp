@@ -207,9 +207,10 @@ const Price &Pricer::priceResize() {
     return move((target_.neon ? 0.75 : 1.5) * registers());
   if (target_.byteShuffle && !crosses && registers() == 1)
     return move(1);
-  // Masks, packs, and one permute if the packs have left the blocks out of order.
+  // Masks, packs, and a permute after each pack that has left the blocks out of order.
   simple();
-  return move(0.75 * registers() + (crosses ? 1.5 * registersFor(&instruction_, target_) : 0));
+  const double packs = std::max(1.0, registers() - registersFor(&instruction_, target_));
+  return move(0.75 * registers() + (crosses ? 1.5 * packs : 0));
 }
 
 const Price &Pricer::priceCast() {

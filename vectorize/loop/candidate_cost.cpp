@@ -51,6 +51,7 @@ void tidy(Sketch &sketch, ArrayRef<const BasicBlock *> blocks, bool &mayCombine)
   const size_t before = countOf(permutes);
   mayCombine = mayCombine && before > 1 && sketch.improve("lanewise-shuffle") &&
                countOf(permutes) < 0.9 * before;
+  sketch.improve("lanewise-bytes");
 }
 
 bool isInLoop(const Recipe *region) {

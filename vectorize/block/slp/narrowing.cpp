@@ -66,37 +66,6 @@ bool takesOnlyLowBits(const Pack &user, unsigned bits) {
 
 } // namespace
 
-ConstantRange Ranges::compute(const Instruction &instruction, unsigned depth) {
-  const auto operand = [&](unsigned index) { return of(instruction.getOperand(index), depth + 1); };
-  const unsigned bits = instruction.getType()->getIntegerBitWidth();
-  if (const auto *binary = dyn_cast<BinaryOperator>(&instruction))
-    return operand(0).binaryOp(binary->getOpcode(), operand(1));
-  if (isa<ZExtInst, SExtInst, TruncInst>(instruction))
-    return operand(0).castOp(cast<CastInst>(instruction).getOpcode(), bits);
-  if (isa<SelectInst>(instruction))
-    return operand(1).unionWith(operand(2));
-  if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(&instruction))
-    return ConstantRange::intrinsic(extreme->getIntrinsicID(), {operand(0), operand(1)});
-  if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-      call && call->getIntrinsicID() == Intrinsic::abs)
-    return operand(0).abs();
-  return ConstantRange::getFull(bits);
-}
-
-ConstantRange Ranges::of(const Value *value, unsigned depth) {
-  constexpr unsigned maxDepth = 48;
-  if (const auto *constant = dyn_cast<ConstantInt>(value))
-    return {constant->getValue()};
-  if (const auto found = known_.find(value); found != known_.end())
-    return found->second;
-  const auto *instruction = dyn_cast<Instruction>(value);
-  ConstantRange range = instruction && depth < maxDepth
-                            ? compute(*instruction, depth)
-                            : ConstantRange::getFull(value->getType()->getIntegerBitWidth());
-  known_.try_emplace(value, range);
-  return range;
-}
-
 SmallVector<unsigned, 3> narrowSizes(const PackGraph &graph) {
   unsigned widest = 0;
   unsigned narrowest = 64;

@@ -1,0 +1,284 @@
+// Matches integer arithmetic against the table of instructions that cross lanes. A value is spelled
+// out as a sum of terms and a bias, and a row takes the terms whose factors fit its lanes:
+//
+//     3 * (a + b) - c * w        pmaddubsw([a, b], [3, 3]) - c * w
+//
+// Putting `a` beside `b` is a byte map like any other, and costs nothing if they lie so in memory.
+// Sums wrap, so terms may be taken in any order. A row that saturates or shifts is taken only where
+// ranges show that its result is the source's.
+#include "vectorize/block/bytes/reader.hpp"
+#include "vectorize/block/lanes/lane_map.hpp"
+
+#include <llvm/IR/PatternMatch.h>
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace lanewise::vectorize::bytes {
+
+/// `times * whole`, which is also `left * right`. A factor without a value is its bounds' constant.
+struct Reader::Term {
+  struct Factor {
+    Value *value;
+    Bounds bounds;
+  };
+
+  Bounds bounds() const {
+    const auto [low, high] =
+        std::minmax({left.bounds.low * right.bounds.low, left.bounds.low * right.bounds.high,
+                     left.bounds.high * right.bounds.low, left.bounds.high * right.bounds.high});
+    return {low, high};
+  }
+
+  Value *whole;
+  std::int64_t times;
+  Factor left;
+  Factor right;
+};
+
+struct Reader::Sum {
+  SmallVector<Term, 8> terms;
+  std::int64_t bias = 0;
+};
+
+namespace {
+
+using Kind = Operation::Kind;
+
+/// Products of two numbers within these cannot overflow.
+constexpr Bounds small{-(1 << 20), 1 << 20};
+
+Bounds exactly(std::int64_t value) { return {value, value}; }
+Bounds plus(Bounds first, Bounds second) {
+  return {first.low + second.low, first.high + second.high};
+}
+
+} // namespace
+
+Bounds Reader::boundsOf(const Value *value) {
+  const ConstantRange range = ranges_.of(value);
+  return {range.getSignedMin().getSExtValue(), range.getSignedMax().getSExtValue()};
+}
+
+void Reader::expand(Sum &sum, Value *value, std::int64_t times, unsigned depth) {
+  constexpr size_t maxTerms = 256;
+  Value *left = nullptr;
+  Value *right = nullptr;
+  const APInt *number = nullptr;
+  const auto scalesBy = [&](std::int64_t factor) {
+    return exactly(factor).isWithin(small) && exactly(times * factor).isWithin(small);
+  };
+  if (match(value, m_APInt(number)) && number->isSignedIntN(32)) {
+    sum.bias += times * number->getSExtValue();
+    return;
+  }
+  const bool opens =
+      isOwn(value) && (depth == 0 || value->hasOneUse()) && sum.terms.size() + depth < maxTerms;
+  const bool subtracts = opens && match(value, m_Sub(m_Value(left), m_Value(right)));
+  if (subtracts || (opens && match(value, m_AddLike(m_Value(left), m_Value(right))))) {
+    expand(sum, left, times, depth + 1);
+    expand(sum, right, subtracts ? -times : times, depth + 1);
+    return;
+  }
+  std::optional<std::int64_t> factor;
+  if (opens && match(value, m_Mul(m_Value(left), m_APInt(number))))
+    factor = number->getSExtValue();
+  else if (opens && match(value, m_Shl(m_Value(left), m_APInt(number))) && number->ult(16))
+    factor = 1 << number->getZExtValue();
+  if (factor && scalesBy(*factor)) {
+    expand(sum, left, times * *factor, depth + 1);
+    return;
+  }
+  Term term{value, times, {value, boundsOf(value)}, {nullptr, exactly(times)}};
+  // A product that was made narrow counts too, unless it wraps.
+  Value *product = value;
+  if (opens && isa<ZExtInst, SExtInst>(value))
+    product = cast<Instruction>(value)->getOperand(0);
+  if (opens && isOwn(product) && product->hasOneUse() &&
+      match(product, m_Mul(m_Value(left), m_Value(right))) &&
+      (times == 1 || match(right, m_APInt(number)))) {
+    Term split{value, times, {left, boundsOf(left)}, {right, boundsOf(right)}};
+    const CrossLane::Lane lane{product->getType()->getScalarSizeInBits(), isa<SExtInst>(value)};
+    if (split.left.bounds.isWithin(small) && split.right.bounds.isWithin(small) &&
+        (product == value || split.bounds().isWithin(Bounds::of(lane)))) {
+      term = split;
+      if (times != 1)
+        term.right = {nullptr, exactly(times * split.right.bounds.low)};
+    }
+  }
+  sum.terms.push_back(term);
+}
+
+ByteMap Reader::factorOf(const Term &term, bool isRight, int size) {
+  const Term::Factor &factor = isRight ? term.right : term.left;
+  return factor.value ? lowBytes(factor.value, size)
+                      : constantLanes(factor.bounds.low, size, widthOf(term.whole));
+}
+
+/// Puts the factors on the sides of the row that they fit. False if there is no such way.
+bool Reader::orient(Term &term, const CrossLane &row) {
+  const auto fits = [&](const Term::Factor &factor, CrossLane::Lane lane) {
+    return factor.bounds.isWithin(Bounds::of(lane)) &&
+           (!factor.value || std::cmp_greater_equal(8 * laneBytesOf(factor.value), lane.bits));
+  };
+  if (fits(term.left, row.left) && fits(term.right, row.right))
+    return true;
+  if (!fits(term.right, row.left) || !fits(term.left, row.right))
+    return false;
+  std::swap(term.left, term.right);
+  return true;
+}
+
+/// Adds the terms to `total`, which may be empty.
+ByteMap Reader::sumUp(const CrossLane &row, ArrayRef<Term> terms, ByteMap total) {
+  const int each = row.left.bits / 8;
+  const int size = row.result.bits / 8;
+  const int width = widthOf(terms.front().whole);
+  SmallVector<ByteMap, 2> operands{ByteMap(width * size), constantLanes(0, size, width)};
+  for (const auto [place, term] : enumerate(terms))
+    for (const bool isRight : {false, true})
+      for (const auto [position, byte] : enumerate(factorOf(term, isRight, each)))
+        operands[isRight][position / each * size + place * each + position % each] = byte;
+  crosses = met.sums = true;
+  if (row.accumulates)
+    operands.insert(operands.begin(),
+                    total.empty() ? constantLanes(0, size, width) : std::exchange(total, {}));
+  const ByteMap sum = compute(Operation::of(row), std::move(operands));
+  return total.empty() ? sum : compute({Kind::Binary, Instruction::Add, size}, {total, sum});
+}
+
+std::optional<ByteMap> Reader::asSumOfProducts(Instruction &root, int size) {
+  const std::optional<Upper> upper = upperOf(&root, size);
+  Sum sum;
+  if (reading_.sums && upper && (size == 2 || size == 4))
+    expand(sum, &root, 1, 0);
+  if (sum.terms.size() < 2)
+    return std::nullopt;
+  // Factors that lie side by side are to meet.
+  const auto placeOf = [&](const Term &term) {
+    Byte first;
+    for (Value *factor : {term.right.value, term.left.value})
+      if (const Byte byte = factor ? lowBytes(factor, 1).front() : Byte();
+          byte.hasSource() && formula.sources[byte.source].kind != Source::Kind::Scalar)
+        first = byte;
+    return first;
+  };
+  std::multimap<Byte, Term> open;
+  for (const Term &term : sum.terms)
+    open.emplace(placeOf(term), term);
+  ByteMap total;
+  for (const CrossLane &row : crossLaneTable()) {
+    if (!row.isOn(target_) || row.term != CrossLane::Term::Product || row.terms() == 1 ||
+        std::cmp_not_equal(row.result.bits, 8 * size))
+      continue;
+    for (auto first = open.begin(); first != open.end();) {
+      SmallVector<Term, 4> terms;
+      SmallVector<decltype(first), 4> taken;
+      Bounds reach = exactly(0);
+      for (auto next = first; next != open.end() && terms.size() < row.terms(); ++next)
+        if (Term term = next->second;
+            orient(term, row) &&
+            (!row.saturates || plus(reach, term.bounds()).isWithin(Bounds::of(row.result)))) {
+          reach = plus(reach, term.bounds());
+          terms.push_back(term);
+          taken.push_back(next);
+        }
+      if (2 * terms.size() <= row.terms()) {
+        ++first;
+        continue;
+      }
+      total = sumUp(row, terms, std::move(total));
+      for (const auto &each : taken)
+        open.erase(each);
+      first = open.begin();
+    }
+  }
+  if (total.empty())
+    return std::nullopt;
+  const int width = widthOf(&root);
+  for (const Term &term : make_second_range(open)) {
+    ByteMap value = lowBytes(term.whole, size);
+    if (std::abs(term.times) != 1)
+      value = compute({Kind::Binary, Instruction::Mul, size},
+                      {value, constantLanes(term.times, size, width)});
+    total = compute({Kind::Binary, term.times == -1 ? Instruction::Sub : Instruction::Add, size},
+                    {total, value});
+  }
+  if (sum.bias != 0)
+    total = compute({Kind::Binary, Instruction::Add, size},
+                    {total, constantLanes(sum.bias, size, width)});
+  return finish(&root, total, *upper);
+}
+
+std::optional<ByteMap> Reader::asOneLane(Instruction &value, Value *sum, unsigned shift,
+                                         Bounds limits) {
+  const unsigned bits = 8 * laneBytesOf(&value);
+  if (!sum->hasOneUse() || shift >= std::min(bits, 32U))
+    return std::nullopt;
+  Sum all;
+  expand(all, sum, 1, 0);
+  // The rounding of any narrow value is a product with one.
+  if (const APInt *bias = nullptr; all.terms.size() > 1 && shift > 1) {
+    Value *rest = nullptr;
+    if (!match(sum, m_Add(m_Value(rest), m_APInt(bias))) || !bias->isSignedIntN(32))
+      return std::nullopt;
+    all = {{Term{rest, 1, {rest, boundsOf(rest)}, {nullptr, exactly(1)}}}, bias->getSExtValue()};
+  }
+  if (all.terms.empty() || all.terms.size() > 2 ||
+      any_of(all.terms, [](const Term &term) { return !term.left.bounds.isWithin(small); }))
+    return std::nullopt;
+  std::ranges::sort(all.terms, std::greater(), &Term::times);
+  Bounds exact = exactly(all.bias);
+  for (const Term &term : all.terms)
+    exact = plus(exact, term.bounds());
+  const bool isSigned = value.getOpcode() != Instruction::LShr;
+  const bool wraps = !exact.isWithin(Bounds::of({std::min(bits, 62U), isSigned}));
+  exact = {exact.low >> shift, exact.high >> shift};
+  const auto within = [&](Bounds outer) {
+    return Bounds{std::clamp(exact.low, outer.low, outer.high),
+                  std::clamp(exact.high, outer.low, outer.high)};
+  };
+
+  for (const CrossLane &row : crossLaneTable()) {
+    if (!row.isOn(target_) || row.terms() > 1 || row.term == CrossLane::Term::Pack ||
+        row.result.bits > bits || (row.shift == 0) != (shift == 0) ||
+        (row.saturates && (wraps || within(limits) != within(Bounds::of(row.result)))))
+      continue;
+    // A shift that is too short is made up for in a constant factor, and one too long afterwards.
+    const int excess = static_cast<int>(shift) - static_cast<int>(row.shift);
+    Term term = all.terms.front();
+    bool matches = all.bias << std::max(-excess, 0) == row.bias;
+    if (row.term == CrossLane::Term::Product) {
+      matches &= all.terms.size() == 1 && (excess <= 0 || row.bias == 0) &&
+                 (excess >= 0 || term.right.bounds.low == term.right.bounds.high);
+      if (excess < 0)
+        term.right = {nullptr, exactly(term.right.bounds.low << -excess)};
+      // A plain shift is as quick, and so is a product that fits.
+      matches &= row.bias != 0 || !ranges_.fitsUnsigned(sum, row.result.bits);
+      matches &=
+          row.bias != 0 || (bits > row.result.bits && !ranges_.fitsSigned(sum, row.result.bits));
+    } else {
+      const Term &other = all.terms.back();
+      matches &= all.terms.size() == 2 && excess == 0 && term.times == 1 &&
+                 other.times == (row.term == CrossLane::Term::Sum ? 1 : -1);
+      term.left = {term.whole, boundsOf(term.whole)};
+      term.right = {other.whole, boundsOf(other.whole)};
+    }
+    const int size = row.result.bits / 8;
+    const bool isWhole = !wraps && within(limits).isWithin(Bounds::of(row.result));
+    if (!matches || !orient(term, row) ||
+        (!isWhole && demandOf(&value) > std::min(row.result.bits, bits - shift)))
+      continue;
+    crosses = true;
+    ByteMap low =
+        compute(Operation::of(row), {factorOf(term, false, size), factorOf(term, true, size)});
+    if (excess > 0)
+      low = compute({Kind::Binary, row.result.isSigned ? Instruction::AShr : Instruction::LShr,
+                     size, ConstantInt::get(value.getType()->getScalarType(), excess)},
+                    {low});
+    return finish(&value, low, within(limits).low < 0 ? Upper::Signs : Upper::Zeros);
+  }
+  return std::nullopt;
+}
+
+} // namespace lanewise::vectorize::bytes
