@@ -28,6 +28,8 @@ constexpr auto table = std::to_array<Pass>({
      "Gives constant indices to small arrays that live for one iteration", "loop"},
     {"lanewise-small-structs", Promoted, splitSmallStructs,
      "Takes apart the small structures that loops copy whole", "loop"},
+    {"lanewise-clamps", Hoisted, findClamps,
+     "Spells tests, masks and tables that clamp a value as a minimum and a maximum"},
     {"lanewise-carried-loads", Hoisted, carryLoads,
      "Keeps a[best], or a row's last result, in a variable", "loop"},
     {"lanewise-nest", Loops, reorderNests, "Interchanges, distributes, jams and tiles nests",

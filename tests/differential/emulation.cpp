@@ -42,6 +42,12 @@ std::uint64_t sumOver(unsigned lane, unsigned count, auto term) {
   return sum;
 }
 
+/// Each block has its lanes of the first operand, and then those of the second.
+std::int64_t packed(Operands in, unsigned lane) {
+  const unsigned half = 16 / in[0].laneBytes;
+  return in[lane / half % 2].signedAt(lane / (2 * half) * half + lane % half);
+}
+
 struct Instruction {
   std::string_view name;
   std::uint64_t (*valueOf)(Operands in, unsigned lane);
@@ -77,6 +83,25 @@ constexpr auto instructions = std::to_array<Instruction>({
      [](Operands in, unsigned lane) {
        return in[0].at(lane) +
               sumOver(lane, 4, [&](unsigned k) { return in[1].bytes[k] * in[2].signedAt(k); });
+     }},
+    {"pavg.", [](Operands in, unsigned lane) { return (in[0].at(lane) + in[1].at(lane) + 1) / 2; }},
+    {"pmulhu.w.", [](Operands in, unsigned lane) { return in[0].at(lane) * in[1].at(lane) >> 16; }},
+    {"pmulh.w.",
+     [](Operands in, unsigned lane) -> std::uint64_t {
+       return in[0].signedAt(lane) * in[1].signedAt(lane) >> 16;
+     }},
+    {"pmul.hr.sw.",
+     [](Operands in, unsigned lane) -> std::uint64_t {
+       return (in[0].signedAt(lane) * in[1].signedAt(lane) + 16384) >> 15;
+     }},
+    {"packus",
+     [](Operands in, unsigned lane) -> std::uint64_t {
+       return std::clamp<std::int64_t>(packed(in, lane), 0, (1 << 4 * in[0].laneBytes) - 1);
+     }},
+    {"packss",
+     [](Operands in, unsigned lane) -> std::uint64_t {
+       const int limit = 1 << (4 * in[0].laneBytes - 1);
+       return std::clamp<std::int64_t>(packed(in, lane), -limit, limit - 1);
      }},
     {"mask.compress.",
      [](Operands in, unsigned lane) {

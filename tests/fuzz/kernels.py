@@ -3,11 +3,14 @@
 from random import Random
 
 from expressions import INT, Type, Value, anything, arithmetic, convert, unsigned
+from fixed_point import FixedPoint
 from statements import Array, Index, Statements
 from vectors import Vectors
 
 # The range of any counter.
 MOST = 4096
+# The first seed of the kernels on pixels and samples.
+FIXED_POINT = 1_000_000
 
 
 class Kernel(Statements):
@@ -17,7 +20,9 @@ class Kernel(Statements):
         self.counter = self.random.choice(["size_t", "size_t", "int", "int", "unsigned", "long"])
         self.size = 300
         others = [self.filter, self.records, self.nest, self.nest, self.straight, self.vectors]
-        self.random.choice([self.loop] * 7 + others)()
+        self.has_full_range = seed >= FIXED_POINT
+        forms = [self.fixed_point] if seed >= FIXED_POINT else [self.loop] * 7 + others
+        self.random.choice(forms)()
 
     def over(self, name: str, first: str, end: str) -> tuple[str, Value]:
         type = self.counter
@@ -100,6 +105,16 @@ class Kernel(Statements):
         with self.block(*self.over("i", "0", "n")):
             self.fields(count, f"{count} * i + ", f"{count}*n")
 
+    def fixed_point(self) -> None:
+        if self.chance(0.2):
+            self.size = 1
+            count = self.random.choice([2, 4, 8, 16])
+            with self.block(f"for (int i = 0; i < {count}; i++)"):
+                FixedPoint(self, "i", str(count)).store()
+            return
+        with self.block(*self.over("i", "0", "n")):
+            FixedPoint(self, "i", "n").store()
+
     def straight(self) -> None:
         self.size = 1
         for _ in range(self.random.choice([1, 1, 2])):
@@ -180,6 +195,8 @@ class Kernel(Statements):
             return f"pick({edges}) if rand(0,{self.random.choice([1, 40])})==0 else rand(-99.,99.)"
         edges = f"{max(type.low, -2**62)},{min(type.high, 2**62)},0,1"
         small = f"rand({max(type.low, -100)},100)"
+        if self.has_full_range:
+            small = f"rand({max(type.low, -2**62)},{min(type.high, 2**62)})"
         return f"pick({edges}) if rand(0,{self.random.choice([2, 50])})==0 else {small}"
 
     def text(self) -> str:

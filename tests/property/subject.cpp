@@ -66,11 +66,12 @@ Subject::Subject(const std::string &text, ArrayRef<Pass> passes, StringRef cpu) 
   after_ = CloneModule(*before_);
 
   const TargetDescription target = targetFor(cpu);
-  const PassHost host{[&](Function &, FunctionAnalysisManager &) { return PassSetup{target}; },
-                      [&](Function &, const Remarks &remarks) {
-                        isRewritten_ |=
-                            any_of(remarks.rewrites, std::mem_fn(&RewriteRemark::isApplied));
-                      }};
+  // The byte combiner writes x86 intrinsics and undef, which the evaluator lacks. Kernels test it.
+  const PassHost host{
+      [&](Function &, FunctionAnalysisManager &) { return PassSetup{target, {}, {"bytes"}}; },
+      [&](Function &, const Remarks &remarks) {
+        isRewritten_ |= any_of(remarks.rewrites, std::mem_fn(&RewriteRemark::isApplied));
+      }};
   FunctionPassManager pipeline;
   for (const Pass pass : passes)
     if (pass == Pass::Slp)

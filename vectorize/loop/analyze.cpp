@@ -13,6 +13,7 @@
 #include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/plan/verifier.hpp"
 
 using namespace llvm;
@@ -59,6 +60,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
     return error;
   if (plan.stretch && plan.stretch->repeats)
     limitByAssumptions(plan);
+  assumeUsualRanges(plan, reading.assumesNarrowFactors);
   narrowTypes(plan);
   inferShapes(plan);
   return verifyPlan(plan.plan);

@@ -14,6 +14,8 @@ struct Reading {
   /// none of that applies.
   bool reshapes = false;
   bool mayReroll = true;
+  /// Whether run-time factors may be assumed to be as narrow as the data.
+  bool assumesNarrowFactors = false;
 };
 
 /// Runs every stage that does not depend on a width. The error is a `Refused`.

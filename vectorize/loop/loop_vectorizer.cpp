@@ -30,6 +30,7 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include <cmath>
 #include <map>
 
@@ -137,7 +138,8 @@ public:
   bool runs(const Loop &loop) const { return choices_.contains(&loop); }
   LoopRemark remarkOn(const Loop &loop) const;
 
-  /// Returns the headers of the scalar loops that run when a stride is not one.
+  /// Returns the headers of the scalar loops that run when a stride is not one, or a factor is
+  /// wide.
   SmallVector<BasicBlock *> transform() {
     const SmallVector<Loop *> winners = prepareWinners();
     keepScalarNests(map_to_vector(winners,
@@ -153,7 +155,8 @@ public:
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
-      const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard);
+      const bool assumesStride = is_contained(lowered.techniques(), unitStrideGuard) ||
+                                 is_contained(lowered.techniques(), factorGuard);
       const auto length =
           lowered.source.iterations ? constantOf(lowered.source.iterations) : std::nullopt;
       const bool isOneStep = loop->isInnermost() && lowered.source.mayFinish &&

@@ -13,6 +13,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include <cmath>
 
 using namespace llvm;
@@ -152,6 +153,18 @@ Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const An
   return plans;
 }
 
+/// What a later plan may cost, as a share of the best so far.
+double marginFor(const LoopPlan &plan) {
+  // Guarded factors take a second vector loop, for when they turn out wide.
+  if (any_of(plan.assumptions, [](const Assumption &assumption) {
+        const auto *test = std::get_if<assume::IsTrue>(&assumption);
+        return test && test->technique == factorGuard;
+      }))
+    return 0.85;
+  // A range may turn out short. The other reshapings leave less to the tail, and so win a tie.
+  return is_contained(plan.techniques, technique::splitRange) ? 0.95 : 1.05;
+}
+
 void considerPacking(ScalarCost &scalar, const Loop &loop, const Analyses &analyses) {
   auto packed = packedPaceOf(loop, analyses);
   if (!packed)
@@ -180,9 +193,16 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
     considerPacking(scalar, loop, analyses);
   const bool goesAcrossRows = getBooleanLoopAttribute(&loop, acrossRowsTag) ||
                               (hasRows && worksOnRows(loop, analyses.evolution, true));
-  auto plans = plansOf(loop, analyses, {request.assumesUnitStrides && !goesAcrossRows});
+  Reading reading{request.assumesUnitStrides && !goesAcrossRows};
+  auto plans = plansOf(loop, analyses, reading);
   if (!plans)
     return plans.takeError();
+  if (request.assumesUnitStrides && !request.innerLimit && hasFactorsToGuard(*plans->back())) {
+    reading.assumesNarrowFactors = true;
+    reading.reshapes = plans->back()->stretch != nullptr;
+    if (auto guarded = expectedToOptional(analyzeLoop(loop, analyses, reading)))
+      plans->push_back(std::move(*guarded));
+  }
   if (request.innerLimit && !limitInnerLoops(*plans->front(), request.innerLimit))
     return refuse(Refusal::UnknownTripCount, "the loops in it have no length that is known ahead",
                   "");
@@ -190,8 +210,7 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
   std::unique_ptr<StageSearch> best;
   Stage main{};
   for (std::unique_ptr<LoopPlan> &plan : *plans) {
-    // A range may turn out short. The other reshapings leave less to the tail, and so win a tie.
-    const double margin = is_contained(plan->techniques, technique::splitRange) ? 0.95 : 1.05;
+    const double margin = marginFor(*plan);
     Hints own = hints;
     if (!own.width && isOnlyUnrolled(*plan) && keepsInRegisters(*plan))
       own.width = 1;

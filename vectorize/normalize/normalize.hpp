@@ -9,6 +9,7 @@ llvm::PreservedAnalyses simplifyNextValues(const PassContext &pass);
 llvm::PreservedAnalyses hoistBoundsChecks(const PassContext &pass);
 llvm::PreservedAnalyses expandPrivateArrays(const PassContext &pass);
 llvm::PreservedAnalyses splitSmallStructs(const PassContext &pass);
+llvm::PreservedAnalyses findClamps(const PassContext &pass);
 llvm::PreservedAnalyses carryLoads(const PassContext &pass);
 
 } // namespace lanewise::vectorize

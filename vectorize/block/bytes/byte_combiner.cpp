@@ -56,7 +56,8 @@ private:
     int base = 8;
     for (const Instruction *result : region.results)
       base = std::min(base, laneBytesOf(result));
-    if (budget_ <= 0 || !differs(strategy.order, reader->formula, draft_.target()))
+    if (budget_ <= 0 || (!strategy.reading.splitsWords &&
+                         !differs(strategy.order, reader->formula, draft_.target())))
       return;
     if (auto layout = layOut(reader->formula, strategy.order, base,
                              draft_.loops().getLoopFor(region.members.front()->getParent()),
@@ -76,6 +77,10 @@ private:
     for (const Order order :
          {Order::Natural, Order::Blocks, Order::Packed, Order::Demanded, Order::Alternate})
       consider(best, region, full, {{}, order});
+    if (full->met.splitsWords) {
+      const Reading split{.splitsWords = true};
+      consider(best, region, read(region, split), {split, Order::Demanded});
+    }
     for (bool Reading::*choice : {&Reading::sums, &Reading::narrows}) {
       Strategy other = best.strategy;
       other.reading.*choice = false;

@@ -60,6 +60,15 @@ struct Operation {
     return {Kind::Cross, static_cast<unsigned>(&row - crossLaneTable().data()),
             static_cast<int>(row.result.bits / 8)};
   }
+  /// It has only those limits that values within `known` can pass.
+  static Operation clamp(int laneBytes, bool isSigned, Bounds limits, Bounds known) {
+    return {Kind::Clamp,
+            isSigned,
+            laneBytes,
+            nullptr,
+            {limits.low > known.low ? limits.low : INT64_MIN,
+             limits.high < known.high ? limits.high : INT64_MAX}};
+  }
   const CrossLane &row() const { return crossLaneTable()[code]; }
   bool operator==(const Operation &) const = default;
 

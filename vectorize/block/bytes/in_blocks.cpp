@@ -246,12 +246,9 @@ bool Router::pack(ByteMap &wanted, int first, int second) {
   int packed = compute(Operation::of(*row),
                        {clamps ? left.inputs[0] : first, clamps ? right.inputs[0] : second}, size,
                        asSigned(clamps ? most : bounds));
-  const Bounds &own = left.operation.limits;
-  if (const Bounds limits{own.low > most.low ? own.low : INT64_MIN,
-                          own.high < most.high ? own.high : INT64_MAX};
-      clamps && limits != Bounds())
-    packed = compute({Operation::Kind::Clamp, isSigned, lane / 2, nullptr, limits}, packed, size,
-                     asSigned(bounds));
+  if (const Operation rest = Operation::clamp(lane / 2, isSigned, left.operation.limits, most);
+      clamps && rest.limits != Bounds())
+    packed = compute(rest, packed, size, asSigned(bounds));
   for (Byte &byte : make_filter_range(wanted, isOwn)) {
     const int within = byte.index % blockBytes;
     byte = {packed, byte.index - within + (byte.source == first ? 0 : blockBytes / 2) +

@@ -21,6 +21,8 @@ struct Reader::Term {
   struct Factor {
     Value *value;
     Bounds bounds;
+    /// The factor is the value shifted left so far, which the bounds include.
+    int shift = 0;
   };
 
   Bounds bounds() const {
@@ -111,6 +113,15 @@ void Reader::expand(Sum &sum, Value *value, std::int64_t times, unsigned depth) 
 
 ByteMap Reader::factorOf(const Term &term, bool isRight, int size) {
   const Term::Factor &factor = isRight ? term.right : term.left;
+  if (factor.shift == 8) {
+    ByteMap map = widen(lowBytes(factor.value, 1), 1, size, Upper::Zeros);
+    std::ranges::rotate(map, map.end() - 1);
+    return map;
+  }
+  if (factor.shift != 0)
+    return compute({Kind::Binary, Instruction::Shl, size,
+                    ConstantInt::get(factor.value->getType()->getScalarType(), factor.shift)},
+                   {lowBytes(factor.value, size)});
   return factor.value ? lowBytes(factor.value, size)
                       : constantLanes(factor.bounds.low, size, widthOf(term.whole));
 }
@@ -210,72 +221,95 @@ std::optional<ByteMap> Reader::asSumOfProducts(Instruction &root, int size) {
   return finish(&root, total, *upper);
 }
 
-std::optional<ByteMap> Reader::asOneLane(Instruction &value, Value *sum, unsigned shift,
+/// The two operands with which the row gives the sum, shifted by `excess` less than is wanted. If
+/// that is negative a factor makes up for it, and it is changed to the shift that is still to come.
+std::optional<Reader::Term> Reader::operandsFor(const CrossLane &row, const Sum &sum, int &excess) {
+  Term term = sum.terms.front();
+  const int lack = std::max(-excess, 0);
+  if (sum.bias << lack != row.bias || (excess > 0 && row.bias != 0))
+    return std::nullopt;
+  if (row.term != CrossLane::Term::Product) {
+    const Term &other = sum.terms.back();
+    if (sum.terms.size() != 2 || excess != 0 || term.times != 1 ||
+        other.times != (row.term == CrossLane::Term::Sum ? 1 : -1))
+      return std::nullopt;
+    term.left = {term.whole, boundsOf(term.whole)};
+    term.right = {other.whole, boundsOf(other.whole)};
+    return orient(term, row) ? std::optional(term) : std::nullopt;
+  }
+  const Bounds scaled{term.right.bounds.low << lack, term.right.bounds.high << lack};
+  if (lack > 0 && scaled.low == scaled.high && scaled.isWithin(Bounds::of(row.right))) {
+    term.right = {nullptr, scaled};
+  } else if (lack > 0) {
+    // A byte is scaled by its place in the word, at no cost.
+    const int early = row.bias == 0 && lack <= 8 ? 8 : lack;
+    term.left = {
+        term.left.value, {term.left.bounds.low << early, term.left.bounds.high << early}, early};
+    excess += early;
+  }
+  return sum.terms.size() == 1 && orient(term, row) ? std::optional(term) : std::nullopt;
+}
+
+/// No terms if the value has too many, or they are too large.
+Reader::Sum Reader::shortSumOf(Value *value, unsigned shift) {
+  Sum sum;
+  expand(sum, value, 1, 0);
+  Value *rest = nullptr;
+  // The rounding of any narrow value is a product with one.
+  if (const APInt *bias = nullptr;
+      sum.terms.size() > 1 && shift > 1 && match(value, m_Add(m_Value(rest), m_APInt(bias))))
+    sum = {{Term{rest, 1, {rest, boundsOf(rest)}, {nullptr, exactly(1)}}}, bias->getSExtValue()};
+  if (sum.terms.size() > 2 || !exactly(sum.bias).isWithin(small) ||
+      any_of(sum.terms, [](const Term &term) { return !term.left.bounds.isWithin(small); }))
+    sum.terms.clear();
+  std::ranges::sort(sum.terms, std::greater(), &Term::times);
+  return sum;
+}
+
+std::optional<ByteMap> Reader::asOneLane(Instruction &value, Value *subject, unsigned shift,
                                          Bounds limits) {
   const unsigned bits = 8 * laneBytesOf(&value);
-  if (!sum->hasOneUse() || shift >= std::min(bits, 32U))
+  const Sum sum =
+      subject->hasOneUse() && shift < std::min(bits, 32U) ? shortSumOf(subject, shift) : Sum();
+  if (sum.terms.empty())
     return std::nullopt;
-  Sum all;
-  expand(all, sum, 1, 0);
-  // The rounding of any narrow value is a product with one.
-  if (const APInt *bias = nullptr; all.terms.size() > 1 && shift > 1) {
-    Value *rest = nullptr;
-    if (!match(sum, m_Add(m_Value(rest), m_APInt(bias))) || !bias->isSignedIntN(32))
-      return std::nullopt;
-    all = {{Term{rest, 1, {rest, boundsOf(rest)}, {nullptr, exactly(1)}}}, bias->getSExtValue()};
-  }
-  if (all.terms.empty() || all.terms.size() > 2 ||
-      any_of(all.terms, [](const Term &term) { return !term.left.bounds.isWithin(small); }))
-    return std::nullopt;
-  std::ranges::sort(all.terms, std::greater(), &Term::times);
-  Bounds exact = exactly(all.bias);
-  for (const Term &term : all.terms)
+  Bounds exact = exactly(sum.bias);
+  for (const Term &term : sum.terms)
     exact = plus(exact, term.bounds());
-  const bool isSigned = value.getOpcode() != Instruction::LShr;
-  const bool wraps = !exact.isWithin(Bounds::of({std::min(bits, 62U), isSigned}));
-  exact = {exact.low >> shift, exact.high >> shift};
+  const bool wraps =
+      !exact.isWithin(Bounds::of({std::min(bits, 62U), value.getOpcode() != Instruction::LShr}));
   const auto within = [&](Bounds outer) {
-    return Bounds{std::clamp(exact.low, outer.low, outer.high),
-                  std::clamp(exact.high, outer.low, outer.high)};
+    return Bounds{std::clamp(exact.low >> shift, outer.low, outer.high),
+                  std::clamp(exact.high >> shift, outer.low, outer.high)};
   };
-
   for (const CrossLane &row : crossLaneTable()) {
+    const unsigned narrow = row.result.bits;
+    const Bounds most = Bounds::of(row.result);
+    const bool isWhole = !wraps && within(limits).isWithin(most);
     if (!row.isOn(target_) || row.terms() > 1 || row.term == CrossLane::Term::Pack ||
-        row.result.bits > bits || (row.shift == 0) != (shift == 0) ||
-        (row.saturates && (wraps || within(limits) != within(Bounds::of(row.result)))))
+        narrow > bits || (row.shift == 0) != (shift == 0) ||
+        (!isWhole && (row.saturates || demandOf(&value) > std::min(narrow, bits - shift))))
       continue;
-    // A shift that is too short is made up for in a constant factor, and one too long afterwards.
-    const int excess = static_cast<int>(shift) - static_cast<int>(row.shift);
-    Term term = all.terms.front();
-    bool matches = all.bias << std::max(-excess, 0) == row.bias;
-    if (row.term == CrossLane::Term::Product) {
-      matches &= all.terms.size() == 1 && (excess <= 0 || row.bias == 0) &&
-                 (excess >= 0 || term.right.bounds.low == term.right.bounds.high);
-      if (excess < 0)
-        term.right = {nullptr, exactly(term.right.bounds.low << -excess)};
-      // A plain shift is as quick, and so is a product that fits.
-      matches &= row.bias != 0 || !ranges_.fitsUnsigned(sum, row.result.bits);
-      matches &=
-          row.bias != 0 || (bits > row.result.bits && !ranges_.fitsSigned(sum, row.result.bits));
-    } else {
-      const Term &other = all.terms.back();
-      matches &= all.terms.size() == 2 && excess == 0 && term.times == 1 &&
-                 other.times == (row.term == CrossLane::Term::Sum ? 1 : -1);
-      term.left = {term.whole, boundsOf(term.whole)};
-      term.right = {other.whole, boundsOf(other.whole)};
-    }
-    const int size = row.result.bits / 8;
-    const bool isWhole = !wraps && within(limits).isWithin(Bounds::of(row.result));
-    if (!matches || !orient(term, row) ||
-        (!isWhole && demandOf(&value) > std::min(row.result.bits, bits - shift)))
+    int excess = static_cast<int>(shift) - static_cast<int>(row.shift);
+    const std::optional<Term> term = operandsFor(row, sum, excess);
+    // Where all fits the row's lanes, plain instructions are as quick, unless a rounding comes
+    // free.
+    const bool fits = ranges_.fitsUnsigned(subject, narrow) || ranges_.fitsSigned(subject, narrow);
+    const bool clampsMore = row.saturates && within(limits) != within(most);
+    if (!term ||
+        (fits &&
+         (row.saturates ? clampsMore : row.bias == 0 || term->left.shift + term->right.shift != 0)))
       continue;
     crosses = true;
+    const int size = narrow / 8;
     ByteMap low =
-        compute(Operation::of(row), {factorOf(term, false, size), factorOf(term, true, size)});
+        compute(Operation::of(row), {factorOf(*term, false, size), factorOf(*term, true, size)});
     if (excess > 0)
       low = compute({Kind::Binary, row.result.isSigned ? Instruction::AShr : Instruction::LShr,
                      size, ConstantInt::get(value.getType()->getScalarType(), excess)},
                     {low});
+    if (clampsMore)
+      low = compute(Operation::clamp(size, row.result.isSigned, limits, within(most)), {low});
     return finish(&value, low, within(limits).low < 0 ? Upper::Signs : Upper::Zeros);
   }
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include "vectorize/block/bytes/reader.hpp"
 #include "vectorize/block/lanes/lane_map.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -186,11 +187,10 @@ std::optional<ByteMap> Reader::readClamp(Instruction &clamp) {
          !(ranges_.fitsSigned(subject, 8 * size) && ranges_.fitsSigned(&clamp, 8 * size)))
     size *= 2;
   met.narrows |= size < whole;
-  const Bounds known = boundsOf(subject);
-  limits = {limits.low > known.low ? limits.low : INT64_MIN,
-            limits.high < known.high ? limits.high : INT64_MAX};
-  return finish(&clamp, compute({Kind::Clamp, 1, size, nullptr, limits}, {lowBytes(subject, size)}),
-                upperOf(&clamp, size).value_or(Upper::Signs));
+  return finish(
+      &clamp,
+      compute(Operation::clamp(size, true, limits, boundsOf(subject)), {lowBytes(subject, size)}),
+      upperOf(&clamp, size).value_or(Upper::Signs));
 }
 
 std::optional<ByteMap> Reader::readAt(Instruction &instruction, int size) {
@@ -222,6 +222,42 @@ std::optional<ByteMap> Reader::readAt(Instruction &instruction, int size) {
   return finish(&instruction, compute(operation, std::move(operands)), *upper);
 }
 
+/// Low bytes in which the second operand is zero pass through a sum or a difference.
+std::optional<ByteMap> Reader::readField(Instruction &instruction) {
+  const int whole = laneBytesOf(&instruction);
+  const int end = demandOf(&instruction) / 8;
+  const bool adds = instruction.getOpcode() == Instruction::Add;
+  if (!adds && instruction.getOpcode() != Instruction::Sub)
+    return std::nullopt;
+  const auto zerosIn = [&](Value *value) {
+    int zeros = whole;
+    for (const auto [position, byte] : enumerate(read(value)))
+      zeros = byte.isZero() ? zeros : std::min<int>(zeros, position % whole);
+    return zeros;
+  };
+  std::array sides{instruction.getOperand(0), instruction.getOperand(1)};
+  if (adds && zerosIn(sides[0]) > zerosIn(sides[1]))
+    std::swap(sides[0], sides[1]);
+  const int start = zerosIn(sides[1]);
+  if (start == 0 || start >= end || !isPowerOf2_32(end - start))
+    return std::nullopt;
+  met.splitsWords = true;
+  if (!reading_.splitsWords)
+    return std::nullopt;
+  ByteMap map = read(sides[0]);
+  const auto places = filter_to_vector<64>(
+      seq<int>(map.size()), [&](int at) { return at % whole >= start && at % whole < end; });
+  SmallVector<ByteMap, 2> operands(2);
+  for (auto [operand, side] : zip_equal(operands, sides))
+    for (const ByteMap &all = read(side); const int at : places)
+      operand.push_back(all[at]);
+  for (const auto [at, byte] :
+       zip_equal(places, compute({Kind::Binary, instruction.getOpcode(), end - start},
+                                 std::move(operands))))
+    map[at] = byte;
+  return map;
+}
+
 ByteMap Reader::readOperation(Instruction &instruction) {
   const int whole = laneBytesOf(&instruction);
   if (auto clamped = readClamp(instruction))
@@ -231,10 +267,18 @@ ByteMap Reader::readOperation(Instruction &instruction) {
     if (auto shifted =
             asOneLane(instruction, instruction.getOperand(0), amount->getLimitedValue(64), {}))
       return std::move(*shifted);
+  if (auto field = readField(instruction))
+    return std::move(*field);
   // x86 neither multiplies nor shifts bytes.
-  int size = instruction.isShift() || instruction.getOpcode() == Instruction::Mul ? 2 : 1;
+  const int least = instruction.isShift() || instruction.getOpcode() == Instruction::Mul ? 2 : 1;
+  int size = least;
   for (Value *input : inputsOf(instruction))
     size = isMask(input) ? size : std::max(size, naturalBytes(input));
+  if (const int needed = std::max<int>(least, bit_ceil(demandOf(&instruction) / 8));
+      needed < size) {
+    met.splitsWords = true;
+    size = reading_.splitsWords ? needed : size;
+  }
   for (size = reading_.narrows ? std::min(size, whole) : whole;; size *= 2) {
     std::optional<ByteMap> map = asSumOfProducts(instruction, size);
     if (!map)

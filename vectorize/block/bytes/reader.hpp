@@ -12,6 +12,8 @@ namespace lanewise::vectorize::bytes {
 struct Reading {
   /// Whether operations get narrower lanes where the result is the same.
   bool narrows = true;
+  /// Whether they do so even below the size of their operands, which may be words of fields.
+  bool splitsWords = false;
   /// Whether sums of products are taken several terms at a time.
   bool sums = true;
 };
@@ -23,7 +25,7 @@ public:
 
   Formula formula;
   /// Which of the choices made a difference.
-  Reading met{false, false};
+  Reading met{false, false, false};
   /// Whether it uses the table of instructions that cross lanes.
   bool crosses = false;
 
@@ -49,6 +51,7 @@ private:
   /// The size that a value's lanes have at no cost.
   int naturalBytes(llvm::Value *value);
   ByteMap readOperation(llvm::Instruction &instruction);
+  std::optional<ByteMap> readField(llvm::Instruction &instruction);
   std::optional<ByteMap> readAt(llvm::Instruction &instruction, int size);
   std::optional<ByteMap> readShift(llvm::Instruction &shift, int size);
   std::optional<ByteMap> readClamp(llvm::Instruction &clamp);
@@ -70,8 +73,10 @@ private:
   bool orient(Term &term, const CrossLane &row);
   std::optional<ByteMap> asSumOfProducts(llvm::Instruction &root, int size);
   ByteMap sumUp(const CrossLane &row, llvm::ArrayRef<Term> terms, ByteMap total);
-  /// `value` is the sum, shifted right and then kept within `limits`.
-  std::optional<ByteMap> asOneLane(llvm::Instruction &value, llvm::Value *sum, unsigned shift,
+  Sum shortSumOf(llvm::Value *value, unsigned shift);
+  std::optional<Term> operandsFor(const CrossLane &row, const Sum &sum, int &excess);
+  /// `value` is the subject, shifted right and then kept within `limits`.
+  std::optional<ByteMap> asOneLane(llvm::Instruction &value, llvm::Value *subject, unsigned shift,
                                    Bounds limits);
 
   const Region &region_;
