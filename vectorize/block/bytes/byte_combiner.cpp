@@ -10,6 +10,7 @@
 #include "vectorize/block/bytes/reader.hpp"
 #include "vectorize/block/lanes/lane_map.hpp"
 #include "vectorize/block/lanes/straight_line.hpp"
+#include "vectorize/cost/prices.hpp"
 
 using namespace llvm;
 
@@ -26,15 +27,33 @@ struct Strategy {
   Order order = Order::Natural;
 };
 
+/// What has won for each shape of region, or that nothing has. The candidates for a loop have much
+/// in common, and so have the rows of a block. This lasts as long as the analysis manager.
+struct KnownStrategies : AnalysisInfoMixin<KnownStrategies> {
+  using Table = std::map<size_t, std::optional<Strategy>>;
+  struct Result {
+    Table *table;
+  };
+
+  static Table &of(const PassContext &pass) {
+    pass.analyses.registerPass([] { return KnownStrategies(); });
+    return *pass.get<KnownStrategies>().table;
+  }
+  Result run(Function & /*function*/, FunctionAnalysisManager & /*analyses*/) { return {&table}; }
+
+  static inline AnalysisKey Key; // NOLINT(readability-identifier-naming)
+  Table table;
+};
+
 class ByteCombiner {
 public:
   ByteCombiner(Draft &draft, const PassContext &pass, long budget)
       : draft_(draft), tally_(pass), budget_(budget),
-        memory_(draft, pass.get<AAManager>(), budget_) {}
+        memory_(draft, pass.get<AAManager>(), budget_), strategies_(KnownStrategies::of(pass)) {}
 
   void run(const Blocks &blocks) {
     for (BasicBlock *block : reverse(blocks))
-      for (const Region &region : regionsOf(*block, memory_)) {
+      for (const Region &region : regionsOf(*block, memory_, draft_.target())) {
         if (budget_ <= 0) {
           tally_.runOutAt(*region.members.front());
           return;
@@ -94,15 +113,20 @@ private:
   }
 
   void rewrite(const Region &region) {
-    // The parts of an interleaved loop are alike, and so are many rows of a block.
-    hash_code shape = hash_value(region.results.size());
+
+    hash_code shape = hash_combine(region.results.size(), draft_.target().vectorBits);
     double before = 0;
     for (const Instruction *member : region.members) {
-      shape = hash_combine(shape, member->getOpcode(), member->getType());
+      shape = hash_combine(shape, member->getOpcode(), member->getType(),
+                           dyn_cast<Constant>(member->getOperand(member->getNumOperands() - 1)));
+      if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(member))
+        shape = hash_combine(shape, shuffle->getShuffleMaskForBitcode());
       before += draft_.weigh(*member) / draft_.frequencyOf(*member->getParent());
     }
+    for (const Value *load : make_first_range(region.loads))
+      before += priceOf(*cast<Instruction>(load), draft_.target()).weight();
     const auto [known, isNew] = strategies_.try_emplace(shape);
-    Best best{.weight = 2 * before + 4 * static_cast<double>(region.loads.size()) + 4};
+    Best best{.weight = 1.25 * before + 1};
     if (isNew)
       search(best, region);
     else if (known->second)
@@ -130,7 +154,7 @@ private:
   long budget_;
   slp::Memory memory_;
   ValueRanges ranges_;
-  std::map<size_t, std::optional<Strategy>> strategies_;
+  KnownStrategies::Table &strategies_;
 };
 
 } // namespace

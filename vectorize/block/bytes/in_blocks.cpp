@@ -75,31 +75,35 @@ bool isInPlace(const ByteMap &map, int source) {
 /// entries, -1 is a zero and -2 anything.
 int fillIn(MutableArrayRef<std::int8_t> mask) {
   const int size = mask.size();
-  for (int unit = std::min(size, blockBytes);; unit /= 2) {
-    SmallVector<int, 64> starts(size / unit, -2);
-    const bool fits = all_of(seq(size), [&](int at) {
-      const int start = mask[at] < 0 ? mask[at] : mask[at] - at % unit;
-      int &known = starts[at / unit];
-      known = known == -2 ? start : known;
-      return mask[at] == -2 ||
-             (start == known && (mask[at] == -1 || (start >= 0 && start % unit == 0)));
-    });
-    if (!fits)
-      continue;
-    // An unused piece does what its like does in another block, or else stays where it is.
-    const int perBlock = blockBytes / unit;
-    for (const int piece : seq<int>(starts.size()))
-      for (int other = piece % perBlock; starts[piece] == -2 && other < std::ssize(starts);
-           other += perBlock)
-        if (starts[other] == -1 ||
-            (starts[other] >= 0 && starts[other] % size / blockBytes == other / perBlock))
-          starts[piece] = starts[other] + (starts[other] < 0 ? 0 : (piece - other) * unit);
-    for (const int at : seq(size)) {
-      const int start = starts[at / unit];
-      mask[at] = static_cast<std::int8_t>(start == -2 ? at : start + (start < 0 ? 0 : at % unit));
+  // For each piece of `unit` bytes, the entry of its first.
+  SmallVector<int, 64> starts(mask);
+  int unit = 1;
+  for (SmallVector<int, 64> wider; unit < blockBytes; unit *= 2, starts = wider, wider.clear()) {
+    for (size_t piece = 0; piece < starts.size(); piece += 2) {
+      const int low = starts[piece];
+      const int high = starts[piece + 1];
+      const int start = low != -2 || high < 0 ? std::max(low, std::min(high, -1)) : high - unit;
+      const bool isWhole =
+          start < 0 ? high < 0 : (start & unit) == 0 && (high == -2 || high == start + unit);
+      if (!isWhole)
+        break;
+      wider.push_back(start);
     }
-    return unit;
+    if (2 * wider.size() != starts.size())
+      break;
   }
+  for (int first = 0, piece = 0; first < size; first += unit, ++piece) {
+    int start = starts[piece];
+    // An unused piece does what its like does in another block, or else stays where it is.
+    for (int other = first % blockBytes; start == -2 && other < size; other += blockBytes)
+      if (const int like = starts[other / unit];
+          like == -1 || (like >= 0 && (like & (size - 1)) / blockBytes == other / blockBytes))
+        start = like < 0 ? like : like + first - other;
+    start = start == -2 ? first : start;
+    for (int byte = 0; byte < unit; ++byte)
+      mask[first + byte] = static_cast<std::int8_t>(start < 0 ? start : start + byte);
+  }
+  return unit;
 }
 
 } // namespace
@@ -140,7 +144,10 @@ int Router::shuffle(const ByteMap &wanted) {
   const Sources sources = sourcesOf(wanted);
   if (sources.empty())
     return network_.constant(wanted);
-  const bool staysPut = all_of(sources, [&](int source) { return isInPlace(wanted, source); });
+  const bool staysPut =
+      all_of(seq(size), [&](int at) { return !wanted[at].hasSource() || wanted[at].index == at; });
+  if (staysPut && sources.size() == 1 && !is_contained(wanted, Byte::zero()))
+    return sources.front();
   bool clears = false;
   bool crosses = false;
   Node node{.kind = Node::Kind::Shuffle,

@@ -50,15 +50,21 @@ bool canRead(const Instruction &instruction) {
          (isa<IntrinsicInst>(instruction) && isIntegerIntrinsic(instruction));
 }
 
-bool movesBytes(const Instruction *instruction) {
+/// Whether it moves bytes in a way for which the back end may lack the best sequence.
+bool movesBytes(const Instruction *instruction, const TargetDescription &target) {
   const APInt *amount = nullptr;
   int start = 0;
-  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(instruction))
-    return !shuffle->isConcat() && !shuffle->isExtractSubvectorMask(start) &&
+  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(instruction)) {
+    const bool isLong = std::cmp_greater(
+        8 * std::max(sizeOf(shuffle), sizeOf(shuffle->getOperand(0))), target.vectorBits);
+    return (laneBytesOf(shuffle) < 4 || (isLong && !target.maskRegisters)) &&
+           !shuffle->isConcat() && !shuffle->isExtractSubvectorMask(start) &&
            !shuffle->isIdentityWithPadding();
-  if (isa<ZExtInst, SExtInst, TruncInst>(instruction))
-    return !isMask(instruction->getOperand(0));
-  return match(instruction, m_Shift(m_Value(), m_APInt(amount))) && amount->urem(8) == 0;
+  }
+  if (isa<ZExtInst, SExtInst>(instruction))
+    return !isMask(instruction->getOperand(0)) && laneBytesOf(instruction->getOperand(0)) < 4;
+  return isa<TruncInst>(instruction) ||
+         (match(instruction, m_Shift(m_Value(), m_APInt(amount))) && amount->urem(8) == 0);
 }
 
 /// For each plain vector load, a number that it shares with those that see the same memory. A load
@@ -116,7 +122,9 @@ void joinLoads(Region &region, const DenseMap<const Value *, unsigned> &eras, sl
 
 } // namespace
 
-std::vector<Region> regionsOf(BasicBlock &block, slp::Memory &memory) {
+std::vector<Region> regionsOf(BasicBlock &block, slp::Memory &memory,
+                              const TargetDescription &target) {
+  const auto isOpen = [&](const Instruction *member) { return movesBytes(member, target); };
   SetVector<Instruction *> members;
   const auto isMember = [&](Value *value) {
     return isa<Instruction>(value) && members.contains(cast<Instruction>(value));
@@ -125,7 +133,7 @@ std::vector<Region> regionsOf(BasicBlock &block, slp::Memory &memory) {
   for (Instruction &instruction : reverse(block))
     if (canRead(instruction) && (!isMask(&instruction) || all_of(instruction.users(), isMember)))
       members.insert(&instruction);
-  if (none_of(members, movesBytes))
+  if (none_of(members, isOpen))
     return {};
   const auto eras = erasOf(block, memory);
   EquivalenceClasses<Value *> connected;
@@ -144,7 +152,7 @@ std::vector<Region> regionsOf(BasicBlock &block, slp::Memory &memory) {
   }
   std::vector<Region> regions;
   for (Region &region : make_second_range(all))
-    if (region.members.size() <= maxMembers && any_of(region.members, movesBytes))
+    if (region.members.size() <= maxMembers && any_of(region.members, isOpen))
       joinLoads(regions.emplace_back(std::move(region)), eras, memory);
   return regions;
 }

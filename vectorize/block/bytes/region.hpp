@@ -20,7 +20,8 @@ struct Region {
 };
 
 /// Leaves out those that have no bytes to move.
-std::vector<Region> regionsOf(llvm::BasicBlock &block, slp::Memory &memory);
+std::vector<Region> regionsOf(llvm::BasicBlock &block, slp::Memory &memory,
+                              const TargetDescription &target);
 
 inline int laneBytesOf(const llvm::Value *value) {
   return value->getType()->getScalarSizeInBits() / 8;
