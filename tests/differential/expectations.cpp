@@ -46,6 +46,10 @@ rig::Choice choiceIn(const Report &report) {
   for (const LoopReport &loop : report.loops)
     if (choice.verdict == "scalar")
       adopt("scalar", loop.techniques);
+  for (const RewriteReport &rewrite : report.rewrites)
+    if (rewrite.applied && (rewrite.pass == "bytes" || rewrite.pass == "clamps"))
+      choice.techniques.insert(choice.techniques.end(), rewrite.techniques.begin(),
+                               rewrite.techniques.end());
   return choice;
 }
 

@@ -372,7 +372,7 @@ PreservedAnalyses findClamps(const PassContext &pass) {
     if (!clamp)
       continue;
     if (replaced.empty())
-      pass.remark(root, "clamps, as minima and maxima");
+      pass.remark(root, "minima and maxima").addTechnique("clamp");
     root.replaceAllUsesWith(clamp);
     replaced.emplace_back(&root);
   }

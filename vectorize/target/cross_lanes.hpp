@@ -10,6 +10,7 @@
 
 namespace llvm {
 class IRBuilderBase;
+class Value;
 } // namespace llvm
 
 namespace lanewise::vectorize {

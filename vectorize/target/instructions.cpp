@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include "vectorize/target/cross_lanes.hpp"
 #include <array>
 
 using namespace llvm;
@@ -20,6 +21,17 @@ ID formFor(const Recipe *vector, std::array<ID, 3> forms) {
 
 Type *withLanes(Builder &build, const Recipe *vector, unsigned bits) {
   return build.vectorType(bits, sizeOf(vector) / bits);
+}
+
+/// The table's instruction for these lanes. An accumulator comes first.
+Recipe *crossLanes(Builder &build, const TargetDescription &target, CrossLane::Term term,
+                   bool leftIsSigned, bool rightIsSigned, unsigned resultBits,
+                   ArrayRef<Recipe *> operands) {
+  const Recipe *like = operands.back();
+  const CrossLane *row = findCrossLane(target, term, {like->bits(), leftIsSigned},
+                                       {like->bits(), rightIsSigned}, resultBits);
+  return build.intrinsic(row->formFor(sizeOf(like)), operands,
+                         build.vectorType(resultBits, sizeOf(like) / resultBits));
 }
 
 /// On NEON: a widening multiply of each half, and a pairwise add.
@@ -55,9 +67,7 @@ Recipe *countLanes(Builder &build, const TargetDescription &target, Recipe *mask
 Recipe *sumDifferences(Builder &build, const TargetDescription &target, Recipe *left,
                        Recipe *right) {
   if (!target.neon)
-    return build.intrinsic(
-        formFor(left, {x86_sse2_psad_bw, x86_avx2_psad_bw, x86_avx512_psad_bw_512}), {left, right},
-        withLanes(build, left, 64));
+    return crossLanes(build, target, CrossLane::Term::Distance, false, false, 64, {left, right});
   Recipe *sums = right->isZero() ? left : build.intrinsic(aarch64_neon_uabd, {left, right});
   while (sums->bits() < 64)
     sums = build.intrinsic(aarch64_neon_uaddlp, {sums}, withLanes(build, sums, 2 * sums->bits()));
@@ -67,29 +77,21 @@ Recipe *sumDifferences(Builder &build, const TargetDescription &target, Recipe *
 Recipe *dotWords(Builder &build, const TargetDescription &target, Recipe *left, Recipe *right) {
   if (target.neon)
     return sumNeighbouringProducts(build, left, /*leftIsSigned=*/true, right);
-  return build.intrinsic(
-      formFor(left, {x86_sse2_pmadd_wd, x86_avx2_pmadd_wd, x86_avx512_pmaddw_d_512}), {left, right},
-      withLanes(build, left, 32));
+  return crossLanes(build, target, CrossLane::Term::Product, true, true, 32, {left, right});
 }
 
 Recipe *dotBytePairs(Builder &build, const TargetDescription &target, Recipe *unsignedBytes,
                      Recipe *signedBytes) {
   if (target.neon)
     return sumNeighbouringProducts(build, unsignedBytes, /*leftIsSigned=*/false, signedBytes);
-  return build.intrinsic(formFor(unsignedBytes, {x86_ssse3_pmadd_ub_sw_128, x86_avx2_pmadd_ub_sw,
-                                                 x86_avx512_pmaddubs_w_512}),
-                         {unsignedBytes, signedBytes}, withLanes(build, unsignedBytes, 16));
+  return crossLanes(build, target, CrossLane::Term::Product, false, true, 16,
+                    {unsignedBytes, signedBytes});
 }
 
 Recipe *dotBytes(Builder &build, const TargetDescription &target, Recipe *sum, Bytes left,
                  Bytes right) {
-  ID form = right.isSigned ? aarch64_neon_usdot : aarch64_neon_udot;
-  if (left.isSigned)
-    form = aarch64_neon_sdot;
-  if (!target.neon)
-    form =
-        formFor(sum, {x86_avx512_vpdpbusd_128, x86_avx512_vpdpbusd_256, x86_avx512_vpdpbusd_512});
-  return build.intrinsic(form, {sum, left.lanes, right.lanes});
+  return crossLanes(build, target, CrossLane::Term::Product, left.isSigned, right.isSigned, 32,
+                    {sum, left.lanes, right.lanes});
 }
 
 Recipe *shuffleBytes(Builder &build, const TargetDescription &target, ArrayRef<Recipe *> table,

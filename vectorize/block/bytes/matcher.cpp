@@ -36,6 +36,8 @@ struct Reader::Term {
   std::int64_t times;
   Factor left;
   Factor right;
+  /// What `times * whole` has beyond the product.
+  std::int64_t rest = 0;
 };
 
 struct Reader::Sum {
@@ -91,24 +93,34 @@ void Reader::expand(Sum &sum, Value *value, std::int64_t times, unsigned depth) 
     expand(sum, left, times * *factor, depth + 1);
     return;
   }
-  Term term{value, times, {value, boundsOf(value)}, {nullptr, exactly(times)}};
-  // A product that was made narrow counts too, unless it wraps.
+  const std::optional<Term> product = opens ? asProduct(value, times) : std::nullopt;
+  sum.terms.push_back(
+      product.value_or(Term{value, times, {value, boundsOf(value)}, {nullptr, exactly(times)}}));
+}
+
+/// A product that was made narrow counts too, with a constant added or not, unless it wraps.
+std::optional<Reader::Term> Reader::asProduct(Value *value, std::int64_t times) {
   Value *product = value;
-  if (opens && isa<ZExtInst, SExtInst>(value))
-    product = cast<Instruction>(value)->getOperand(0);
-  if (opens && isOwn(product) && product->hasOneUse() &&
-      match(product, m_Mul(m_Value(left), m_Value(right))) &&
-      (times == 1 || match(right, m_APInt(number)))) {
-    Term split{value, times, {left, boundsOf(left)}, {right, boundsOf(right)}};
-    const CrossLane::Lane lane{product->getType()->getScalarSizeInBits(), isa<SExtInst>(value)};
-    if (split.left.bounds.isWithin(small) && split.right.bounds.isWithin(small) &&
-        (product == value || split.bounds().isWithin(Bounds::of(lane)))) {
-      term = split;
-      if (times != 1)
-        term.right = {nullptr, exactly(times * split.right.bounds.low)};
-    }
+  Value *left = nullptr;
+  Value *right = nullptr;
+  const APInt *number = nullptr;
+  std::int64_t rest = 0;
+  if (match(value, m_ZExtOrSExt(m_OneUse(m_Value(product)))) && isOwn(product) &&
+      match(product, m_Add(m_OneUse(m_Value(left)), m_APInt(number)))) {
+    product = left;
+    rest = number->getSExtValue();
   }
-  sum.terms.push_back(term);
+  if (!isOwn(product) || !match(product, m_Mul(m_Value(left), m_Value(right))) ||
+      (times != 1 && !match(right, m_APInt(number))))
+    return std::nullopt;
+  Term term{value, times, {left, boundsOf(left)}, {right, boundsOf(right)}, times * rest};
+  const CrossLane::Lane lane{product->getType()->getScalarSizeInBits(), isa<SExtInst>(value)};
+  if (!term.left.bounds.isWithin(small) || !term.right.bounds.isWithin(small) ||
+      (product != value && !plus(term.bounds(), exactly(rest)).isWithin(Bounds::of(lane))))
+    return std::nullopt;
+  if (times != 1)
+    term.right = {nullptr, exactly(times * term.right.bounds.low)};
+  return term;
 }
 
 ByteMap Reader::factorOf(const Term &term, bool isRight, int size) {
@@ -194,13 +206,19 @@ std::optional<ByteMap> Reader::asSumOfProducts(Instruction &root, int size) {
           terms.push_back(term);
           taken.push_back(next);
         }
-      if (2 * terms.size() <= row.terms()) {
+      // Half of the row must be used, and more unless that spares the extension of a product.
+      const bool sparesExtension = !terms.empty() && isa<CastInst>(terms[0].whole) &&
+                                   terms[0].left.value != terms[0].whole &&
+                                   terms[0].right.value != terms[0].whole;
+      if (2 * terms.size() + (sparesExtension && row.terms() == 2 ? 1 : 0) <= row.terms()) {
         ++first;
         continue;
       }
       total = sumUp(row, terms, std::move(total));
-      for (const auto &each : taken)
+      for (const auto &each : taken) {
+        sum.bias += each->second.rest;
         open.erase(each);
+      }
       first = open.begin();
     }
   }
@@ -260,7 +278,8 @@ Reader::Sum Reader::shortSumOf(Value *value, unsigned shift) {
       sum.terms.size() > 1 && shift > 1 && match(value, m_Add(m_Value(rest), m_APInt(bias))))
     sum = {{Term{rest, 1, {rest, boundsOf(rest)}, {nullptr, exactly(1)}}}, bias->getSExtValue()};
   if (sum.terms.size() > 2 || !exactly(sum.bias).isWithin(small) ||
-      any_of(sum.terms, [](const Term &term) { return !term.left.bounds.isWithin(small); }))
+      any_of(sum.terms,
+             [](const Term &term) { return !term.left.bounds.isWithin(small) || term.rest != 0; }))
     sum.terms.clear();
   std::ranges::sort(sum.terms, std::greater(), &Term::times);
   return sum;

@@ -68,6 +68,7 @@ private:
   struct Term;
   struct Sum;
   void expand(Sum &sum, llvm::Value *value, std::int64_t times, unsigned depth);
+  std::optional<Term> asProduct(llvm::Value *value, std::int64_t times);
   Bounds boundsOf(const llvm::Value *value);
   ByteMap factorOf(const Term &term, bool isRight, int size);
   bool orient(Term &term, const CrossLane &row);

@@ -1,10 +1,11 @@
 // A weight or a shift that is given at run time is an `int`, and forces lanes of 32 bits on all
 // that it touches. Most are far smaller, and a guard can say so:
 //
-//     clamp((x * w + round) >> s)        if w and round fit a byte and s < 16:  the same in 16 bits
+//     clamp((x * w + round) >> s)        if w and round fit a byte:  the same in 16 bits
 //
 // Each such operand is replaced by one that is equal under the guard, and whose range is plain to
 // see.
+// The shift of a narrow value needs no guard, since it can be cut short.
 #include "vectorize/loop/transform/usual_ranges.hpp"
 
 #include "vectorize/plan/ranges.hpp"
@@ -41,19 +42,37 @@ private:
     };
     const bool isSigned = !ranges_.of(data).isAllNonNegative();
     Recipe *bounded = nullptr;
-    if (is_contained({Op::LShr, Op::AShr}, recipe->op()) && side == 1 && fits(16))
-      bounded = within(given, 0, 15, "range guard");
+    if (side == 1 && fits(16) && (recipe->is(Op::AShr) || (recipe->is(Op::LShr) && !isSigned)))
+      shorten(recipe);
     else if (factors_ && recipe->is(Op::Mul) && fits(8))
-      bounded = isSigned || expectsSigns_ ? within(given, INT8_MIN, INT8_MAX, factorGuard)
-                                          : within(given, 0, 256, factorGuard);
+      bounded =
+          isSigned || expectsSigns_ ? within(given, INT8_MIN, INT8_MAX) : within(given, 0, 256);
     else if (factors_ && recipe->is(Op::Mul) && fits(16))
-      bounded = isSigned || expectsSigns_ ? within(given, INT16_MIN, INT16_MAX, factorGuard)
-                                          : within(given, 0, UINT16_MAX, factorGuard);
+      bounded = isSigned || expectsSigns_ ? within(given, INT16_MIN, INT16_MAX)
+                                          : within(given, 0, UINT16_MAX);
     else if (factors_ && is_contained({Op::Add, Op::Sub}, recipe->op()) && fits(16) &&
              dependsOnLoad(data))
-      bounded = within(given, expectsSigns_ ? INT8_MIN : 0, UINT8_MAX, factorGuard);
+      bounded = within(given, expectsSigns_ ? INT8_MIN : 0, UINT8_MAX);
     if (bounded)
       recipe->setOperand(side, bounded);
+  }
+
+  /// A shift by 15 leaves what any longer one does, but for the top bit of an unsigned word.
+  void shorten(Recipe *shift) {
+    constexpr std::int64_t longest = 15;
+    Recipe *data = shift->operand(0);
+    Recipe *amount = shift->operand(1);
+    if (ranges_.of(amount).getUnsignedMax().ule(longest))
+      return;
+    build_.moveBefore(shift);
+    if (!ranges_.fits(data, 16, true))
+      shift->setOperand(
+          0, build_.binary(Op::And, data,
+                           build_.resize(build_.compare(CmpInst::ICMP_ULE, amount, longest),
+                                         data->bits(), /*isSigned=*/true)));
+    shift->setOperand(
+        1, build_.intrinsic(Intrinsic::umin, {amount, build_.integer(amount->type(), longest)}));
+    shift->operand(0)->varying = true;
   }
 
   /// Whether a guard can compute it before anything else has run.
@@ -78,7 +97,7 @@ private:
   }
 
   /// Null if it is known to be within these already, or within a range that is no wider.
-  Recipe *within(Recipe *given, std::int64_t low, std::int64_t high, std::string_view technique) {
+  Recipe *within(Recipe *given, std::int64_t low, std::int64_t high) {
     if (!ranges_.of(given).isSizeLargerThan(high - low + 1))
       return nullptr;
     build_.moveBefore(plan_.body);
@@ -88,7 +107,7 @@ private:
         build_.add(build_.intrinsic(Intrinsic::umin, {build_.add(frozen, -low),
                                                       build_.integer(given->type(), high - low)}),
                    low);
-    plan_.require(build_.compare(CmpInst::ICMP_EQ, bounded, frozen), technique);
+    plan_.require(build_.compare(CmpInst::ICMP_EQ, bounded, frozen), factorGuard);
     return bounded;
   }
 

@@ -7,8 +7,8 @@ namespace lanewise::vectorize {
 /// A loop with this guard needs other vector code for when it fails.
 inline constexpr std::string_view factorGuard = "factor guard";
 
-/// Assumes that run-time shifts of narrow values are short and, with `factors`, that run-time
-/// factors and offsets are as narrow as the data.
+/// Bounds the run-time shifts of narrow values and, with `factors`, assumes that run-time factors
+/// and offsets are as narrow as the data.
 void assumeUsualRanges(LoopPlan &plan, bool factors);
 /// Whether `factors` would make a difference. It takes a plan that is analysed without.
 bool hasFactorsToGuard(const LoopPlan &plan);
