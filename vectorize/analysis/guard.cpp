@@ -13,6 +13,13 @@ namespace {
 
 constexpr std::string_view aliasGuard = "alias guard";
 
+/// The distances from the first of these up to the second.
+std::pair<std::int64_t, std::int64_t> forbiddenBy(const assume::Distant &fact, unsigned lanes) {
+  const std::int64_t reach = fact.stride * (lanes - 1);
+  return {fact.low + std::min<std::int64_t>(reach, 0) + 1,
+          fact.high + std::max<std::int64_t>(reach, 0)};
+}
+
 /// The tests on what footprints cover in a range of iterations.
 class RangeTests {
 public:
@@ -114,9 +121,7 @@ void Guard::addFixed(ArrayRef<Assumption> assumptions, function_ref<Recipe *(Rec
     } else if (const auto *truth = std::get_if<assume::IsTrue>(&assumption)) {
       require(translate ? translate(truth->condition) : truth->condition, truth->technique);
     } else if (const auto *fact = std::get_if<assume::Distant>(&assumption)) {
-      const std::int64_t reach = fact->stride * (lanes_ - 1);
-      const std::int64_t low = fact->low + std::min<std::int64_t>(reach, 0) + 1;
-      const std::int64_t high = fact->high + std::max<std::int64_t>(reach, 0);
+      const auto [low, high] = forbiddenBy(*fact, lanes_);
       if (low < high)
         require(build_.compare(CmpInst::ICMP_UGE, build_.add(plan.liveIn(fact->distance), -low),
                                high - low),
@@ -135,6 +140,62 @@ void Guard::addRanged(ArrayRef<Assumption> assumptions, Recipe *first, Recipe *e
     else if (const auto *within = std::get_if<assume::Within>(&assumption))
       require(tests.test(*within), "row guard");
   }
+}
+
+const SCEV *overlapOfAllRows(ArrayRef<Assumption> assumptions, const Loop &loop,
+                             const SCEV *iterations, unsigned lanes, ScalarEvolution &evolution) {
+  const Loop *rows = loop.getParentLoop();
+  if (!rows || !iterations)
+    return nullptr;
+  AffineAnalysis affine(evolution, *rows);
+  const SCEV *repeats = evolution.getBackedgeTakenCount(rows);
+  if (!affine.isAvailable(repeats) || !affine.isAvailable(iterations))
+    return nullptr;
+  affine.limit(*rows, repeats);
+  const SCEV *last = evolution.getMinusSCEV(iterations, evolution.getOne(iterations->getType()));
+  const auto boundOf = [&](const SCEV *start, const SCEV *stride, bool isHighest) -> const SCEV * {
+    const auto step = constantOf(stride);
+    if (!step || start->getType() != last->getType())
+      return nullptr;
+    const auto all = affine.footprintOf(
+        (*step > 0) == isHighest ? evolution.getAddExpr(start, evolution.getMulExpr(stride, last))
+                                 : start,
+        0);
+    if (!all)
+      return nullptr;
+    return isHighest ? all->high : all->low;
+  };
+  SmallVector<const SCEV *, 8> overlaps;
+  bool differsByRow = false;
+  for (const Assumption &assumption : assumptions) {
+    if (const auto *fact = std::get_if<assume::Distant>(&assumption)) {
+      const auto all = affine.footprintOf(fact->distance, 1);
+      if (!all)
+        return nullptr;
+      const auto [low, high] = forbiddenBy(*fact, lanes);
+      const auto number = [&](std::int64_t value) {
+        return evolution.getConstant(all->low->getType(), value, /*isSigned=*/true);
+      };
+      overlaps.push_back(evolution.getSMinExpr(evolution.getMinusSCEV(all->high, number(low)),
+                                               evolution.getMinusSCEV(number(high), all->low)));
+      differsByRow |= !affine.isAvailable(fact->distance);
+    }
+    const auto *apart = std::get_if<assume::Apart>(&assumption);
+    if (!apart)
+      continue;
+    differsByRow = true;
+    SmallVector<const SCEV *, 2> ways;
+    for (const auto &[below, above] :
+         {std::pair(apart->first, apart->second), std::pair(apart->second, apart->first)}) {
+      const SCEV *end = boundOf(below.high, below.highStride, true);
+      const SCEV *begin = boundOf(above.low, above.lowStride, false);
+      if (!end || !begin)
+        return nullptr;
+      ways.push_back(evolution.getMinusSCEV(end, begin));
+    }
+    overlaps.push_back(evolution.getSMinExpr(ways));
+  }
+  return differsByRow ? evolution.getSMaxExpr(overlaps) : nullptr;
 }
 
 Value *emitGuard(ArrayRef<Assumption> assumptions, const Loop &loop, const SCEV *iterations,

@@ -42,6 +42,12 @@ private:
   llvm::SmallVector<std::string_view> techniques_;
 };
 
+/// For a loop of so many iterations in a nest: a number that is positive unless each `Apart` and
+/// `Distant` holds in all its runs by the loop around it. Null unless that would spare work.
+const llvm::SCEV *overlapOfAllRows(llvm::ArrayRef<Assumption> assumptions, const llvm::Loop &loop,
+                                   const llvm::SCEV *iterations, unsigned lanes,
+                                   llvm::ScalarEvolution &evolution);
+
 /// The guard as IR in the loop's preheader, for this many iterations in any order. If the
 /// footprints cover them all, that may be null.
 llvm::Value *emitGuard(llvm::ArrayRef<Assumption> assumptions, const llvm::Loop &loop,

@@ -48,6 +48,19 @@ SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
   SmallVector<Candidate, 4> candidates;
   // A masked stage that repeats spends a dozen scalar instructions on each step, and registers.
   constexpr double heavyStep = 24;
+  // Rows of pixels and samples come in multiples of eight. A mask on the last of them may reach
+  // into a page that is not mapped.
+  constexpr unsigned row = 8;
+  if (plan_.loop.isInnermost() && !plan_.loop.isOutermost() && !exactLength_ && !hints_.width &&
+      plan_.breaks().empty() && main.width > row &&
+      any_of(make_second_range(plan_.accesses),
+             [](const Access &access) { return access.affine && access.bytes <= 2; })) {
+    Candidate halving{{main}};
+    for (unsigned width = main.parts > 1 ? main.width : main.width / 2; width >= row; width /= 2)
+      halving.stages.push_back(like(main, width));
+    halving.stages.push_back(like(main, row, 1, true));
+    return {halving};
+  }
   if (const unsigned width = plan_.breaks().empty() ? narrowerThan(main) : main.width;
       width < main.width)
     candidates.push_back({{main, like(main, width), like(main, width, 1, true)}});

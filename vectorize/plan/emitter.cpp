@@ -2,6 +2,7 @@
 // and in addresses, and they may overflow.
 #include "vectorize/plan/emitter.hpp"
 
+#include "vectorize/analysis/row_variables.hpp"
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAArch64.h>
@@ -320,7 +321,8 @@ void expandLiveIns(Plan &plan, SCEVExpander &expander, Instruction *place) {
   for (const Recipe *recipe : recipesIn(plan.root()))
     for (Recipe *input : recipe->inputs()) {
       if (input->expression && !input->value)
-        input->value = expander.expandCodeFor(input->expression, input->type(), place);
+        input->value = expander.expandCodeFor(
+            byRowVariables(input->expression, *place, *expander.getSE()), input->type(), place);
       // The expander's check is true where the predicate fails.
       if (input->condition && !input->value)
         input->value =

@@ -174,10 +174,11 @@ const CrossLane *crossLaneOf(ID intrinsic) {
 }
 
 const CrossLane *findCrossLane(const TargetDescription &target, CrossLane::Term term,
-                               CrossLane::Lane left, CrossLane::Lane right, unsigned resultBits) {
+                               CrossLane::Lane left, CrossLane::Lane right, unsigned resultBits,
+                               unsigned shift) {
   const auto *row = find_if(table, [&](const CrossLane &each) {
     return each.isOn(target) && each.term == term && each.left == left && each.right == right &&
-           each.result.bits == resultBits && each.shift == 0;
+           each.result.bits == resultBits && each.shift == shift;
   });
   return row == table.end() ? nullptr : row;
 }

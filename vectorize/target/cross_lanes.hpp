@@ -65,8 +65,9 @@ struct CrossLane {
 llvm::ArrayRef<CrossLane> crossLaneTable();
 /// Null unless the intrinsic belongs to a target and has a row.
 const CrossLane *crossLaneOf(llvm::Intrinsic::ID intrinsic);
-/// The target's first row with such terms, lanes and no shift, or null.
+/// The target's first row with such terms, lanes and shift, or null.
 const CrossLane *findCrossLane(const TargetDescription &target, CrossLane::Term term,
-                               CrossLane::Lane left, CrossLane::Lane right, unsigned resultBits);
+                               CrossLane::Lane left, CrossLane::Lane right, unsigned resultBits,
+                               unsigned shift = 0);
 
 } // namespace lanewise::vectorize

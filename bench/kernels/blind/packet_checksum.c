@@ -1,7 +1,6 @@
 // The ones' complement sum of a packet's big-endian words.
 // args: n=1460; packet[n]
-// gets: znver4: vectorized, records in lanes, reduction, interleave group
-// gets: x86-64-v3: vectorized, records in lanes, reduction
+// gets: znver4 x86-64-v3: vectorized, records in lanes, reduction
 #include <stddef.h>
 #include <stdint.h>
 

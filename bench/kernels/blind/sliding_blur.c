@@ -1,6 +1,6 @@
 // A box blur of one row, with a sliding sum.
 // args: n=1500; radius=3; in[n+2*radius+1]; out[n]
-// gets: znver4: vectorized, byte sum, scan
+// gets: znver4: vectorized, byte sum, scan, cross-lane instruction
 // gets: x86-64-v3: vectorized, byte sum, narrow sum, scan
 #include <stdint.h>
 

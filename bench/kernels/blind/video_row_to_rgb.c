@@ -1,7 +1,6 @@
 // Converts a row of video with half-width chroma to packed RGB.
 // args: n=1280; luma[n]=rand(16,235); cb[n//2+1]=rand(64,192); cr[n//2+1]=rand(64,192); rgb[3*n]
-// gets: znver4: vectorized, repeated elements, gather, whole rows
-// gets: x86-64-v3: vectorized, repeated elements, gather, interleave group
+// gets: znver4 x86-64-v3: vectorized, repeated elements, gather, whole rows, cross-lane instruction
 #include <stdint.h>
 
 static inline uint8_t to_byte(int v) { return v < 0 ? 0 : v > 255 ? 255 : v; }

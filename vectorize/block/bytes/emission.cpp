@@ -66,13 +66,28 @@ private:
     return reshape(value, size, laneBytes);
   }
 
+  bool isInvariantIn(const Node &node, const Loop &loop) {
+    if (node.kind == Node::Kind::Part || node.kind == Node::Kind::Splat)
+      return loop.isLoopInvariant(formula_.sources[node.source].value);
+    if (const auto known = invariance_.find({&node, &loop}); known != invariance_.end())
+      return known->second;
+    const bool result =
+        all_of(node.inputs, [&](int input) { return isInvariantIn(network_[input], loop); });
+    return invariance_[{&node, &loop}] = result;
+  }
+
+  /// Ahead of the loops that leave the node alone.
   void moveTo(const Node &node) {
-    const Loop *loop = draft_.loops().getLoopFor(anchor_->getParent());
-    Instruction *entry =
-        loop && node.isInvariant
-            ? draft_.dominators().getNode(loop->getHeader())->getIDom()->getBlock()->getTerminator()
-            : nullptr;
-    draft_.at(isa_and_nonnull<BranchInst>(entry) ? entry : anchor_);
+    Instruction *place = anchor_;
+    for (const Loop *loop = draft_.loops().getLoopFor(anchor_->getParent());
+         loop && node.isInvariant && isInvariantIn(node, *loop); loop = loop->getParentLoop()) {
+      Instruction *entry =
+          draft_.dominators().getNode(loop->getHeader())->getIDom()->getBlock()->getTerminator();
+      if (!isa<BranchInst>(entry))
+        break;
+      place = entry;
+    }
+    draft_.at(place);
   }
 
   Value *valueOf(int number, int laneBytes) {
@@ -268,6 +283,7 @@ private:
   IRBuilderBase &ir_;
   Instruction *anchor_ = nullptr;
   DenseMap<int, Value *> values_;
+  DenseMap<std::pair<const Node *, const Loop *>, bool> invariance_;
 };
 
 } // namespace

@@ -285,6 +285,62 @@ Reader::Sum Reader::shortSumOf(Value *value, unsigned shift) {
   return sum;
 }
 
+/// A sum of two words may saturate on its way to a clamp that would cut it off anyway.
+std::optional<ByteMap> Reader::asSaturatedShift(Instruction &clamp, Value *subject, Bounds limits) {
+  constexpr CrossLane::Lane word{16, true};
+  Value *total = nullptr;
+  const APInt *amount = nullptr;
+  if (!isOwn(subject) || laneBytesOf(subject) <= 2 ||
+      !match(subject, m_OneUse(m_Shr(m_OneUse(m_Value(total)), m_APInt(amount)))) ||
+      amount->uge(word.bits) || amount->isZero() || ranges_.fitsSigned(total, word.bits) ||
+      (!isa<AShrOperator>(subject) && boundsOf(total).low < 0))
+    return std::nullopt;
+  const unsigned shift = amount->getZExtValue();
+  Sum sum;
+  expand(sum, total, 1, 0);
+  Value *rest = total;
+  const APInt *number = nullptr;
+  // Either side may be a sum itself, as long as it fits.
+  if (sum.terms.size() != 2 ||
+      any_of(sum.terms, [](const Term &term) { return std::abs(term.times) != 1; })) {
+    sum = {{},
+           match(total, m_Add(m_OneUse(m_Value(rest)), m_APInt(number))) ? number->getSExtValue()
+                                                                         : 0};
+    if (!number)
+      rest = total;
+    const auto *both = dyn_cast<BinaryOperator>(rest);
+    if (!both || !is_contained({Instruction::Add, Instruction::Sub}, both->getOpcode()))
+      return std::nullopt;
+    sum.terms = {{both->getOperand(0), 1},
+                 {both->getOperand(1), both->getOpcode() == Instruction::Add ? 1 : -1}};
+  }
+  std::ranges::sort(sum.terms, std::greater(), &Term::times);
+  const auto fits = [&](const Term &term) { return ranges_.fitsSigned(term.whole, word.bits); };
+  if (sum.terms[0].times != 1 || !all_of(sum.terms, fits) ||
+      !exactly(sum.bias).isWithin(Bounds::of(word)) ||
+      (word.most() + std::min<std::int64_t>(sum.bias, 0)) >> shift < limits.high ||
+      ((word.least() + std::max<std::int64_t>(sum.bias, 0)) >> shift > limits.low &&
+       boundsOf(total).low - std::max<std::int64_t>(sum.bias, 0) < word.least()))
+    return std::nullopt;
+  const auto apply = [&](CrossLane::Term term, unsigned by, const ByteMap &left,
+                         const ByteMap &right) {
+    return compute(Operation::of(*findCrossLane(target_, term, word, word, word.bits, by)),
+                   {left, right});
+  };
+  const auto constant = [&](std::int64_t value) { return constantLanes(value, 2, widthOf(total)); };
+  ByteMap map = apply(sum.terms[1].times == 1 ? CrossLane::Term::Sum : CrossLane::Term::Difference,
+                      0, lowBytes(sum.terms[0].whole, 2), lowBytes(sum.terms[1].whole, 2));
+  if (sum.bias == 1 << (shift - 1))
+    map = apply(CrossLane::Term::Product, 15, map, constant(1 << (15 - shift)));
+  else
+    map = compute({Kind::Binary, Instruction::AShr, 2,
+                   ConstantInt::get(total->getType()->getScalarType(), shift)},
+                  {sum.bias == 0 ? map : apply(CrossLane::Term::Sum, 0, map, constant(sum.bias))});
+  crosses = true;
+  return finish(&clamp, compute(Operation::clamp(2, true, limits, Bounds::of(word)), {map}),
+                boundsOf(&clamp).low < 0 ? Upper::Signs : Upper::Zeros);
+}
+
 std::optional<ByteMap> Reader::asOneLane(Instruction &value, Value *subject, unsigned shift,
                                          Bounds limits) {
   const unsigned bits = 8 * laneBytesOf(&value);

@@ -181,6 +181,8 @@ std::optional<ByteMap> Reader::readClamp(Instruction &clamp) {
     return std::nullopt;
   if (auto saturated = asOneLane(clamp, subject, 0, limits))
     return saturated;
+  if (auto saturated = asSaturatedShift(clamp, subject, limits))
+    return saturated;
   const int whole = laneBytesOf(&clamp);
   int size = reading_.narrows ? naturalBytes(subject) : whole;
   while (size < whole &&

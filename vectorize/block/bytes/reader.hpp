@@ -74,6 +74,8 @@ private:
   bool orient(Term &term, const CrossLane &row);
   std::optional<ByteMap> asSumOfProducts(llvm::Instruction &root, int size);
   ByteMap sumUp(const CrossLane &row, llvm::ArrayRef<Term> terms, ByteMap total);
+  std::optional<ByteMap> asSaturatedShift(llvm::Instruction &clamp, llvm::Value *subject,
+                                          Bounds limits);
   Sum shortSumOf(llvm::Value *value, unsigned shift);
   std::optional<Term> operandsFor(const CrossLane &row, const Sum &sum, int &excess);
   /// `value` is the subject, shifted right and then kept within `limits`.

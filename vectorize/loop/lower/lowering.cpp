@@ -62,10 +62,7 @@ public:
     bool isOutcomeFixed = false;
     // A short loop is spared the guards.
     Recipes values = build_.when(isLong, skipped, [&] {
-      Recipe *enters = guard(source_.assumptions);
-      if (!hasExits_ || any_of(source_.carried, isLoaded))
-        enters = build_.both(enters, guard(start.done, hasExits_ ? build_.index(1) : iterations_));
-      return build_.when(enters, skipped, [&] {
+      return build_.when(guardAhead(), skipped, [&] {
         lowered_.canRun = true;
         Recipes end = lowerGuarded(start);
         end.push_back(isFinished(end.front()));
@@ -109,10 +106,44 @@ private:
   }
 
   /// Tests the others, for these iterations.
-  Recipe *guard(Recipe *first, Recipe *end) {
+  Recipe *guard(ArrayRef<Assumption> assumptions, Recipe *first, Recipe *end) {
     Guard tests(build_, lowered_.candidate.stages.front().lanes());
-    tests.addRanged(source_.assumptions, first, end);
+    tests.addRanged(assumptions, first, end);
     return noted(tests);
+  }
+
+  Recipe *guardAhead(ArrayRef<Assumption> assumptions) {
+    Recipe *holds = guard(assumptions);
+    if (hasExits_ && none_of(source_.carried, isLoaded))
+      return holds;
+    return build_.both(
+        holds, guard(assumptions, build_.index(0), hasExits_ ? build_.index(1) : iterations_));
+  }
+
+  /// A row of a nest needs its own test of overlap only if the rows as a whole do overlap.
+  Recipe *guardAhead() {
+    const SCEV *overlap =
+        source_.stretch || hasExits_
+            ? nullptr
+            : overlapOfAllRows(source_.assumptions, source_.loop, source_.iterations,
+                               lowered_.candidate.stages.front().lanes(),
+                               source_.analyses.evolution);
+    if (!overlap)
+      return guardAhead(source_.assumptions);
+    std::array<std::vector<Assumption>, 2> kinds;
+    for (const Assumption &assumption : source_.assumptions)
+      kinds[std::holds_alternative<assume::Apart>(assumption) ||
+            std::holds_alternative<assume::Distant>(assumption)]
+          .push_back(assumption);
+    Recipe *overlaps = build_.freeze(
+        build_.compare(CmpInst::ICMP_SGT, lowered_.plan.liveIn(overlap), build_.index(0)));
+    const auto testRow = [&] {
+      Recipe *holds = guardAhead(kinds[1]);
+      return Recipes{holds ? holds : build_.boolean(true)};
+    };
+    Recipe *isApart =
+        build_.when(overlaps, build_.boolean(true), testRow, /*frequency=*/0.05).front();
+    return build_.both(isApart, guardAhead(kinds[0]));
   }
 
   Recipes lowerGuarded(Progress start) {
@@ -220,7 +251,7 @@ private:
       phis.push_back(build_.phi(loop, initial));
     const Progress before = unflatten(phis);
     Recipe *end = endOfRun(before.done);
-    Recipe *holds = hasExits_ ? guard(before.done, end) : nullptr;
+    Recipe *holds = hasExits_ ? guard(source_.assumptions, before.done, end) : nullptr;
     Recipes values = build_.when(holds, phis, [&] {
       return withFlagRepairOfRun(lowered_, phis, end,
                                  [&] { return flatten(lowerStages(before, end)); });
