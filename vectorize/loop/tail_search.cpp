@@ -59,7 +59,10 @@ SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
     for (unsigned width = main.parts > 1 ? main.width : main.width / 2; width >= row; width /= 2)
       halving.stages.push_back(like(main, width));
     halving.stages.push_back(like(main, row, 1, true));
-    return {halving};
+    // Each stage folds its sums, so there the model decides.
+    if (none_of(plan_.body->body(), [](const Recipe &recipe) { return recipe.is(Op::Scan); }))
+      return {halving};
+    candidates.push_back(halving);
   }
   if (const unsigned width = plan_.breaks().empty() ? narrowerThan(main) : main.width;
       width < main.width)
