@@ -27,7 +27,7 @@ constexpr auto table = std::to_array<Pass>({
     {"lanewise-private-arrays", Counted, expandPrivateArrays,
      "Gives constant indices to small arrays that live for one iteration", "loop"},
     {"lanewise-small-structs", Promoted, splitSmallStructs,
-     "Takes apart the small structures that loops copy whole", "loop"},
+     "Takes apart the small structures that loops copy or compare whole", "loop"},
     {"lanewise-clamps", Hoisted, findClamps,
      "Spells tests, masks and tables that clamp a value as a minimum and a maximum"},
     {"lanewise-carried-loads", Hoisted, carryLoads,

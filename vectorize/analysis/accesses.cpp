@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include "vectorize/loop/reshape/stretch.hpp"
 #include <utility>
 
 using namespace llvm;
@@ -43,8 +44,8 @@ void findPacking(LoopPlan &plan, Recipe *recipe, Access &access) {
   const Address::Term *term = address.varyingTerm();
   const auto index = term ? countedIndexOf(term->index) : std::nullopt;
   const auto count = index ? countOf(index->scan) : std::nullopt;
-  if (!count || std::abs(count->step * term->scale) != access.bytes ||
-      recipe->parent() != plan.body)
+  if (!count || !isInt<16>(count->step) || !isInt<16>(term->scale) ||
+      std::abs(count->step * term->scale) < access.bytes || recipe->parent() != plan.body)
     return;
   const SCEV *first = fixedPartOf(plan, address);
   const SCEV *start = plan.expressionOf(index->scan->operand(0));
@@ -71,12 +72,13 @@ void findPacking(LoopPlan &plan, Recipe *recipe, Access &access) {
                                                low + (std::int64_t{1} << 32)});
   }
   const std::int64_t stride = count->step * term->scale;
-  access.footprint =
-      reachOf(evolution.getAddExpr(first, evolution.getMulExpr(start, numberIn(plan, term->scale))),
-              stride, index->isAfter, access.bytes);
+  first = evolution.getAddExpr(first, evolution.getMulExpr(start, numberIn(plan, term->scale)));
+  access.footprint = reachOf(first, stride, index->isAfter, access.bytes);
   const bool alwaysStores = recipe->is(Op::Store) && !recipe->mask() && !index->isAfter;
   if (alwaysStores || areEquivalent(recipe->mask(), count->mask))
-    access.packing = Packing{index->scan, stride < 0};
+    access.packing =
+        Packing{index->scan,
+                evolution.getAddExpr(first, numberIn(plan, index->isAfter ? stride : 0)), stride};
 }
 
 /// Small constant periods are left out: those arrays are tables in registers.
@@ -141,6 +143,63 @@ bool isSafeEverywhere(const LoopPlan &plan, Recipe *load, const Access &access) 
   return coverAll(masks);
 }
 
+/// Requires the bytes at these distances from an address to be in one page, in one iteration.
+void requireOnePage(LoopPlan &plan, const Affine &address, const SCEV *iteration, std::int64_t low,
+                    std::int64_t high) {
+  ScalarEvolution &evolution = plan.analyses.evolution;
+  Builder &build = plan.builder;
+  Recipe *place = plan.plan.liveIn(
+      evolution.getAddExpr(AffineAnalysis(evolution, plan.loop).asInteger(address.start),
+                           evolution.getMulExpr(iteration, address.stride)));
+  plan.require(build.compare(CmpInst::ICMP_ULT,
+                             build.binary(Op::Xor, build.add(place, low), build.add(place, high)),
+                             TargetDescription::pageBytes),
+               "page guard");
+}
+
+/// A field that is read under a condition can be read always, if it lies between two that are.
+/// Beside one such field, that is true of all records but the first or the last, which a guard
+/// tests.
+void unmaskField(LoopPlan &plan, Recipe *load, const Access &access) {
+  const auto isRegular = [&](const Recipe *recipe, const Access &info) {
+    return info.affine && info.affine->inner.empty() && recipe->parent() == plan.body;
+  };
+  if (!isRegular(load, access) || !plan.exits().empty())
+    return;
+  ScalarEvolution &evolution = plan.analyses.evolution;
+  // The bytes that are always touched, from those of the load.
+  std::int64_t low = INT32_MAX;
+  std::int64_t high = INT32_MIN;
+  for (const auto &[other, info] : plan.accesses) {
+    if (other->mask() || other->details.readsAhead || !isRegular(other, info) ||
+        info.affine->stride != access.affine->stride)
+      continue;
+    const auto at = constantOf(evolution.getMinusSCEV(info.affine->start, access.affine->start));
+    if (at && std::abs(*at) < maxRecordBytes) {
+      low = std::min(low, *at);
+      high = std::max(high, *at + info.bytes);
+    }
+  }
+  if (low <= 0 && high >= access.bytes) {
+    load->setMask(nullptr);
+    return;
+  }
+  const std::int64_t stride = constantOf(access.affine->stride).value_or(0);
+  const std::int64_t span =
+      std::max<std::int64_t>(high, access.bytes) - std::min<std::int64_t>(low, 0);
+  if (low > high || span > std::abs(stride) || std::abs(stride) > maxRecordBytes ||
+      (low > 0 && high < access.bytes) || !load->mask()->varying || !plan.iterations ||
+      !plan.analyses.options.readAhead || (plan.stretch && plan.stretch->repeats))
+    return;
+  const SCEV *exposed = (low > 0) == (stride > 0)
+                            ? numberIn(plan, 0)
+                            : evolution.getAddExpr(plan.iterations, numberIn(plan, -1));
+  requireOnePage(plan, *access.affine, exposed, low > 0 ? 0 : high - 1,
+                 low > 0 ? low : access.bytes - 1);
+  load->setMask(nullptr);
+  load->details.readsAhead = true;
+}
+
 } // namespace
 
 std::optional<CountedIndex> countedIndexOf(Recipe *index) {
@@ -171,6 +230,9 @@ void describeAccesses(LoopPlan &plan) {
         isSafeEverywhere(plan, recipe, access))
       recipe->setMask(nullptr);
   }
+  for (auto &[recipe, access] : plan.accesses)
+    if (recipe->is(Op::Load) && recipe->mask())
+      unmaskField(plan, recipe, access);
 }
 
 } // namespace lanewise::vectorize

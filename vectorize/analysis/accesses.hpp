@@ -4,6 +4,9 @@
 
 namespace lanewise::vectorize {
 
+/// Accesses that are further apart are not taken for fields of one record.
+inline constexpr std::int64_t maxRecordBytes = 64;
+
 /// Finds each access's packing, ring and footprint, and drops the mask of loads that are safe
 /// without it.
 void describeAccesses(LoopPlan &plan);

@@ -63,6 +63,8 @@ public:
       const auto stride = constantOf(a.affine->stride);
       pair_.keepsDistance = !isNested && stride && *stride != 0 && (sameObject || !mayRunTwice_);
     }
+    if (areOtherFields(a, b))
+      return;
     const bool alwaysMeet = a.pointer == b.pointer || (a.packing && b.packing && sameObject);
     // A pragma can vouch for different iterations, but says nothing about one and the same.
     if (isParallel_ && !(locals_.contains(first) && locals_.contains(second))) {
@@ -78,6 +80,17 @@ public:
   Dependences found;
 
 private:
+  /// Whether they move by one counter, and have different places in a record.
+  bool areOtherFields(const Access &a, const Access &b) const {
+    if (!a.packing || !b.packing || a.packing->counter != b.packing->counter ||
+        a.packing->stride != b.packing->stride)
+      return false;
+    const auto distance = constantOf(evolution_.getMinusSCEV(b.packing->start, a.packing->start));
+    const std::int64_t size = std::abs(a.packing->stride);
+    const std::int64_t place = distance ? mod(*distance, size) : 0;
+    return place >= a.bytes && place + b.bytes <= size;
+  }
+
   /// The second access may meet the first when it runs from `low` to `high` iterations later.
   void addEdges(std::int64_t low, std::int64_t high, bool isCertain = true) {
     if (low > high)

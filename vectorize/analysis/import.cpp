@@ -69,7 +69,10 @@ Error Importer::runOnNest(const DenseMap<Value *, bool> &outcomes) {
   for (const auto &[condition, outcome] : outcomes)
     values_[condition] = build_.boolean(outcome);
   takesBlockMoves_ = true;
-  return run();
+  if (Error error = run())
+    return error;
+  return plan_.hasWideLanes ? refuse(Refusal::UnsupportedType, "it already works on vectors", "")
+                            : Error::success();
 }
 
 Error Importer::importBody(const Loop &loop, Recipe *region) {

@@ -44,19 +44,35 @@ std::string theCall(const CallBase &call) {
   return "the call to " + name.str() + onLine(&call);
 }
 
-Error checkTypes(const Instruction &instruction, const Loop &loop) {
+/// Whether a vector of the source can be one wide lane.
+bool fitsInWideLane(const Type *type) {
+  const auto *vector = dyn_cast<FixedVectorType>(type);
+  return vector && vector->getNumElements() > 1 && isPowerOf2_32(vector->getNumElements()) &&
+         !type->isPtrOrPtrVectorTy() && fitsInLane(type->getScalarType()) &&
+         is_contained({1U, 8U, 16U, 32U, 64U}, laneBits(type));
+}
+
+/// Wide lanes are never idle, so their loop has no branches.
+bool mayHaveWideLanes(const Loop &loop) { return loop.getNumBlocks() == 1 && !callOnPairsIn(loop); }
+
+Error checkTypes(const Instruction &instruction, const Loop &loop, bool &hasWideLanes) {
   SmallVector<Type *, 4> types{instruction.getType()};
   for (const Value *operand : instruction.operands())
     types.push_back(operand->getType());
   for (const Type *type : types) {
     if (fitsInLane(type) || type->isVoidTy())
       continue;
+    if (fitsInWideLane(type) && (hasWideLanes || mayHaveWideLanes(loop))) {
+      hasWideLanes = true;
+      continue;
+    }
     if (const CallBase *call = callOnPairsIn(loop))
       return refuse(Refusal::UnsupportedType,
                     theCall(*call) + " passes several values as one, which no vector lane holds",
                     hintOn(*call));
     if (type->isVectorTy())
-      return refuse(Refusal::UnsupportedType, "it already works on vectors",
+      return refuse(Refusal::UnsupportedType,
+                    "it already works on vectors, in a form that cannot be widened",
                     "write it on single elements, and Lanewise will choose the width");
     std::string name;
     raw_string_ostream(name) << *type;
@@ -132,8 +148,9 @@ Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {
     return !isVectorIntrinsicWithScalarOpAtArg(id, argument.index(), nullptr) ||
            plan_.isInvariant(argument.value());
   };
-  if ((isTriviallyVectorizable(id) || id == Intrinsic::arithmetic_fence) &&
-      mathFunctionOf(call).empty() && all_of(enumerate(arguments), widensWith)) {
+  const bool isOfTarget = call.getType()->isVectorTy() && callee && callee->isTargetIntrinsic();
+  if (isOfTarget || ((isTriviallyVectorizable(id) || id == Intrinsic::arithmetic_fence) &&
+                     mathFunctionOf(call).empty() && all_of(enumerate(arguments), widensWith))) {
     details.code = id;
     return build_.make(Op::Intrinsic, call.getType(), arguments, details);
   }
@@ -152,7 +169,7 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
   if (auto *field = dyn_cast<ExtractValueInst>(&instruction);
       field && isa<WithOverflowInst>(field->getAggregateOperand()) && fitsInLane(field->getType()))
     return importOverflow(*field);
-  if (Error error = checkTypes(instruction, plan_.loop))
+  if (Error error = checkTypes(instruction, plan_.loop, plan_.hasWideLanes))
     return error;
   if (Recipe *induction = importInduction(instruction))
     return induction;
@@ -181,6 +198,11 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
                                   instruction.hasNoSignedZeros());
     return build_.make(Op::Select, instruction.getType(), operands, details);
   }
+  if (const auto *shuffle = dyn_cast<ShuffleVectorInst>(&instruction))
+    return build_.shuffle(operands[0], operands[1], shuffle->getShuffleMask());
+  if (isa<ExtractElementInst, InsertElementInst>(instruction))
+    return build_.make(isa<ExtractElementInst>(instruction) ? Op::Extract : Op::Insert,
+                       instruction.getType(), operands);
   std::optional<Op> op = opOfInstruction(instruction.getOpcode());
   if (!op)
     return refuse(Refusal::SideEffect,

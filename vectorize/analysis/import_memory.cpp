@@ -189,12 +189,16 @@ Expected<Recipe *> Importer::importAccess(Instruction &access, Recipe *mask) {
                   "the volatile or atomic access" + onLine(&access) + " must stay as it is",
                   "work on a plain copy inside the loop");
   Type *type = getLoadStoreType(&access);
+  // LLVM stores a mask of the source in place of the integer that has its bits.
+  if (auto *store = dyn_cast<StoreInst>(&access);
+      store && type->isVectorTy() && laneBits(type) == 1)
+    type = build_.intType(valueOf(store->getValueOperand())->width());
   if (!is_contained({8U, 16U, 32U, 64U}, laneBits(type)))
     return refuse(Refusal::UnsupportedType,
                   "no vector lane matches the " + Twine(laneBits(type)) + "-bit access" +
                       onLine(&access),
                   "use elements of 8, 16, 32 or 64 bits");
-  const unsigned bytes = laneBits(type) / 8;
+  const unsigned bytes = plan_.analyses.layout.getTypeStoreSize(type);
   Value *pointer = getLoadStorePointerOperand(&access);
   const Target whole{evolution_.getSCEV(pointer), mask,
                      isa<StoreInst>(access) ? access.getOperand(0) : nullptr};
@@ -221,7 +225,8 @@ Expected<Recipe *> Importer::importAccess(Instruction &access, Recipe *mask) {
     }
     const Details details{.origin = &access};
     Recipe *recipe = target.stored
-                         ? build_.store(address, valueOf(target.stored), target.mask, details)
+                         ? build_.store(address, build_.bitCast(valueOf(target.stored), type),
+                                        target.mask, details)
                          : build_.load(type, address, target.mask, details);
     plan_.accesses.insert({recipe, info});
     if (!target.stored)

@@ -14,6 +14,7 @@
 #include "vectorize/loop/transform/schedule.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
 #include "vectorize/loop/transform/usual_ranges.hpp"
+#include "vectorize/loop/transform/wide_lanes.hpp"
 #include "vectorize/plan/verifier.hpp"
 
 using namespace llvm;
@@ -28,6 +29,8 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   } else if (Error error = reshape(plan, reading.mayReroll)) {
     return error;
   }
+  if (Error error = prepareWideLanes(plan))
+    return error;
   closeAlternations(plan);
   undoPromotions(plan);
   inferShapes(plan);
@@ -55,9 +58,12 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   inferShapes(plan);
   if (Error error = checkReadAhead(plan, sourceOrder))
     return error;
-  formGroups(plan, *dependences);
+  if (plan.hasWideLanes && !plan.serialCycles.empty())
+    return make_error<Refused>(*plan.obstacle);
+  const std::vector<Record> records = gatherRecords(plan, *dependences);
   if (Error error = assumeIndependence(plan, *dependences))
     return error;
+  formGroups(plan, records);
   if (plan.stretch && plan.stretch->repeats)
     limitByAssumptions(plan);
   assumeUsualRanges(plan, reading.assumesNarrowFactors);

@@ -47,14 +47,17 @@ struct Carried {
   View view;
 };
 
-/// An access whose address moves by one element in just those iterations that are in `mask()`.
+/// An access whose address moves by one record in just those iterations that are in `mask()`.
 struct Packing {
   /// Not kept here, since later transforms replace it.
   Recipe *mask() const { return counter->mask(); }
+  bool descends() const { return stride < 0; }
 
   /// The scan that counts them.
   Recipe *counter;
-  bool descends;
+  /// The first address, as an integer, and the bytes from each to the next.
+  const llvm::SCEV *start;
+  std::int64_t stride;
 };
 
 /// An access to element `counter % period` of an array. The counter is an induction that goes up by
@@ -167,6 +170,8 @@ struct LoopPlan {
   std::unique_ptr<Stretch> stretch;
   /// Invariant numbers of iterations, none of which vector code may exceed.
   Recipes limits;
+  /// Whether the source computes with vectors. Each of those is one wide lane.
+  bool hasWideLanes = false;
   /// How many iterations of the plan make one of the scalar loop.
   unsigned fields = 1;
   llvm::SmallVector<std::string_view, 2> techniques;

@@ -17,15 +17,16 @@ constexpr double margin = 0.97;
 
 /// The sizes of the narrowest and the widest data.
 std::pair<unsigned, unsigned> laneBitsOf(const LoopPlan &plan) {
-  unsigned narrowest = 64;
+  unsigned narrowest = plan.hasWideLanes ? plan.analyses.target.vectorBits : 64;
   unsigned widest = 8;
   for (const Recipe *recipe : recipesIn(plan.body)) {
     const Recipe *data = recipe->data();
     if (!recipe->varying || data->bits() < 8 || data->type()->isPointerTy() ||
         recipe->is(Op::Induction))
       continue;
-    narrowest = std::min(narrowest, bit_ceil(data->bits()));
-    widest = std::clamp(bit_ceil(data->bits()), widest, 64U);
+    const unsigned bits = std::min(bit_ceil(data->bits()), 64U) * data->width();
+    narrowest = std::min(narrowest, bits);
+    widest = std::max(widest, bits);
   }
   return {narrowest, std::max(narrowest, widest)};
 }
@@ -108,19 +109,18 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
     best = wins ? stage : best;
     return wins;
   };
-  const bool storesRows =
-      any_of(plan_.groups, [](const Group &group) { return group.leader->is(Op::Store); });
+  const bool hasRows = hasRowsToKeep(plan_);
   const bool testsMasks = hasMasksToTest(plan_);
   const bool hasRecords = any_of(make_second_range(plan_.accesses), [](const Access &access) {
     const auto stride = access.affine ? constantOf(access.affine->stride) : std::nullopt;
-    return stride > access.bytes && stride <= 8 && access.bytes <= 2 && isPowerOf2_64(*stride);
+    return stride > access.bytes && stride <= 8 && access.bytes <= 4 && isPowerOf2_64(*stride);
   });
   const unsigned widest = laneBitsOf(plan_).second;
   for (const unsigned width : widths()) {
     const Stage planes{.width = width, .testsMasks = testsMasks};
     // Half-empty registers must be clearly better, since prices count each move between blocks.
     consider(planes, width * widest >= std::max(target_.vectorBits, 256U) ? 1 / margin : 0.92);
-    if (storesRows)
+    if (hasRows)
       consider({.width = width, .keepsRows = true, .testsMasks = testsMasks},
                best.width == width ? 1.1 : margin);
     if (hasRecords)
@@ -128,7 +128,7 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
       consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks},
                best.width == width ? 1.25 : margin);
     // Narrower vectors seldom catch up once they have fallen behind.
-    if (!storesRows && !keepsInRegisters(plan_) && !hasRecords &&
+    if (!hasRows && !keepsInRegisters(plan_) && !hasRecords &&
         (price(planes).isPlain || meanCycles(planes) > 1.15 * meanCycles(best)))
       break;
   }

@@ -76,9 +76,10 @@ SmallVector<Candidate, 4> StageSearch::tailsAfter(const Stage &main) {
                         return !access.affine || target_.masksMemory(8 * access.bytes);
                       }));
   SmallVector<Candidate, 4> candidates;
-  if (hints_.tail == TailPolicy::Masked || (hints_.tail == TailPolicy::Auto && masksMemory))
+  const TailPolicy policy = plan_.hasWideLanes ? TailPolicy::Scalar : hints_.tail;
+  if (policy == TailPolicy::Masked || (policy == TailPolicy::Auto && masksMemory))
     candidates = maskedTailsAfter(main);
-  if (hints_.tail == TailPolicy::Masked ||
+  if (policy == TailPolicy::Masked ||
       (!candidates.empty() && !exactLength_ && plan_.loop.isOutermost() && masksForFree(plan_) &&
        narrowerThan(main) == main.width))
     return candidates;
@@ -143,7 +144,7 @@ const Access *StageSearch::headFor(const Candidate &candidate) {
   const Stage &main = candidate.stages.front();
   const Access *store = storeToAlign(plan_, main.width);
   // A known length may have needed no tail so far.
-  if (!store || hints_.tail == TailPolicy::Scalar ||
+  if (!store || plan_.hasWideLanes || hints_.tail == TailPolicy::Scalar ||
       (exactLength_ && !candidate.stages.back().masked))
     return nullptr;
   constexpr double lightLine = 8;

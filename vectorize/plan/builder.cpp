@@ -221,6 +221,8 @@ Recipe *Builder::store(Recipe *address, Recipe *value, Recipe *mask, const Detai
 }
 
 Recipe *Builder::splat(Recipe *scalar, unsigned width) {
+  if (const unsigned lanes = scalar->width(); scalar->type()->isVectorTy())
+    return shuffle(scalar, nullptr, lanes * width, [&](unsigned lane) { return lane % lanes; });
   return make(Op::Splat, FixedVectorType::get(scalar->type(), width), {scalar});
 }
 

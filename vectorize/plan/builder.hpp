@@ -131,6 +131,7 @@ public:
 
   // Lanes.
 
+  /// A vector is repeated whole.
   Recipe *splat(Recipe *scalar, unsigned width);
   Recipe *shuffle(Recipe *first, Recipe *second, llvm::ArrayRef<int> lanes);
   /// Lane k of the result is lane `pick(k)` of the two; `second` may be null.

@@ -4,6 +4,7 @@
 //
 // A load may read the gaps between its elements, but nothing before the first or after the last. A
 // store writes no gap.
+#include "vectorize/loop/lower/planes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/groups.hpp"
 
@@ -48,19 +49,17 @@ public:
     const Recipes values = step_.branchOnUniformMask(leader_, skipped, [&](Recipe *mask) {
       if (!mask && holdsRecordsInLanes())
         return loadRecords();
-      const Recipes whole = step_.eachPart([&](unsigned part) {
-        step_.defineRows(leader_, part, {loadRows(part, mask), step_.active(part, mask)});
-        return step_.rowsOf(leader_, part).whole;
-      });
-      Recipes fields;
-      for (auto [field, member] : enumerate(members_))
-        for (unsigned part = 0; member && part < step_.parts; ++part) {
-          const Recipe *lanes = step_.active(part, mask);
-          SmallVector<int, 64> positions;
-          for (unsigned element = 0; element < width_ * factor_; ++element)
-            positions.push_back(std::min(positionOf(element, lanes), width_ * factor_ - 1));
-          fields.push_back(fieldOf(whole[part], positions, field));
-        }
+      Recipes fields(skipped.size());
+      for (unsigned part = 0; part < step_.parts; ++part) {
+        const Recipe *lanes = step_.active(part, mask);
+        const auto positions =
+            map_to_vector<64>(seq(width_ * factor_), [&](unsigned element) -> int {
+              return std::min(positionOf(element, lanes), width_ * factor_ - 1);
+            });
+        for (auto [index, field] : enumerate(
+                 splitRows(step_, members_, part, loadRows(part, mask), positions, stride_ < 0)))
+          fields[index * step_.parts + part] = field;
+      }
       return fields;
     });
     for (auto [index, member] : enumerate(present))
@@ -70,39 +69,14 @@ public:
 
   void store() {
     step_.branchOnUniformMask(leader_, {}, [&](Recipe *mask) {
-      for (unsigned part = 0; part < step_.parts; ++part) {
+      for (unsigned part = 0; part < step_.parts; ++part)
         if (!mask && holdsRecordsInLanes() &&
-            std::cmp_equal(count_if(members_, std::identity()), factor_)) {
+            std::cmp_equal(count_if(members_, std::identity()), factor_))
           storeRecords(part);
-          continue;
-        }
-        if (step_.keepsRows && members_.front() && members_.size() > 1) {
-          storeComputedRows(part, mask);
-          continue;
-        }
-        Recipes fields(factor_, build_.poison(step_.vectorType(lane_)));
-        for (auto [field, member] : zip(fields, members_))
-          if (member)
-            field = step_.vector(member->operand(1), part);
-        if (stride_ < 0)
-          for (Recipe *&field : fields)
-            field = build_.reversed(field);
-        storeRows(lowestAddress(part), interleaved(fields), elementMask(step_.active(part, mask)));
-      }
+        else
+          storeRows(part, step_.active(part, mask));
       return Recipes();
     });
-  }
-
-  Recipe *pickElements(unsigned part, ArrayRef<Element> elements) {
-    const auto [whole, mask] = step_.rowsOf(leader_, part);
-    SmallVector<int, 64> positions;
-    for (const auto [index, element] : enumerate(elements)) {
-      // An element that is of no interest comes from where it is least likely to need moving.
-      const size_t field = element.recipe ? find(members_, element.recipe) - members_.begin()
-                                          : std::min(index % factor_, members_.size() - 1);
-      positions.push_back(positionOf(rowOf(element.lane) * factor_ + field, mask));
-    }
-    return pick(whole, positions);
   }
 
 private:
@@ -159,99 +133,20 @@ private:
     step_.note("records in lanes", build_.store(lowestAddress(part), records, nullptr, details_));
   }
 
-  void storeComputedRows(unsigned part, Recipe *sourceMask) {
-    Recipes fields(factor_);
-    for (auto [field, member] : zip(fields, members_))
-      field = member ? member->operand(1) : nullptr;
-    Recipe *lanes = step_.active(part, sourceMask);
+  void storeRows(unsigned part, Recipe *lanes) {
+    Recipes stores(members_);
+    stores.resize(factor_);
+    const bool isComputed = computesRows(step_, stores);
+    const Recipes vectors = isComputed || permutesRegisters(step_, 8 * bytes_)
+                                ? rowsToStore(step_, stores, part, lanes, stride_ < 0)
+                                : Recipes{joinPlanes(step_, stores, part, stride_ < 0)};
     Recipe *mask = elementMask(lanes);
-    for (auto [index, vector] : enumerate(computeRows(step_, fields, part, lanes, stride_ < 0)))
-      step_.note(
-          "whole rows",
-          build_.store(build_.offset(lowestAddress(part), build_.index(index * width_ * bytes_)),
-                       vector, build_.slice(mask, index * width_, width_), details_));
-  }
-
-  /// Where any two registers can be permuted in one instruction, the shuffles are spelled out
-  /// register by register. Elsewhere the back end knows sequences for whole groups.
-  bool permutesRegisters() const {
-    return step_.target.maskRegisters && step_.target.permutes(8 * bytes_);
-  }
-
-  /// The given lanes of `whole`, taken from one more of its vectors with each shuffle.
-  Recipe *pick(Recipe *whole, ArrayRef<int> positions) {
-    if (!permutesRegisters())
-      return build_.shuffle(whole, nullptr, positions);
-    const auto [lowest, highest] = std::ranges::minmax(positions);
-    const unsigned width = positions.size();
-    const unsigned first = lowest / width;
-    Recipe *picked = build_.slice(whole, first * width, width);
-    for (unsigned next = first + 1; next == first + 1 || next <= highest / width; ++next)
-      picked = build_.shuffle(picked, build_.slice(whole, next * width, width), width,
-                              [&](unsigned lane) -> int {
-                                const unsigned vector = positions[lane] / width;
-                                if (vector >= next)
-                                  return vector == next ? width + positions[lane] % width : -1;
-                                return next == first + 1 ? positions[lane] % width : lane;
-                              });
-    return picked;
-  }
-
-  /// One field of the rows whose elements are at `positions`. Long rows are first thinned out to
-  /// every other element, which half of the fields share.
-  Recipe *fieldOf(Recipe *rows, ArrayRef<int> positions, unsigned field) {
-    const unsigned count = positions.size() / width_;
-    const auto picked = [&](auto elementOf) {
-      return pick(rows, map_to_vector<64>(seq(width_), [&](unsigned lane) {
-                    return positions[elementOf(lane)];
-                  }));
-    };
-    if (count % 2 != 0 || count == 2 || !permutesRegisters() ||
-        8 * bytes_ * positions.size() <= 2 * size_t{step_.target.vectorBits})
-      return picked([&](unsigned lane) { return rowOf(lane) * count + field; });
-    Recipes halves;
-    for (unsigned start = 0; start < positions.size(); start += 2 * width_)
-      halves.push_back(picked([&](unsigned lane) { return start + 2 * lane + field % 2; }));
-    return fieldOf(build_.concat(halves), to_vector<64>(seq<int>(positions.size() / 2)), field / 2);
-  }
-
-  Recipe *interleaved(ArrayRef<Recipe *> fields) {
-    const unsigned count = fields.size();
-    const auto positionAt = [&](unsigned element) {
-      return element % count * width_ + element / count;
-    };
-    if (count == 1 || !permutesRegisters())
-      return build_.shuffle(build_.concat(fields), nullptr, width_ * count, positionAt);
-    Recipes vectors;
-    if (count % 2 == 0) {
-      std::array<Recipes, 2> halves;
-      for (auto [index, field] : enumerate(fields))
-        halves[index % 2].push_back(field);
-      Recipe *even = interleaved(halves[0]);
-      Recipe *odd = interleaved(halves[1]);
-      for (unsigned index = 0; index < count; ++index) {
-        const unsigned start = index / 2 * width_;
-        vectors.push_back(build_.shuffle(
-            build_.slice(even, start, width_), build_.slice(odd, start, width_), width_,
-            [&](int lane) { return lane % 2 * width_ + (index % 2 * width_ + lane) / 2; }));
-      }
-      return build_.concat(vectors);
+    for (auto [index, vector] : enumerate(vectors)) {
+      const unsigned start = index * width_;
+      step_.note(isComputed ? "whole rows" : "interleave group",
+                 build_.store(build_.offset(lowestAddress(part), build_.index(start * bytes_)),
+                              vector, build_.slice(mask, start, vector->width()), details_));
     }
-    for (unsigned index = 0; index < count; ++index)
-      vectors.push_back(
-          pick(build_.concat(fields),
-               map_to_vector<64>(seq(index * width_, (index + 1) * width_),
-                                 [&](unsigned element) -> int { return positionAt(element); })));
-    return build_.concat(vectors);
-  }
-
-  void storeRows(Recipe *address, Recipe *rows, Recipe *mask) {
-    const unsigned lanes = permutesRegisters() ? width_ : rows->width();
-    for (unsigned start = 0; start < rows->width(); start += lanes)
-      step_.note("interleave group",
-                 build_.store(build_.offset(address, build_.index(start * bytes_)),
-                              build_.slice(rows, start, lanes), build_.slice(mask, start, lanes),
-                              details_));
   }
 
   /// Rows go by address, so a negative stride reverses them.
@@ -288,7 +183,7 @@ private:
   Recipe *loadRows(unsigned part, Recipe *sourceMask) {
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
-    if (mask || (trailingGap() == 0 && !permutesRegisters()))
+    if (mask || (trailingGap() == 0 && !permutesRegisters(step_, 8 * bytes_)))
       return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,
                          mask ? elementMask(mask) : nullptr, details_);
     // A vector that would pass the last element moves back to end with it.
@@ -315,25 +210,12 @@ private:
   Details details_;
 };
 
-Group groupOf(const Step &step, Recipe *access) {
-  const auto group = step.source.accessOf(access).group;
-  return group ? step.source.groups[*group] : Group{access, {access}};
-}
-
 } // namespace
 
-Recipe *rowsLeaderOf(const Step &step, Recipe *load) {
-  if (!load->is(Op::Load))
-    return nullptr;
-  Recipe *leader = groupOf(step, load).leader;
-  const Recipe *whole = step.rowsOf(leader, 0).whole;
-  return whole && step.build.isInScope(whole) ? leader : nullptr;
-}
-
-Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, ArrayRef<Element> elements) {
-  const Group group = groupOf(step, leader);
-  return Interleaver(step, leader, group.members, *Address::of(leader->operand(0)).stride())
-      .pickElements(part, elements);
+Group groupOf(const LoopPlan &source, const Recipe *access) {
+  const auto group = source.accessOf(access).group;
+  auto *self = const_cast<Recipe *>(access);
+  return group ? source.groups[*group] : Group{self, {self}};
 }
 
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
@@ -341,7 +223,7 @@ bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
   const std::int64_t factor = std::abs(stride) / info.bytes;
   if (stride % info.bytes != 0 || factor < 2 || factor > maxGroupFactor)
     return false;
-  Group group = groupOf(step, access);
+  Group group = groupOf(step.source, access);
   // The gap goes on the side that is done with, or the next step's loads would wait for this store.
   if (access->is(Op::Store) && stride > 0 && (!step.keepsRows || group.members.size() <= 1))
     group.members.insert(group.members.begin(), factor - group.members.size(), nullptr);

@@ -14,7 +14,7 @@ struct Stage {
   unsigned parts = 1;
   /// Whether its last step may be partial. Otherwise it leaves that to the next stage.
   bool masked = false;
-  /// Whether the fields of a store group are computed as they lie in memory, side by side.
+  /// Whether the fields of records are computed as they lie in memory, side by side.
   bool keepsRows = false;
   /// Whether a record of up to eight bytes is one lane, whose fields are masks and shifts.
   bool keepsRecords = false;

@@ -161,6 +161,10 @@ void lowerLoad(Step &step, Recipe *load) {
     lowerOnce(step, load);
     return;
   }
+  if (load->type()->isVectorTy()) {
+    lowerVectorLoad(step, load);
+    return;
+  }
   if (lowerForwarded(step, load) || lowerTransposed(step, load))
     return;
   const auto stride = Address::of(load->operand(0)).stride();
@@ -178,6 +182,10 @@ void lowerLoad(Step &step, Recipe *load) {
 void lowerStore(Step &step, Recipe *store) {
   if (!store->operand(0)->varying) {
     storeLastLane(step, store);
+    return;
+  }
+  if (store->data()->type()->isVectorTy()) {
+    lowerVectorStore(step, store);
     return;
   }
   if (lowerTransposed(step, store))

@@ -1,10 +1,12 @@
-// Compress and expand: accesses that move on by one element in each lane of a mask.
+// Compress and expand: accesses that move on by one element in each lane of a mask. The fields of a
+// record move as rows, under a mask that has each lane once for each field.
 //
 // AVX-512 has both as instructions, and masks the memory access to the elements that count. Other
 // CPUs look the permutation up in a table, by the mask's bits. Their stores cannot be masked
 // cheaply, and may not touch a byte past the kept elements, so whole vectors go to a buffer on the
 // stack, each over the unused end of the one before, and the stage copies the result out.
 #include "vectorize/analysis/accesses.hpp"
+#include "vectorize/loop/lower/planes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/target/instructions.hpp"
@@ -33,14 +35,19 @@ Recipe *lowestAddress(Step &step, const Recipe *access, unsigned part, Recipe *m
   Builder &build = step.build;
   const Access &info = step.source.accessOf(access);
   Recipe *first = addressAt(step, access, step.countBefore(info.packing->counter, part));
-  return info.packing->descends
-             ? build.offset(first, build.sub(build.index(1), build.count(mask)), info.bytes)
+  return info.packing->descends()
+             ? build.offset(first, build.sub(build.index(1), build.count(mask)),
+                            -info.packing->stride)
              : first;
 }
 
-/// Puts lanes in the order of their addresses, or back.
-Recipe *inMemoryOrder(Builder &build, const Packing &packing, Recipe *vector) {
-  return packing.descends ? build.reversed(vector) : vector;
+/// The accesses that together move whole records, or none if there are gaps.
+Recipes fieldsOf(const LoopPlan &source, const Recipe *access) {
+  const Access &info = source.accessOf(access);
+  const Recipes fields = groupOf(source, access).members;
+  const bool isWhole = info.packing && !is_contained(fields, nullptr) &&
+                       std::ssize(fields) * info.bytes == std::abs(info.packing->stride);
+  return isWhole ? fields : Recipes();
 }
 
 Recipe *asIntegers(Builder &build, Recipe *vector) {
@@ -105,53 +112,60 @@ Recipe *writtenLanes(Step &step, const Recipe *store, const Packing &packing, un
       build.compare(CmpInst::ICMP_EQ, lanes, build.splat(build.resize(last, 16), step.width)));
 }
 
-void compressDirectly(Step &step, Recipe *store, const Packing &packing) {
+void compressDirectly(Step &step, ArrayRef<Recipe *> stores, const Packing &packing) {
   Builder &build = step.build;
+  const unsigned bits = stores.front()->data()->bits();
   for (unsigned part = 0; part < step.parts; ++part) {
-    Recipe *values = inMemoryOrder(build, packing, step.vector(store->operand(1), part));
-    const unsigned bits = values->bits();
-    values = build.resize(asIntegers(build, values), step.target.compresses(bits) ? bits : 32);
-    Recipe *written = writtenLanes(step, store, packing, part);
-    Recipe *address = lowestAddress(step, store, part, written);
-    written = inMemoryOrder(build, packing, written);
-    for (auto [index, piece] : enumerate(native::registersOf(build, step.target, values))) {
-      const unsigned lanes = piece->width();
-      Recipe *mask = build.slice(written, index * lanes, lanes);
-      Recipe *count = build.count(mask);
-      Recipe *packed = build.resize(native::compress(build, piece, mask), bits);
-      step.note("compress", build.store(address, packed, step.firstLanes(count, lanes)));
-      address = build.offset(address, count, bits / 8);
+    Recipe *written = writtenLanes(step, stores.front(), packing, part);
+    Recipe *address = lowestAddress(step, stores.front(), part, written);
+    for (auto [number, row] : enumerate(rowsToStore(
+             step, stores, part, step.active(part, stores.front()->mask()), packing.descends()))) {
+      Recipe *values =
+          build.resize(asIntegers(build, row), step.target.compresses(bits) ? bits : 32);
+      Recipe *kept = spreadOverRows(step, written, stores.size(), number, packing.descends());
+      for (auto [index, piece] : enumerate(native::registersOf(build, step.target, values))) {
+        const unsigned lanes = piece->width();
+        Recipe *mask = build.slice(kept, index * lanes, lanes);
+        Recipe *count = build.count(mask);
+        Recipe *packed = build.resize(native::compress(build, piece, mask), bits);
+        step.note("compress", build.store(address, packed, step.firstLanes(count, lanes)));
+        address = build.offset(address, count, bits / 8);
+      }
     }
   }
 }
 
-void compressThroughBuffer(Step &step, Recipe *store, const Packing &packing) {
+void compressThroughBuffer(Step &step, ArrayRef<Recipe *> stores, const Packing &packing) {
   Builder &build = step.build;
+  Recipe *store = stores.front();
   const unsigned bits = store->operand(1)->bits();
   Recipe *buffer = build.ahead(
       step.loop(), [&] { return build.scratch(bufferBytes + step.target.vectorBits / 8); });
   Recipe *filled = step.carry(build.index(0));
   const auto fill = [&] {
     Recipe *next = filled;
-    for (unsigned part = 0; part < step.parts; ++part) {
-      Recipe *values = asIntegers(build, step.vector(store->operand(1), part));
-      forEachTablePiece(step, writtenLanes(step, store, packing, part), bits,
-                        [&](unsigned start, unsigned lanes, Recipe *mask) {
-                          build.store(
-                              build.offset(buffer, next, bits / 8),
-                              permuteByTable(step, build.slice(values, start, lanes), mask, true));
-                          next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
-                        });
-    }
+    for (unsigned part = 0; part < step.parts; ++part)
+      for (auto [number, row] :
+           enumerate(rowsToStore(step, stores, part, step.active(part, store->mask()), false))) {
+        Recipe *values = asIntegers(build, row);
+        Recipe *kept = spreadOverRows(step, writtenLanes(step, store, packing, part), stores.size(),
+                                      number, false);
+        forEachTablePiece(step, kept, bits, [&](unsigned start, unsigned lanes, Recipe *mask) {
+          build.store(build.offset(buffer, next, bits / 8),
+                      permuteByTable(step, build.slice(values, start, lanes), mask, true));
+          next = build.add(next, build.intrinsic(Intrinsic::ctpop, {mask}));
+        });
+      }
     return Recipes{next};
   };
   Recipe *next = step.unlessEmpty(store->mask(), filled, fill).front();
   // A last lane that does not count is written, and then overwritten by the next step.
   Recipe *written = step.carry(build.index(0));
   written->addOperand(next);
-  if (!store->mask() && packing.mask())
-    next = build.sub(next,
-                     build.resize(build.invert(step.lane(packing.mask(), step.lanes() - 1)), 64));
+  if (!store->mask() && packing.mask()) {
+    Recipe *isDropped = build.invert(step.lane(packing.mask(), step.lanes() - 1));
+    next = build.sub(next, build.mul(build.resize(isDropped, 64), stores.size()));
+  }
   filled->addOperand(next);
   step.note("compress by table", filled);
   step.afterLoop([=, &step, &build] {
@@ -165,70 +179,93 @@ bool fillsRegister(const Step &step, unsigned bits) {
   return step.width * (step.target.compresses(bits) ? bits : 32) >= TargetDescription::blockBits;
 }
 
+/// The elements from `address` on, in the lanes of the mask. Moves the address past them.
+Recipe *expand(Step &step, Recipe *&address, Recipe *mask, unsigned bits) {
+  Builder &build = step.build;
+  const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
+  const auto loadNext = [&](Recipe *count, unsigned lanes) {
+    Recipe *dense =
+        build.load(build.vectorType(bits, lanes), address, step.firstLanes(count, lanes));
+    address = build.offset(address, count, bits / 8);
+    step.note(isDirect ? "expand" : "expand by table", dense);
+    return dense;
+  };
+  Recipes pieces;
+  if (isDirect) {
+    const unsigned workBits = step.target.compresses(bits) ? bits : 32;
+    const unsigned lanes = std::min(step.width, step.target.vectorBits / workBits);
+    for (unsigned start = 0; start < step.width; start += lanes) {
+      Recipe *piece = build.slice(mask, start, lanes);
+      pieces.push_back(build.resize(
+          native::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits), piece),
+          bits));
+    }
+  } else {
+    forEachTablePiece(step, mask, bits, [&](unsigned, unsigned lanes, Recipe *piece) {
+      pieces.push_back(permuteByTable(
+          step, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
+    });
+  }
+  return build.concat(pieces);
+}
+
 } // namespace
 
 std::optional<unsigned> packingLimit(const LoopPlan &source, const Recipe *store) {
   const TargetDescription &target = source.analyses.target;
-  const Access &access = source.accessOf(store);
-  if (!access.packing || access.packing->descends || access.hasDependence || target.maskRegisters ||
-      !target.byteShuffle)
+  const Recipes stores = fieldsOf(source, store);
+  const auto &packing = source.accessOf(store).packing;
+  if (stores.empty() || packing->descends() || target.maskRegisters || !target.byteShuffle ||
+      any_of(stores, [&](const Recipe *field) { return source.accessOf(field).hasDependence; }))
     return std::nullopt;
-  return bufferBytes / access.bytes;
+  return bit_floor<unsigned>(bufferBytes / packing->stride);
 }
 
 bool lowerCompress(Step &step, Recipe *store) {
   const Access &access = step.source.accessOf(store);
-  if (access.packing && step.target.maskRegisters && fillsRegister(step, 8 * access.bytes))
+  const Recipes stores = fieldsOf(step.source, store);
+  const bool isDirect = step.target.maskRegisters && fillsRegister(step, 8 * access.bytes);
+  if (stores.empty() ||
+      (!isDirect && (!packingLimit(step.source, store) || step.width == 1 || step.isMasked)))
+    return false;
+  if (store != groupOf(step.source, store).leader)
+    return true;
+  if (isDirect)
     step.unlessEmpty(store->mask(), {}, [&] {
-      compressDirectly(step, store, *access.packing);
+      compressDirectly(step, stores, *access.packing);
       return Recipes();
     });
-  else if (packingLimit(step.source, store) && step.width > 1 && !step.isMasked)
-    compressThroughBuffer(step, store, *access.packing);
   else
-    return false;
+    compressThroughBuffer(step, stores, *access.packing);
   return true;
 }
 
 bool lowerExpand(Step &step, Recipe *load) {
-  Builder &build = step.build;
   const auto &packing = step.source.accessOf(load).packing;
+  const Recipes loads = fieldsOf(step.source, load);
   const unsigned bits = load->bits();
   const bool isDirect = step.target.maskRegisters && fillsRegister(step, bits);
-  if (!packing || !packing->mask() ||
+  if (loads.empty() || !packing->mask() ||
       (!isDirect && (!step.target.masksMemory(bits) || step.width <= 1)))
     return false;
-  step.define(load, step.eachPart([&](unsigned part) {
+  if (load != groupOf(step.source, load).leader)
+    return true;
+  std::vector<Recipes> planes;
+  for (unsigned part = 0; part < step.parts; ++part) {
     Recipe *mask = step.active(part, packing->mask());
-    Recipe *address = lowestAddress(step, load, part, mask);
-    mask = inMemoryOrder(build, *packing, mask);
-    const auto loadNext = [&](Recipe *count, unsigned lanes) {
-      Recipe *dense =
-          build.load(build.vectorType(bits, lanes), address, step.firstLanes(count, lanes));
-      address = build.offset(address, count, bits / 8);
-      step.note(isDirect ? "expand" : "expand by table", dense);
-      return dense;
-    };
-    Recipes pieces;
-    if (isDirect) {
-      const unsigned workBits = step.target.compresses(bits) ? bits : 32;
-      const unsigned lanes = std::min(step.width, step.target.vectorBits / workBits);
-      for (unsigned start = 0; start < step.width; start += lanes) {
-        Recipe *piece = build.slice(mask, start, lanes);
-        pieces.push_back(build.resize(
-            native::expand(build, build.resize(loadNext(build.count(piece), lanes), workBits),
-                           piece),
-            bits));
-      }
-    } else {
-      forEachTablePiece(step, mask, bits, [&](unsigned, unsigned lanes, Recipe *piece) {
-        pieces.push_back(permuteByTable(
-            step, loadNext(build.intrinsic(Intrinsic::ctpop, {piece}), lanes), piece, false));
-      });
-    }
-    return build.cast(load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast,
-                      inMemoryOrder(build, *packing, build.concat(pieces)), load->type());
-  }));
+    Recipe *address = lowestAddress(step, loads.front(), part, mask);
+    Recipes rows;
+    for (unsigned number = 0; number < loads.size(); ++number)
+      rows.push_back(step.build.cast(
+          load->type()->isPointerTy() ? Op::IntToPtr : Op::BitCast,
+          expand(step, address,
+                 spreadOverRows(step, mask, loads.size(), number, packing->descends()), bits),
+          load->type()));
+    planes.push_back(
+        splitRows(step, loads, part, step.build.concat(rows), {}, packing->descends()));
+  }
+  for (size_t field = 0; field < loads.size(); ++field)
+    step.define(loads[field], step.eachPart([&](unsigned part) { return planes[part][field]; }));
   return true;
 }
 

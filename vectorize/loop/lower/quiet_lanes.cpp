@@ -111,7 +111,8 @@ QuietLanes::QuietLanes(Step &step)
       earlyComparisons_(comparisonsToQuiet(step.source)) {}
 
 bool QuietLanes::handles(const Recipe *recipe) const {
-  return demand_.follows(recipe) && recipe->isSpeculatable() &&
+  // A loop with wide lanes has no idle ones.
+  return !step_.source.hasWideLanes && demand_.follows(recipe) && recipe->isSpeculatable() &&
          !step_.source.serialCycleOf.contains(recipe);
 }
 

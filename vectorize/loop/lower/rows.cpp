@@ -8,6 +8,7 @@
 // a bundle of like operations is that operation on the bundles of its operands. Every element still
 // gets exactly its own operations. Fields that differ are computed apart and blended, and the cost
 // model decides whether the whole pays.
+#include "vectorize/loop/lower/planes.hpp"
 #include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
@@ -73,10 +74,27 @@ private:
     return descends_ ? step_.width - 1 - row : row;
   }
 
-  /// Each field gets its iteration's lane of `value`.
   Recipe *spread(Recipe *value, unsigned vector) const {
-    return build_.shuffle(value, nullptr, step_.width,
-                          [&](unsigned lane) { return iterationAt(vector, lane); });
+    return spreadOverRows(step_, value, fields_, vector, descends_);
+  }
+
+  /// The rows that the value is a field of, or null.
+  Recipe *sourceOf(const Recipe *recipe) const {
+    const Step::Rows *rows = step_.rowsOf(recipe, part_);
+    return rows ? rows->whole : nullptr;
+  }
+
+  Recipe *pick(const Bundle &bundle, unsigned vector) const {
+    const size_t firstField = find_if(bundle, std::identity()) - bundle.begin();
+    Recipe *whole = sourceOf(bundle[firstField]);
+    const auto positions = map_to_vector<64>(seq(step_.width), [&](unsigned lane) {
+      // A field that is of no interest comes from where it is least likely to need moving.
+      const unsigned field = fieldAt(vector, lane);
+      const size_t like = bundle[field] ? field : firstField;
+      const int position = step_.rowsOf(bundle[like], part_)->positions[iterationAt(vector, lane)];
+      return std::clamp<int>(position + field - like, 0, whole->width() - 1);
+    });
+    return pickLanes(step_, whole, positions);
   }
 
   Recipes eachVector(function_ref<Recipe *(unsigned)> build) const {
@@ -90,9 +108,8 @@ private:
       return false;
     if (const auto known = opens_.find(recipe); known != opens_.end())
       return known->second;
-    const bool result = any_of(recipe->operands(), [&](Recipe *operand) {
-      return rowsLeaderOf(step_, operand) || opens(operand);
-    });
+    const bool result = any_of(
+        recipe->operands(), [&](Recipe *operand) { return sourceOf(operand) || opens(operand); });
     return opens_[recipe] = result;
   }
 
@@ -100,8 +117,8 @@ private:
   bool areAlike(Recipe *a, Recipe *b) {
     if (a == b || (!a->varying && !b->varying))
       return true;
-    if (rowsLeaderOf(step_, a))
-      return rowsLeaderOf(step_, a) == rowsLeaderOf(step_, b);
+    if (sourceOf(a))
+      return sourceOf(a) == sourceOf(b);
     if (!opens(a) || !opens(b) || (a->op() != b->op() && !areAlternates(a, b)) ||
         a->details.code != b->details.code)
       return false;
@@ -154,13 +171,8 @@ private:
     }
     if (!first->varying)
       return repeat(bundle);
-    if (Recipe *leader = rowsLeaderOf(step_, first))
-      return eachVector([&](unsigned vector) {
-        return pickFromRows(
-            step_, leader, part_, map_to_vector<64>(seq(step_.width), [&](unsigned lane) {
-              return Element{bundle[fieldAt(vector, lane)], iterationAt(vector, lane)};
-            }));
-      });
+    if (sourceOf(first))
+      return eachVector([&](unsigned vector) { return pick(bundle, vector); });
     // Bundles can multiply where fields share values in many ways.
     constexpr size_t maxBundles = 512;
     if (opens(first) && vectors_.size() < maxBundles)
@@ -249,6 +261,13 @@ private:
 };
 
 } // namespace
+
+Recipe *spreadOverRows(Step &step, Recipe *value, unsigned fields, unsigned vector, bool descends) {
+  return step.build.shuffle(value, nullptr, step.width, [&](unsigned lane) {
+    const unsigned row = (vector * step.width + lane) / fields;
+    return descends ? step.width - 1 - row : row;
+  });
+}
 
 Recipes computeRows(Step &step, ArrayRef<Recipe *> fields, unsigned part, Recipe *lanes,
                     bool descends) {

@@ -256,7 +256,11 @@ void lowerDelay(Step &step, Recipe *delay) {
 }
 
 void lowerScan(Step &step, Recipe *scan) {
-  if (lowerSumOfSums(step, scan))
+  if (scan->type()->isVectorTy()) {
+    lowerVectorReduction(step, scan);
+    return;
+  }
+  if (lowerSumOfSums(step, scan) || lowerRowScan(step, scan))
     return;
   if (const auto count = countOf(scan)) {
     lowerCount(step, scan, *count);

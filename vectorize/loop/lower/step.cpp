@@ -44,6 +44,16 @@ Recipes Step::eachPart(function_ref<Recipe *(unsigned)> build) const {
   return values;
 }
 
+Type *Step::vectorType(Type *lane) const {
+  const auto *wide = dyn_cast<FixedVectorType>(lane);
+  return FixedVectorType::get(lane->getScalarType(), width * (wide ? wide->getNumElements() : 1));
+}
+
+const Step::Rows *Step::rowsOf(const Recipe *field, unsigned part) const {
+  const auto found = rows_.find({field, part});
+  return found != rows_.end() && build.isInScope(found->second.whole) ? &found->second : nullptr;
+}
+
 Recipe *Step::known(const Recipe *recipe, unsigned part) const {
   Recipe *value = values_.lookup({recipe, part});
   return value && build.isInScope(value) ? value : nullptr;
@@ -119,6 +129,8 @@ Recipe *Step::widen(Recipe *recipe, unsigned part) {
     return build.vectorOf(ArrayRef(found->second).slice(part * width, width));
   if (recipe->is(Op::Induction))
     return widenInduction(recipe, part);
+  if (Recipe *value = widenVector(*this, recipe, part))
+    return value;
   if (Recipe *value = lowerPeriodic(*this, recipe, part))
     return value;
   Recipes operands;

@@ -24,6 +24,9 @@ struct Progress {
 /// The value of a source induction in the given iteration.
 Recipe *inductionAt(Lowered &lowered, const Recipe *induction, Recipe *iteration);
 
+/// Whether `Stage::keepsRows` would make a difference.
+bool hasRowsToKeep(const LoopPlan &source);
+
 /// Whether `Stage::testsMasks` would make a difference.
 bool hasMasksToTest(const LoopPlan &source);
 
@@ -44,7 +47,8 @@ public:
   /// The first iteration that the stage runs.
   Recipe *firstIteration() const { return start_.done; }
   unsigned lanes() const { return width * parts; }
-  llvm::Type *vectorType(llvm::Type *lane) const { return llvm::FixedVectorType::get(lane, width); }
+  /// The lanes of a source vector follow each other, with no further structure.
+  llvm::Type *vectorType(llvm::Type *lane) const;
   void note(std::string_view technique, const Recipe *witness) { lowered.note(technique, witness); }
   Recipes eachPart(llvm::function_ref<Recipe *(unsigned)> build) const;
 
@@ -65,13 +69,17 @@ public:
   void define(const Recipe *recipe, llvm::ArrayRef<Recipe *> vectors);
   void defineUniform(const Recipe *recipe, Recipe *value);
   void defineLanes(const Recipe *recipe, llvm::ArrayRef<Recipe *> scalars);
-  /// What a group of loads read for one part, and under which mask. Its leader stands for it.
+  /// Where a value is in one part of some records that lie side by side.
   struct Rows {
     Recipe *whole = nullptr;
-    Recipe *mask = nullptr;
+    /// The position in `whole` of each lane.
+    llvm::SmallVector<int, 0> positions;
   };
-  void defineRows(const Recipe *leader, unsigned part, Rows rows) { rows_[{leader, part}] = rows; }
-  Rows rowsOf(const Recipe *leader, unsigned part) const { return rows_.lookup({leader, part}); }
+  void defineRows(const Recipe *field, unsigned part, Rows rows) {
+    rows_[{field, part}] = std::move(rows);
+  }
+  /// Null unless they are at hand.
+  const Rows *rowsOf(const Recipe *field, unsigned part) const;
   /// The scalar that a counting scan holds ahead of each part.
   void defineCounts(const Recipe *scan, Recipes counts) { counts_[scan] = std::move(counts); }
   Recipe *countBefore(const Recipe *scan, unsigned part) const { return counts_.at(scan)[part]; }

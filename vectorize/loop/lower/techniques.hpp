@@ -41,21 +41,26 @@ void storeLanes(Step &step, llvm::ArrayRef<Recipe *> addresses, Recipe *value, R
 
 // interleave.cpp
 bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride);
-/// A source value in one lane of a part. A null recipe is any value.
-struct Element {
-  Recipe *recipe;
-  unsigned lane;
-};
-/// The leader of the load's group, if the rows that it read are at hand.
-Recipe *rowsLeaderOf(const Step &step, Recipe *load);
-/// A vector of elements that such a group loaded.
-Recipe *pickFromRows(Step &step, Recipe *leader, unsigned part, llvm::ArrayRef<Element> elements);
+/// The fields of the access's group. One that is in none is a group by itself.
+Group groupOf(const LoopPlan &source, const Recipe *access);
 
 // rows.cpp
 /// One part of these fields, interleaved, in as many vectors as there are fields. Only the
 /// rows in `lanes` matter.
 Recipes computeRows(Step &step, llvm::ArrayRef<Recipe *> fields, unsigned part, Recipe *lanes,
                     bool descends);
+/// One of the vectors of such rows, in which each of the fields has its record's lane of `value`.
+Recipe *spreadOverRows(Step &step, Recipe *value, unsigned fields, unsigned vector, bool descends);
+
+// row_scans.cpp
+bool lowerRowScan(Step &step, Recipe *scan);
+
+// wide_lanes.cpp
+/// Null unless the recipe takes or gives a vector of the source.
+Recipe *widenVector(Step &step, Recipe *recipe, unsigned part);
+void lowerVectorLoad(Step &step, Recipe *load);
+void lowerVectorStore(Step &step, Recipe *store);
+void lowerVectorReduction(Step &step, Recipe *scan);
 
 // near_loads.cpp
 /// Each part of a load without a mask, or nothing.

@@ -100,7 +100,7 @@ Error reshape(LoopPlan &plan, bool mayReroll) {
   // A shorter loop would not repay the start of a stretch.
   constexpr unsigned minIterations = 24;
   if (const unsigned most = evolution.getSmallConstantMaxTripCount(&plan.loop);
-      most == 0 || most >= minIterations) {
+      !plan.hasWideLanes && (most == 0 || most >= minIterations)) {
     promoteSteadyCells(plan);
     splitRange(plan);
     if (promoteOtherCells(plan))
@@ -109,11 +109,13 @@ Error reshape(LoopPlan &plan, bool mayReroll) {
     if (stretch.crosses)
       plan.credit(technique::splitRange);
   }
-  if (mayReroll)
+  const auto carriesVector = [](const Carried &value) { return value.recipe->width() > 1; };
+  if (mayReroll && none_of(plan.carried, carriesVector))
     reroll(plan);
   mergeStores(plan);
   bypassMaskedStores(plan);
-  forwardStores(plan);
+  if (!plan.hasWideLanes)
+    forwardStores(plan);
   if (plan.techniques.empty())
     return refuse(Refusal::Unprofitable, "no reshaping applies", "");
 
