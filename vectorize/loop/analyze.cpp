@@ -12,6 +12,7 @@
 #include "vectorize/loop/transform/narrow.hpp"
 #include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
+#include "vectorize/loop/transform/selects.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
 #include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/loop/transform/wide_lanes.hpp"
@@ -66,6 +67,9 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   formGroups(plan, records);
   if (plan.stretch && plan.stretch->repeats)
     limitByAssumptions(plan);
+  plan.prune();
+  sinkClamps(plan);
+  mergeArms(plan);
   assumeUsualRanges(plan, reading.assumesNarrowFactors);
   narrowTypes(plan);
   inferShapes(plan);

@@ -38,6 +38,8 @@ void LoopPlan::prune() {
     if (access.isReplaced && recipe->parent())
       kept.push_back(recipe);
   }
+  for (const Group &group : groups)
+    copy_if(group.members, std::back_inserter(kept), std::identity());
   for (const FinalStore &store : finalStores)
     kept.push_back(store.address);
   plan.prune(kept);

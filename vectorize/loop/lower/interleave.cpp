@@ -183,7 +183,8 @@ private:
   Recipe *loadRows(unsigned part, Recipe *sourceMask) {
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
-    if (mask || (trailingGap() == 0 && !permutesRegisters(step_, 8 * bytes_)))
+    // The back end has sequences for taking a whole load apart, which rows do not need.
+    if (mask || (trailingGap() == 0 && !permutesRegisters(step_, 8 * bytes_) && !step_.keepsRows))
       return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,
                          mask ? elementMask(mask) : nullptr, details_);
     // A vector that would pass the last element moves back to end with it.

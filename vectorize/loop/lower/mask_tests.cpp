@@ -69,7 +69,8 @@ bool isCostlyArm(const Recipe *recipe, unsigned index) {
 bool isCostlyFilter(const LoopPlan &source, const Recipe *store) {
   constexpr unsigned costly = 3;
   return store->is(Op::Store) && store->mask() && source.accessOf(store).packing &&
-         (packingLimit(source, store) || ownWorkOf(store->operand(1)) >= costly);
+         (source.accessOf(store).group || packingLimit(source, store) ||
+          ownWorkOf(store->operand(1)) >= costly);
 }
 
 } // namespace

@@ -68,12 +68,12 @@ bool permutesRegisters(const Step &step, unsigned laneBits) {
 
 Recipe *pickLanes(Step &step, Recipe *whole, ArrayRef<int> positions) {
   Builder &build = step.build;
-  if (!permutesRegisters(step, whole->bits()))
-    return build.shuffle(whole, nullptr, positions);
-  // Each shuffle takes lanes from one more vector.
   const auto [lowest, highest] = std::ranges::minmax(positions);
   const unsigned width = positions.size();
   const unsigned first = lowest / width;
+  if (!permutesRegisters(step, whole->bits()) && (!step.keepsRows || highest / width > first + 1))
+    return build.shuffle(whole, nullptr, positions);
+  // Each shuffle takes lanes from one more vector.
   Recipe *picked = build.slice(whole, first * width, width);
   for (unsigned next = first + 1; next == first + 1 || next <= highest / width; ++next)
     picked = build.shuffle(picked, build.slice(whole, next * width, width), width,

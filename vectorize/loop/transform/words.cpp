@@ -219,20 +219,19 @@ private:
     if (!isNear(word) || word > high_ - low_ || !mayMoveWhole(word) ||
         (word < 4 && !target_.byteShuffle) || (leavesGaps && !all_of(fields_, isAligned)))
       return false;
-    // Words start where the largest field does, unless they are to be the whole record.
-    const std::int64_t first =
-        stores_ || access_.packing ? low_ : low_ - mod(low_ - largest.offset, word);
+    // Words start where a field that fills one does, unless they are to be the whole record.
+    const bool startsLow = stores_ || access_.packing || largest.bytes < word;
     SmallVector<Field> words;
-    SmallVector<Field> inStep;
-    for (std::int64_t at = first; at < high_; at += word) {
-      if (none_of(fields_,
-                  [&](const Field &field) { return field.offset < at + word && at < field.end(); }))
-        continue;
-      words.push_back(addWord(std::clamp(at, low_, high_ - word), word));
-      if (words.back().offset == at)
-        inStep.push_back(words.back());
+    SmallVector<Field> moved;
+    for (std::int64_t at = startsLow ? low_ : low_ - mod(low_ - largest.offset, word); at < high_;
+         at += word) {
+      const std::int64_t inside = std::clamp(at, low_, high_ - word);
+      if (any_of(fields_,
+                 [&](const Field &field) { return field.offset < at + word && at < field.end(); }))
+        (inside == at ? words : moved).push_back(addWord(inside, word));
     }
-    addGroup(inStep);
+    addGroup(words);
+    append_range(words, moved);
     replace(fields_, words);
     return true;
   }
