@@ -12,8 +12,10 @@
 #include "vectorize/loop/transform/narrow.hpp"
 #include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
+#include "vectorize/loop/transform/selects.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
 #include "vectorize/loop/transform/usual_ranges.hpp"
+#include "vectorize/loop/transform/wide_lanes.hpp"
 #include "vectorize/plan/verifier.hpp"
 
 using namespace llvm;
@@ -28,6 +30,8 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   } else if (Error error = reshape(plan, reading.mayReroll)) {
     return error;
   }
+  if (Error error = prepareWideLanes(plan))
+    return error;
   closeAlternations(plan);
   undoPromotions(plan);
   inferShapes(plan);
@@ -55,11 +59,17 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   inferShapes(plan);
   if (Error error = checkReadAhead(plan, sourceOrder))
     return error;
-  formGroups(plan, *dependences);
+  if (plan.hasWideLanes && !plan.serialCycles.empty())
+    return make_error<Refused>(*plan.obstacle);
+  const std::vector<Record> records = gatherRecords(plan, *dependences);
   if (Error error = assumeIndependence(plan, *dependences))
     return error;
+  formGroups(plan, records);
   if (plan.stretch && plan.stretch->repeats)
     limitByAssumptions(plan);
+  plan.prune();
+  sinkClamps(plan);
+  mergeArms(plan);
   assumeUsualRanges(plan, reading.assumesNarrowFactors);
   narrowTypes(plan);
   inferShapes(plan);
