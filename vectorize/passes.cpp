@@ -36,6 +36,8 @@ constexpr auto table = std::to_array<Pass>({
      "loop"},
     {"lanewise-loop", Loops, vectorizeLoops, "Gives each iteration of a loop a lane"},
     {"lanewise-slp", Blocks, vectorizeBlocks, "Packs like scalar operations into vectors"},
+    {"lanewise-rows", Blocks, unrollPackedRows,
+     "Unrolls short loops of packed rows, and has four rows share a pointer", "slp"},
     {"lanewise-negate", Last, sinkNegations, "Removes negations that other operations can absorb"},
     {"lanewise-shuffle", Last, combineShuffles,
      "Rebuilds shuffles, inserts and extracts in their cheapest form"},

@@ -139,6 +139,12 @@ void Guard::addRanged(ArrayRef<Assumption> assumptions, Recipe *first, Recipe *e
 
 Value *emitGuard(ArrayRef<Assumption> assumptions, const Loop &loop, const SCEV *iterations,
                  ScalarEvolution &evolution) {
+  return emitGuard(assumptions, *loop.getLoopPreheader(), loop.getStartLoc(), iterations,
+                   evolution);
+}
+
+Value *emitGuard(ArrayRef<Assumption> assumptions, BasicBlock &block, const DebugLoc &location,
+                 const SCEV *iterations, ScalarEvolution &evolution) {
   Plan plan(evolution.getContext());
   Builder build(plan, evolution.getDataLayout());
   Guard guard(build);
@@ -148,13 +154,12 @@ Value *emitGuard(ArrayRef<Assumption> assumptions, const Loop &loop, const SCEV 
   build.yield(guard.holds() ? guard.holds() : build.boolean(true));
   plan.prune();
 
-  BasicBlock *preheader = loop.getLoopPreheader();
-  Instruction *entry = preheader->getTerminator();
+  Instruction *entry = block.getTerminator();
   SCEVExpander expander(evolution, "guard");
   expandLiveIns(plan, expander, entry);
   entry->removeFromParent();
-  Value *holds = emitPlan(plan, preheader, loop.getStartLoc(), nullptr).values.front();
-  entry->insertInto(preheader, preheader->end());
+  Value *holds = emitPlan(plan, &block, location, nullptr).values.front();
+  entry->insertInto(&block, block.end());
   return holds;
 }
 

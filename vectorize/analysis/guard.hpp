@@ -9,6 +9,8 @@
 #include <climits>
 
 namespace llvm {
+class BasicBlock;
+class DebugLoc;
 class Loop;
 class ScalarEvolution;
 } // namespace llvm
@@ -46,5 +48,9 @@ private:
 /// footprints cover them all, that may be null.
 llvm::Value *emitGuard(llvm::ArrayRef<Assumption> assumptions, const llvm::Loop &loop,
                        const llvm::SCEV *iterations, llvm::ScalarEvolution &evolution);
+/// The same at the end of any block.
+llvm::Value *emitGuard(llvm::ArrayRef<Assumption> assumptions, llvm::BasicBlock &block,
+                       const llvm::DebugLoc &location, const llvm::SCEV *iterations,
+                       llvm::ScalarEvolution &evolution);
 
 } // namespace lanewise::vectorize

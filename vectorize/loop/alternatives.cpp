@@ -1,5 +1,6 @@
 #include "vectorize/loop/alternatives.hpp"
 
+#include "vectorize/block/slp/trial.hpp"
 #include "vectorize/cost/prices.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -19,16 +20,33 @@ Value *tagIn(LLVMContext &context) {
   return MetadataAsValue::get(context, MDString::get(context, "lanewise"));
 }
 
+bool isUndecided(const Value &condition) {
+  const auto *call = dyn_cast<IntrinsicInst>(&condition);
+  return call && call->getIntrinsicID() == Intrinsic::allow_runtime_check &&
+         call->getArgOperand(0) == tagIn(call->getContext());
+}
+
 /// The blocks that only one side of a branch leads to.
 class Side {
 public:
   Side(const PassContext &pass, const BasicBlockEdge &entry, function_ref<double(Loop &)> cyclesOf)
-      : target_(pass.setup.target), loops_(pass.get<LoopAnalysis>()),
+      : pass_(pass), loops_(pass.get<LoopAnalysis>()),
         dominators_(pass.get<DominatorTreeAnalysis>()), entry_(entry), cyclesOf_(cyclesOf),
-        cycles(longestFrom(entry.getEnd())) {}
+        cycles(longestFrom(const_cast<BasicBlock *>(entry.getEnd()))) {}
 
 private:
-  double longestFrom(const BasicBlock *block) {
+  double cyclesOf(BasicBlock &block) const {
+    // A shorter one has too little to pack.
+    constexpr unsigned manyAccesses = 8;
+    if (count_if(block, IsaPred<LoadInst, StoreInst>) >= manyAccesses)
+      return packedCyclesOf(block, pass_);
+    Price price;
+    for (const Instruction &instruction : block)
+      price.add(priceOf(instruction, pass_.setup.target), 1);
+    return price.cycles(*pass_.setup.target.model);
+  }
+
+  double longestFrom(BasicBlock *block) {
     if (!dominators_.dominates(entry_, block))
       return 0;
     if (const auto [known, isNew] = longest_.try_emplace(block); !isNew)
@@ -41,12 +59,9 @@ private:
       loops.push_back(loop);
       own = cyclesOf_(*loop);
     } else {
-      append_range(next, successors(const_cast<BasicBlock *>(block)));
+      append_range(next, successors(block));
       extractBranchWeights(*block->getTerminator(), weights);
-      Price price;
-      for (const Instruction &instruction : *block)
-        price.add(priceOf(instruction, target_), 1);
-      own = price.cycles(*target_.model);
+      own = cyclesOf(*block);
     }
     double rest = 0;
     for (const auto [position, target] : enumerate(next)) {
@@ -54,10 +69,13 @@ private:
       if (weights.empty() || weights[position] >= *max_element(weights) / 8)
         rest = std::max(rest, cycles);
     }
+    if (const auto *fork = dyn_cast<BranchInst>(block->getTerminator());
+        fork && fork->isConditional() && isUndecided(*fork->getCondition()) && next.size() == 2)
+      rest = std::min(longestFrom(next[0]), longestFrom(next[1]));
     return longest_[block] = own + rest;
   }
 
-  const TargetDescription &target_;
+  const PassContext &pass_;
   const LoopInfo &loops_;
   const DominatorTree &dominators_;
   BasicBlockEdge entry_;
@@ -105,9 +123,7 @@ SmallVector<Loop *> settleAlternatives(const PassContext &pass,
     return losers;
   SmallVector<std::pair<Instruction *, bool>> outcomes;
   for (Instruction &condition : instructions(pass.function)) {
-    const auto *call = dyn_cast<IntrinsicInst>(&condition);
-    if (!call || call->getIntrinsicID() != Intrinsic::allow_runtime_check ||
-        call->getArgOperand(0) != tagIn(call->getContext()))
+    if (!isUndecided(condition))
       continue;
     bool &outcome = outcomes.emplace_back(&condition, true).second;
     const auto *branch =

@@ -6,14 +6,10 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -75,12 +71,7 @@ VectorCost::VectorCost(const Lowered &lowered, bool &mayCombine) : lowered_(lowe
   for (auto [input, value] : zip_equal(liveIns, values))
     input->value = value;
   IRBuilder<> ir(code.end);
-  const SmallVector<Type *> types(map_range(code.values, std::mem_fn(&Value::getType)));
-  ir.CreateCall(InlineAsm::get(FunctionType::get(ir.getVoidTy(), types, false), "",
-                               join(SmallVector<StringRef>(types.size(), "X"), ","),
-                               /*hasSideEffects=*/true),
-                code.values);
-  ir.CreateRetVoid();
+  Sketch::returnUsing(ir, code.values);
   tidy(sketch,
        filter_to_vector(make_pointer_range(std::as_const(sketch.function())),
                         [&](const BasicBlock *block) { return isInLoop(code.regions.at(block)); }),
@@ -181,54 +172,6 @@ double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLengt
 
 double VectorCost::steadyCyclesOf(const Recipe *loop, Odds odds, unsigned innerLength) const {
   return regions_.at(loop).pace[odds].cycles() + innerCyclesOf(loop, odds, innerLength);
-}
-
-std::optional<ByOdds<Pace>> packedPaceOf(const Loop &loop, const Analyses &analyses) {
-  SetVector<Value *> inputs;
-  for (const BasicBlock *block : loop.blocks())
-    for (const Instruction &instruction : *block)
-      for (Value *operand : instruction.operands())
-        if (isa<Argument, Instruction>(operand) && loop.isLoopInvariant(operand))
-          inputs.insert(operand);
-  // Pointers keep their objects, for what alias analysis can tell.
-  for (size_t index = 0; index < inputs.size(); ++index)
-    if (auto *address = dyn_cast<GetElementPtrInst>(inputs[index]))
-      for (Value *operand : address->operands())
-        if (!isa<Constant>(operand))
-          inputs.insert(operand);
-  Sketch sketch(analyses.pass, map_to_vector(inputs, std::mem_fn(&Value::getType)));
-  Function &function = sketch.function();
-  ValueToValueMapTy copies;
-  for (auto [input, parameter] : zip_equal(inputs, function.args())) {
-    copies[input] = &parameter;
-    if (input->getType()->isPointerTy() && isIdentifiedObject(input))
-      parameter.addAttr(Attribute::NoAlias);
-  }
-  for (Value *input : make_filter_range(inputs, IsaPred<GetElementPtrInst>)) {
-    Instruction *address = cast<Instruction>(input)->clone();
-    address->insertInto(&function.front(), function.front().begin());
-    copies[input] = address;
-  }
-  SmallVector<BasicBlock *> blocks;
-  for (const BasicBlock *block : loop.blocks())
-    copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function));
-  IRBuilder<> ir(&function.front());
-  ir.CreateBr(blocks.front());
-  copies[loop.getLoopPreheader()] = &function.front();
-  SmallVector<BasicBlock *> exits;
-  loop.getUniqueExitBlocks(exits);
-  for (const BasicBlock *exit : exits) {
-    ir.SetInsertPoint(BasicBlock::Create(ir.getContext(), "", &function));
-    copies[exit] = ir.CreateRetVoid()->getParent();
-  }
-  blocks.push_back(&function.front());
-  remapInstructionsInBlocks(blocks, copies);
-  if (!sketch.improve("lanewise-slp"))
-    return std::nullopt;
-  bool mayCombine = true;
-  tidy(sketch, SmallVector<const BasicBlock *>(blocks.begin(), blocks.end()), mayCombine);
-  const LoopInfo &loops = sketch.get<LoopAnalysis>();
-  return paceOf(**loops.begin(), loops, sketch.get<ScalarEvolutionAnalysis>(), analyses.target);
 }
 
 } // namespace lanewise::vectorize

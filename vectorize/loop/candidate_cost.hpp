@@ -45,8 +45,4 @@ private:
   llvm::DenseMap<const Recipe *, Region> regions_;
 };
 
-/// One iteration of an innermost loop whose body the SLP vectorizer has packed; nothing if it does
-/// not.
-std::optional<ByOdds<Pace>> packedPaceOf(const llvm::Loop &loop, const Analyses &analyses);
-
 } // namespace lanewise::vectorize

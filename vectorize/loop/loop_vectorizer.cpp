@@ -7,6 +7,7 @@
 
 #include "vectorize/analysis/import.hpp"
 #include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/block/slp/trial.hpp"
 #include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/hints.hpp"
@@ -16,6 +17,7 @@
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/loop/short_nests.hpp"
 #include "vectorize/loop/splice.hpp"
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/report/shortfall.hpp"
@@ -30,7 +32,6 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
-#include "vectorize/loop/transform/usual_ranges.hpp"
 #include <cmath>
 #include <map>
 
@@ -150,8 +151,10 @@ public:
     // The SLP vectorizer is to find the body whose price has won.
     for (Loop *loop : analyses_.loops.getLoopsInPreorder())
       if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
-          hasUnrollTransformation(loop) == TM_Unspecified)
+          hasUnrollTransformation(loop) == TM_Unspecified) {
         loop->setLoopAlreadyUnrolled();
+        addStringMetadataToLoop(loop, packedTag.data(), 1);
+      }
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
@@ -171,7 +174,7 @@ public:
         strided.push_back(loop->getHeader());
       else if (!choices_[loop].innerLimit)
         for (Loop *scalar : loop->getLoopsInPreorder())
-          scalar->setLoopID(finishedLoopTag(loop->getHeader()->getContext()));
+          finish(*scalar);
     }
     return strided;
   }
@@ -197,6 +200,13 @@ private:
                          " vectorized loops",
                      "move some loops to another function, marked noinline"};
     return std::nullopt;
+  }
+
+  /// Marks a loop that runs what the vector code leaves.
+  void finish(Loop &scalar) const {
+    scalar.setLoopID(finishedLoopTag(scalar.getHeader()->getContext()));
+    if (runs(scalar) && choices_.at(&scalar).scalar.isPacked)
+      addStringMetadataToLoop(&scalar, packedTag.data(), 1);
   }
 
   void propose(Loop &loop) {

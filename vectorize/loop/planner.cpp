@@ -1,9 +1,11 @@
 #include "vectorize/loop/planner.hpp"
 
+#include "vectorize/block/slp/trial.hpp"
 #include "vectorize/loop/analyze.hpp"
 #include "vectorize/loop/reshape/reshape.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/loop/stage_search.hpp"
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/plan/verifier.hpp"
 #include "vectorize/report/call_hint.hpp"
@@ -13,7 +15,6 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Support/FormatVariadic.h>
 
-#include "vectorize/loop/transform/usual_ranges.hpp"
 #include <cmath>
 
 using namespace llvm;
@@ -166,7 +167,7 @@ double marginFor(const LoopPlan &plan) {
 }
 
 void considerPacking(ScalarCost &scalar, const Loop &loop, const Analyses &analyses) {
-  auto packed = packedPaceOf(loop, analyses);
+  auto packed = packedPaceOf(loop, analyses.pass);
   if (!packed)
     return;
   // The back end makes more of partial vectors and of single lanes than their prices say.

@@ -2,6 +2,9 @@
 
 #include "vectorize/passes.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InlineAsm.h>
+
 using namespace llvm;
 
 namespace lanewise::vectorize {
@@ -21,13 +24,22 @@ Sketch::Sketch(const PassContext &pass, ArrayRef<Type *> parameters)
 
 Sketch::~Sketch() { pass_.analyses.clear(*function_, ""); }
 
-bool Sketch::improve(StringRef name) {
+void Sketch::returnUsing(IRBuilderBase &ir, ArrayRef<Value *> values) {
+  const SmallVector<Type *> types(map_range(values, std::mem_fn(&Value::getType)));
+  ir.CreateCall(InlineAsm::get(FunctionType::get(ir.getVoidTy(), types, false), "",
+                               join(SmallVector<StringRef>(types.size(), "X"), ","),
+                               /*hasSideEffects=*/true),
+                values);
+  ir.CreateRetVoid();
+}
+
+bool Sketch::improve(StringRef name, function_ref<PreservedAnalyses(const PassContext &)> run) {
   const vectorize::Pass &pass = *findPass(name);
   if (!isEnabled(pass, pass_.setup.disabled))
     return false;
   Remarks unheard;
-  const PreservedAnalyses preserved =
-      pass.run({pass.shortName(), *function_, pass_.analyses, pass_.setup, unheard});
+  const PassContext own{pass.shortName(), *function_, pass_.analyses, pass_.setup, unheard};
+  const PreservedAnalyses preserved = run ? run(own) : pass.run(own);
   pass_.analyses.invalidate(*function_, preserved);
   return !preserved.areAllPreserved();
 }

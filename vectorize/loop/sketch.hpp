@@ -2,6 +2,7 @@
 
 #include "vectorize/loop/analyses.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace lanewise::vectorize {
@@ -21,7 +22,11 @@ public:
     return pass_.analyses.getResult<Analysis>(*function_);
   }
   /// Runs the pass of this full name, unless it is disabled. Returns whether it changed anything.
-  bool improve(llvm::StringRef name);
+  /// With `run`, that stands in for the pass.
+  bool improve(llvm::StringRef name,
+               llvm::function_ref<llvm::PreservedAnalyses(const PassContext &)> run = nullptr);
+  /// Ends a block of a sketch so that the values stay alive.
+  static void returnUsing(llvm::IRBuilderBase &ir, llvm::ArrayRef<llvm::Value *> values);
 
 private:
   const PassContext &pass_;

@@ -18,10 +18,9 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Scalar/LoopUnrollPass.h>
-#include <llvm/Transforms/Utils/LCSSA.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -36,6 +35,9 @@ bool usesLocalArray(const Instruction &instruction) {
 
 constexpr unsigned maxIterations = 16;
 constexpr unsigned maxInstructions = 600;
+
+/// The property of a loop that stays one, since another version of it is a single block.
+constexpr StringLiteral rivalsBlockTag = "lanewise.rivals_block";
 
 /// The size of the body once the loops inside it are unrolled, if all of them are short.
 std::optional<size_t> unrolledBodySize(const Loop &loop, ScalarEvolution &evolution) {
@@ -88,7 +90,7 @@ struct MarkPass : PassInfoMixin<MarkPass> {
 
   PreservedAnalyses run(Loop &loop, LoopAnalysisManager & /*manager*/,
                         LoopStandardAnalysisResults &analyses, LPMUpdater & /*updater*/) const {
-    if (!hasPragma(loop) &&
+    if (!hasPragma(loop) && !getBooleanLoopAttribute(&loop, rivalsBlockTag) &&
         (shouldUnroll(loop, analyses.SE) ||
          (packs && !Hints::of(loop, {}).isDisabled && isSmallNest(loop, analyses))))
       mark(loop);
@@ -103,11 +105,55 @@ bool mayGoEitherWay(const Loop &loop, ScalarEvolution &evolution) {
   const auto size =
       iterations && iterations <= maxIterations ? unrolledBodySize(loop, evolution) : std::nullopt;
   return size && iterations * *size <= maxLoopInstructions / 2 && !loop.isOutermost() &&
-         !hasPragma(loop) && !shouldUnroll(loop, evolution) &&
-         all_of(loop, [&](const Loop *inner) { return shouldUnroll(*inner, evolution); });
+         !hasPragma(loop) && loop.isInnermost();
 }
 
-void addUnrolledVersions(const PassContext &pass) {
+/// The instructions that a nest runs, if all of its loops are short and of a known length.
+std::optional<size_t> wholeSizeOf(const Loop &loop, ScalarEvolution &evolution) {
+  const unsigned iterations = evolution.getSmallConstantTripCount(&loop);
+  if (iterations == 0 || iterations > maxIterations || hasPragma(loop) ||
+      Hints::of(loop, {}).isDisabled)
+    return std::nullopt;
+  size_t size = instructionsIn(loop);
+  for (const Loop *inner : loop) {
+    const auto whole = wholeSizeOf(*inner, evolution);
+    if (!whole)
+      return std::nullopt;
+    size += *whole - instructionsIn(*inner);
+  }
+  return iterations * size;
+}
+
+/// Whether an outermost loop could become one block, in which several rows share a vector.
+bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
+  constexpr size_t maxBlock = 2500;
+  const auto size = wholeSizeOf(nest, evolution);
+  const auto onlyRepeats = [&](const Loop *loop) {
+    return all_of(loop->blocks(), [&](const BasicBlock *block) {
+      return block->getSingleSuccessor() || loop->isLoopLatch(block) ||
+             any_of(*loop, [&](const Loop *inner) { return inner->contains(block); });
+    });
+  };
+  const auto isObstacle = [](const Instruction &instruction) {
+    return usesLocalArray(instruction) ||
+           (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction));
+  };
+  return size && *size <= maxBlock && all_of(nest.getLoopsInPreorder(), onlyRepeats) &&
+         none_of(nest.blocks(),
+                 [&](const BasicBlock *block) { return any_of(*block, isObstacle); });
+}
+
+/// Adds a version of the nest in which these of its loops, in preorder, are to be unrolled.
+void addVersion(Loop &nest, ArrayRef<bool> unrolls, const PassContext &pass) {
+  IRBuilder<> ir(nest.getLoopPreheader()->getTerminator());
+  for (auto [copy, isOpen] :
+       zip_equal(copyUnless(nest, undecided(ir), pass)->getLoopsInPreorder(), unrolls))
+    if (isOpen)
+      mark(*copy);
+  pass.get<DominatorTreeAnalysis>().recalculate(pass.function);
+}
+
+void addUnrolledVersions(const PassContext &pass, bool packs) {
   // Each version has the dominators found anew.
   constexpr unsigned maxVersions = 32;
   unsigned versions = 0;
@@ -116,20 +162,23 @@ void addUnrolledVersions(const PassContext &pass) {
     const auto loops = nest->getLoopsInPreorder();
     const auto isOpen =
         map_to_vector(loops, [&](const Loop *loop) { return mayGoEitherWay(*loop, evolution); });
-    if (!is_contained(isOpen, true) || instructionsIn(*nest) > maxInstructions ||
+    const bool inPart = is_contained(isOpen, true);
+    const bool asWhole = packs && mayBecomeBlock(*nest, evolution);
+    if ((!inPart && !asWhole) || instructionsIn(*nest) > maxInstructions ||
         !nest->isLoopSimplifyForm() || !nest->isSafeToClone())
       continue;
     if (versions++ == maxVersions) {
       pass.runOutAt(nest->getHeader()->front());
       return;
     }
-    IRBuilder<> ir(nest->getLoopPreheader()->getTerminator());
-    for (auto [copy, unrolls] :
-         zip_equal(copyUnless(*nest, undecided(ir), pass)->getLoopsInPreorder(), isOpen))
-      if (unrolls)
-        mark(*copy);
-    pass.get<DominatorTreeAnalysis>().recalculate(pass.function);
-    pass.remark(*nest, "priced with its short inner loops unrolled, and without");
+    if (asWhole) {
+      addVersion(*nest, SmallVector<bool>(loops.size(), true), pass);
+      addStringMetadataToLoop(nest, rivalsBlockTag.data(), 1);
+    }
+    if (inPart)
+      addVersion(*nest, isOpen, pass);
+    pass.remark(*nest, asWhole ? "priced as one block, and as loops"
+                               : "priced with its short inner loops unrolled, and without");
   }
 }
 
@@ -142,18 +191,26 @@ PreservedAnalyses unrollShortLoops(const PassContext &pass) {
     return PreservedAnalyses::all();
   const auto isOn = [&](StringRef name) { return !is_contained(pass.setup.disabled, name); };
   const bool isPriced = !pass.setup.options.width;
-  if (isPriced && isOn("loop")) {
-    pass.analyses.invalidate(pass.function, LoopSimplifyPass().run(pass.function, pass.analyses));
-    pass.analyses.invalidate(pass.function, LCSSAPass().run(pass.function, pass.analyses));
-    const size_t known = pass.remarks.rewrites.size();
-    addUnrolledVersions(pass);
-    if (pass.remarks.rewrites.size() > known)
-      pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
-  }
-  LoopPassManager passes;
-  passes.addPass(MarkPass(isPriced && isOn("slp")));
-  passes.addPass(LoopFullUnrollPass(/*OptLevel=*/3, /*OnlyWhenForced=*/true));
-  return createFunctionToLoopPassAdaptor(std::move(passes)).run(pass.function, pass.analyses);
+  const auto run = [&](auto step) {
+    const PreservedAnalyses preserved = step.run(pass.function, pass.analyses);
+    pass.analyses.invalidate(pass.function, preserved);
+    return preserved;
+  };
+  const auto unroll = [&] {
+    LoopPassManager passes;
+    passes.addPass(MarkPass(isPriced && isOn("slp")));
+    passes.addPass(LoopFullUnrollPass(/*OptLevel=*/3, /*OnlyWhenForced=*/true));
+    return run(createFunctionToLoopPassAdaptor(std::move(passes)));
+  };
+  const PreservedAnalyses preserved = unroll();
+  const size_t known = pass.remarks.rewrites.size();
+  if (isPriced && isOn("loop"))
+    addUnrolledVersions(pass, isOn("slp"));
+  if (pass.remarks.rewrites.size() == known)
+    return preserved;
+  pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
+  unroll();
+  return PreservedAnalyses::none();
 }
 
 } // namespace lanewise::vectorize

@@ -8,5 +8,6 @@ namespace lanewise::vectorize {
 
 llvm::PreservedAnalyses inlineIntoLoops(const PassContext &pass);
 llvm::PreservedAnalyses unrollShortLoops(const PassContext &pass);
+llvm::PreservedAnalyses unrollPackedRows(const PassContext &pass);
 
 } // namespace lanewise::vectorize

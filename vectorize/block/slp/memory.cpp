@@ -2,11 +2,6 @@
 
 #include "vectorize/block/lanes/lane_map.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Operator.h>
-
 using namespace llvm;
 
 namespace lanewise::vectorize::slp {
@@ -14,70 +9,6 @@ namespace {
 
 /// A wide load stays this close to bytes that the scalar code touches, so on their pages.
 constexpr std::int64_t reach = 64;
-
-bool endsStretch(const Instruction &instruction) {
-  return instruction.isVolatile() || instruction.isAtomic() ||
-         !isGuaranteedToTransferExecutionToSuccessor(&instruction) ||
-         (isa<CallBase>(instruction) && instruction.mayWriteToMemory() &&
-          !isa<LifetimeIntrinsic, AssumeInst, NoAliasScopeDeclInst, MemIntrinsic>(instruction));
-}
-
-bool hasFixedSize(const Instruction &instruction) {
-  return isa<LoadInst, StoreInst>(instruction) && !getLoadStoreType(&instruction)->isScalableTy();
-}
-
-/// Splits an index into a constant and scaled variables. All of it is modulo 2^64.
-template <typename Terms> struct IndexSplitter {
-  Terms &terms;
-  std::uint64_t &offset;
-
-  /// `widening` is the cast that the value is under, or zero at 64 bits.
-  void add(const Value *index, std::uint64_t scale, unsigned widening, unsigned depth = 0) const {
-    constexpr unsigned maxDepth = 8;
-    const auto valueOf = [&](const Value *constant) -> std::uint64_t {
-      const APInt &bits = cast<ConstantInt>(constant)->getValue();
-      return widening == Instruction::ZExt ? bits.getZExtValue() : bits.getSExtValue();
-    };
-    const auto *step = dyn_cast<Instruction>(index);
-    if (isa<ConstantInt>(index)) {
-      offset += scale * valueOf(index);
-      return;
-    }
-    if (step && depth < maxDepth && isa<SExtInst, ZExtInst>(step)) {
-      const bool isSigned = isa<SExtInst>(step) || step->hasNonNeg();
-      if (widening != Instruction::ZExt || isa<ZExtInst>(step)) {
-        add(step->getOperand(0), scale, isSigned ? Instruction::SExt : Instruction::ZExt,
-            depth + 1);
-        return;
-      }
-    } else if (step && depth < maxDepth && distributes(*step, widening)) {
-      const Value *right = step->getOperand(1);
-      if (step->getOpcode() == Instruction::Mul || step->getOpcode() == Instruction::Shl) {
-        scale *= step->isShift() ? std::uint64_t{1} << (valueOf(right) % 64) : valueOf(right);
-      } else {
-        add(right, step->getOpcode() == Instruction::Sub ? -scale : scale, widening, depth + 1);
-      }
-      add(step->getOperand(0), scale, widening, depth + 1);
-      return;
-    }
-    terms[{index, widening}] += scale;
-    if (terms[{index, widening}] == 0)
-      terms.erase({index, widening});
-  }
-
-  /// Whether the widened result is the same sum or product of the widened operands.
-  static bool distributes(const Instruction &step, unsigned widening) {
-    if (const auto *bitwise = dyn_cast<PossiblyDisjointInst>(&step))
-      return bitwise->isDisjoint();
-    const bool scales =
-        step.getOpcode() == Instruction::Mul || step.getOpcode() == Instruction::Shl;
-    if (scales ? !isa<ConstantInt>(step.getOperand(1))
-               : step.getOpcode() != Instruction::Add && step.getOpcode() != Instruction::Sub)
-      return false;
-    return !widening ||
-           (widening == Instruction::SExt ? step.hasNoSignedWrap() : step.hasNoUnsignedWrap());
-  }
-};
 
 void join(std::vector<Span> &spans) {
   sort(spans);
@@ -111,57 +42,6 @@ bool isLaneAccess(const Value *value) {
   return !access->isVolatile() && !access->isAtomic() && isLaneType(type) &&
          !type->isIntegerTy(1) && getLoadStoreAddressSpace(access) == 0 &&
          !access->hasMetadata(LLVMContext::MD_nontemporal);
-}
-
-std::int64_t bytesOf(const Instruction &access) {
-  return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
-}
-
-Address Memory::decompose(const Value *pointer, const DataLayout &layout) {
-  constexpr unsigned maxSteps = 16;
-  const Value *const whole = pointer;
-  Terms terms;
-  std::uint64_t offset = 0;
-  const IndexSplitter<Terms> splitter{terms, offset};
-  const auto fits = [](const Use &index) { return index->getType()->getScalarSizeInBits() <= 64; };
-  for (unsigned step = 0; step < maxSteps; ++step) {
-    const auto *element = dyn_cast<GEPOperator>(pointer);
-    if (!element || !all_of(element->indices(), fits) ||
-        element->getSourceElementType()->isScalableTy() ||
-        layout.getIndexTypeSizeInBits(element->getType()) != 64)
-      break;
-    for (auto level = gep_type_begin(element); level != gep_type_end(element); ++level) {
-      const Value *index = level.getOperand();
-      if (StructType *record = level.getStructTypeOrNull())
-        offset += layout.getStructLayout(record)->getElementOffset(
-            cast<ConstantInt>(index)->getZExtValue());
-      else
-        splitter.add(index, level.getSequentialElementStride(layout),
-                     index->getType()->isIntegerTy(64) ? 0 : Instruction::SExt);
-    }
-    pointer = element->getPointerOperand();
-  }
-  // An address so far off is a stream of its own, so that sums of offsets cannot overflow.
-  if (!isInt<48>(offset)) {
-    terms.clear();
-    offset = 0;
-    pointer = whole;
-  }
-  terms[{pointer, 0}] = 1;
-  const auto [stream, isNew] = streams_.try_emplace(std::move(terms), streams_.size());
-  if (isNew) {
-    const Value *object = getUnderlyingObject(pointer);
-    objects_.push_back(isIdentifiedObject(object) ? object : nullptr);
-  }
-  return {stream->second, static_cast<std::int64_t>(offset)};
-}
-
-Address Memory::addressOf(const Instruction &access) {
-  const Value *pointer = getLoadStorePointerOperand(&access);
-  const auto [known, isNew] = addresses_.try_emplace(pointer);
-  if (isNew)
-    known->second = decompose(pointer, access.getDataLayout());
-  return known->second;
 }
 
 void Memory::survey(const BasicBlock &block) {
@@ -212,15 +92,29 @@ bool Memory::canRead(const Instruction &access, Span bytes) {
   return !overlapping(run.stored, {bytes.begin - margin, bytes.end + margin});
 }
 
-bool Memory::conflicts(const Instruction &access, const Instruction &other) {
+void Memory::assumeApart(const GuardedAccesses &accesses) {
+  for (const auto &[access, number] : accesses)
+    guarded_[{access->getParent(), addressOf(*access).stream}] = number;
+}
+
+bool Memory::areGuarded(const Instruction &earlier, const Instruction &later) {
+  const auto first = guarded_.find({earlier.getParent(), addressOf(earlier).stream});
+  const auto second = guarded_.find({later.getParent(), addressOf(later).stream});
+  return isa<StoreInst>(earlier) && first != guarded_.end() && second != guarded_.end() &&
+         first->second != second->second;
+}
+
+bool Memory::conflicts(const Instruction &access, const Instruction &other, bool isEarlier) {
   if (hasFixedSize(other)) {
     const Address mine = addressOf(access);
     const Address theirs = addressOf(other);
     if (mine.stream == theirs.stream)
       return mine.offset < theirs.offset + bytesOf(other) &&
              theirs.offset < mine.offset + bytesOf(access);
-    if (objects_[mine.stream] && objects_[theirs.stream] &&
-        objects_[mine.stream] != objects_[theirs.stream])
+    const Value *myObject = streams_[mine.stream].object;
+    const Value *theirObject = streams_[theirs.stream].object;
+    if ((myObject && theirObject && myObject != theirObject) ||
+        (isEarlier ? areGuarded(access, other) : areGuarded(other, access)))
       return false;
   }
   constexpr long queryCost = 4;
@@ -248,7 +142,7 @@ bool Memory::canMove(ArrayRef<Instruction *> accesses, Instruction *place) {
       if (other->mayReadOrWriteMemory())
         erase(moving, other);
       if ((areLoads ? other->mayWriteToMemory() : other->mayReadOrWriteMemory()) &&
-          any_of(moving, [&](Instruction *access) { return conflicts(*access, *other); }))
+          any_of(moving, [&](Instruction *access) { return conflicts(*access, *other, down); }))
         return false;
     }
   }

@@ -1,31 +1,15 @@
-// Where a block's loads and stores point, and how far they can move.
+// What a block's loads and stores cover, and how far they can move.
 #pragma once
 
 #include "vectorize/block/lanes/draft.hpp"
+#include "vectorize/block/slp/streams.hpp"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 
-#include <map>
-
 namespace lanewise::vectorize::slp {
-
-/// Two addresses of one stream lie in one object, a constant distance apart.
-struct Address {
-  unsigned stream = 0;
-  std::int64_t offset = 0;
-};
-
-/// Bytes from `begin` up to `end`, as offsets in a stream.
-struct Span {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-
-  auto operator<=>(const Span &) const = default;
-};
 
 /// A plain load or store of one lane.
 bool isLaneAccess(const llvm::Value *value);
-std::int64_t bytesOf(const llvm::Instruction &access);
 
 class Memory {
 public:
@@ -33,10 +17,14 @@ public:
   Memory(Draft &draft, llvm::AAResults &aliases, long &budget)
       : draft_(draft), aliases_(aliases), budget_(budget) {}
 
-  Address addressOf(const llvm::Instruction &access);
+  Address addressOf(const llvm::Instruction &access) { return streams_.addressOf(access); }
+  const llvm::Value *baseOf(const llvm::Instruction &access) {
+    return streams_[addressOf(access).stream].base;
+  }
+  /// It stays true while stores only move down, and loads do so past no store that may alias.
+  void assumeApart(const GuardedAccesses &accesses);
 
-  /// A stretch is a part of a block that runs to its end once it starts, and in which no memory is
-  /// freed or shared. A run is the accesses to one stream in one stretch. This numbers the runs.
+  /// A run is the accesses to one stream in one stretch. This numbers the runs.
   unsigned runOf(const llvm::Instruction &access);
   /// The offset from which the access's run touches every byte up to the access.
   std::int64_t startOfRow(const llvm::Instruction &access);
@@ -51,8 +39,6 @@ public:
   std::pair<llvm::Value *, llvm::Align> pointerTo(llvm::Instruction &access, std::int64_t offset);
 
 private:
-  /// A variable part of an address: a value, how it is widened, and its scale.
-  using Terms = std::map<std::pair<const llvm::Value *, unsigned>, std::uint64_t>;
   struct Run {
     /// Sorted, with spans that touch joined.
     std::vector<Span> touched;
@@ -60,17 +46,16 @@ private:
     std::vector<Span> stored;
   };
 
-  Address decompose(const llvm::Value *pointer, const llvm::DataLayout &layout);
   void survey(const llvm::BasicBlock &block);
-  bool conflicts(const llvm::Instruction &access, const llvm::Instruction &other);
+  bool areGuarded(const llvm::Instruction &earlier, const llvm::Instruction &later);
+  bool conflicts(const llvm::Instruction &access, const llvm::Instruction &other, bool isEarlier);
 
   Draft &draft_;
   llvm::AAResults &aliases_;
   long &budget_;
-  llvm::DenseMap<const llvm::Value *, Address> addresses_;
-  std::map<Terms, unsigned> streams_;
-  /// For each stream, its object if that is known to differ from all other such objects.
-  std::vector<const llvm::Value *> objects_;
+  Streams streams_;
+  /// For a stream in a block, its number in the guard.
+  llvm::DenseMap<std::pair<const llvm::BasicBlock *, unsigned>, unsigned> guarded_;
   llvm::DenseMap<const llvm::Instruction *, unsigned> runNumbers_;
   std::vector<Run> runs_;
 };

@@ -35,6 +35,14 @@ RecurKind floatKindOf(const Instruction &step) {
   return step.getOpcode() == Instruction::FMul ? RecurKind::FMul : RecurKind::None;
 }
 
+/// Other differences are better left as leaves.
+bool subtractsInSum(const Instruction &step) {
+  return step.getOpcode() == Instruction::Sub && any_of(step.operands(), [](const Value *term) {
+           return match(term, m_OneUse(m_Add(m_Value(), m_Value()))) ||
+                  match(term, m_OneUse(m_Sub(m_Value(), m_Value())));
+         });
+}
+
 RecurKind kindOf(const Value *value) {
   const auto *step = dyn_cast<Instruction>(value);
   if (!step || !isLaneType(step->getType()) ||
@@ -55,7 +63,8 @@ RecurKind kindOf(const Value *value) {
     return RecurKind::Xor;
   if (step->getOpcode() == Instruction::Mul)
     return RecurKind::Mul;
-  return step->getOpcode() == Instruction::Add ? RecurKind::Add : RecurKind::None;
+  return step->getOpcode() == Instruction::Add || subtractsInSum(*step) ? RecurKind::Add
+                                                                        : RecurKind::None;
 }
 
 /// The operands that a step combines. A multiply-add also has a product.
@@ -93,7 +102,7 @@ Flag flagOf(Value *leaf) {
              : Flag{};
 }
 
-/// The bytes of a leaf |a - b|.
+/// The bytes of a leaf |a - b|. A plain byte is its distance from zero.
 std::optional<Likeness::Pair> differenceOf(Value *leaf) {
   Value *a = nullptr;
   Value *b = nullptr;
@@ -101,7 +110,35 @@ std::optional<Likeness::Pair> differenceOf(Value *leaf) {
                       m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b)))))) &&
       a->getType()->isIntegerTy(8) && b->getType()->isIntegerTy(8))
     return Likeness::Pair{a, b, true};
+  if (match(leaf, m_ZExt(m_Value(a))) && a->getType()->isIntegerTy(8))
+    return Likeness::Pair{a, ConstantInt::get(a->getType(), 0), true};
   return std::nullopt;
+}
+
+/// Moves the widened loads that have no neighbour among the leaves. Returns how many others there
+/// are.
+size_t moveLoneLoadsLast(MutableArrayRef<Value *> leaves, Memory &memory) {
+  const auto loadOf = [](Value *leaf) {
+    Instruction *load = nullptr;
+    return match(leaf, m_ZExtOrSExt(m_Instruction(load))) && isLaneAccess(load) ? load : nullptr;
+  };
+  DenseSet<std::pair<unsigned, std::int64_t>> places;
+  for (Value *leaf : leaves)
+    if (const Instruction *load = loadOf(leaf))
+      places.insert({memory.addressOf(*load).stream, memory.addressOf(*load).offset});
+  const auto hasNeighbour = [&](Value *leaf) {
+    const Instruction *load = loadOf(leaf);
+    if (!load)
+      return true;
+    const auto [stream, offset] = memory.addressOf(*load);
+    return places.contains({stream, offset - bytesOf(*load)}) ||
+           places.contains({stream, offset + bytesOf(*load)});
+  };
+  auto sorted = filter_to_vector(leaves, hasNeighbour);
+  const size_t count = sorted.size();
+  append_range(sorted, make_filter_range(leaves, std::not_fn(hasNeighbour)));
+  copy(sorted, leaves.begin());
+  return count;
 }
 
 class Reduction final : public Seed {
@@ -110,7 +147,7 @@ public:
     collect();
   }
 
-  size_t leafCount() const { return leaves_.size() + multiplyAdds_.size(); }
+  size_t leafCount() const { return leaves_.size() + subtracted_.size() + multiplyAdds_.size(); }
   /// The steps at which a tree of too many leaves goes on.
   ArrayRef<Instruction *> cuts() const { return cuts_; }
   /// The back end makes one load of bytes that are shifted together.
@@ -126,7 +163,7 @@ public:
 
   SmallVector<unsigned, 4> slices(const TargetDescription & /*target*/) const override {
     SmallVector<unsigned, 4> sizes;
-    if (!isPowerOf2_64(leafCount()))
+    if (!isPowerOf2_64(leafCount()) || any_of(leaves_, IsaPred<ZExtInst, SExtInst>))
       sizes.push_back(1);
     if (leafCount() >= 8)
       sizes.push_back(4);
@@ -146,11 +183,15 @@ private:
     /// For differences, the other bytes. For flags, the first one's bit.
     const Pack *second = nullptr;
     unsigned shift = 0;
+    bool isSubtracted = false;
   };
   using Leaves = SmallVector<Value *, 16>;
 
   void collect();
   void plantFlags(PackGraph &graph, Leaves &leaves);
+  /// Returns the leaves that stay scalar.
+  Leaves plantLeaves(PackGraph &graph, const Leaves &leaves, const Strategy &strategy,
+                     Workspace &work, Choices &choices);
   void plantGroup(PackGraph &graph, Leaves leaves, const Strategy &strategy, Workspace &work,
                   Choices &choices);
   void appendVectors(const Group &group, Emission &emission, Draft &draft,
@@ -166,31 +207,39 @@ private:
   /// Whether a select hides poison in later leaves.
   bool stopsEarly_ = false;
   Leaves leaves_;
+  Leaves subtracted_;
   SmallVector<Instruction *, 4> multiplyAdds_;
   SmallVector<Instruction *, 16> cuts_;
   SmallVector<Group, 2> groups_;
   Leaves rest_;
+  Leaves restSubtracted_;
 };
 
 void Reduction::collect() {
   leaves_.clear();
+  subtracted_.clear();
   multiplyAdds_.clear();
   cuts_.clear();
-  SmallVector<Instruction *, 16> steps(members());
+  // Each step, and whether its value is subtracted.
+  SmallVector<std::pair<Instruction *, bool>, 16> steps{{members().front(), false}};
   while (!steps.empty()) {
-    Instruction *step = steps.pop_back_val();
+    const auto [step, isSubtracted] = steps.pop_back_val();
     stopsEarly_ |= isa<SelectInst>(step);
     if (isa<FPMathOperator>(step))
       math_ &= step->getFastMathFlags();
-    if (termsOf(*step).size() == 1)
+    const auto terms = termsOf(*step);
+    if (terms.size() == 1)
       multiplyAdds_.push_back(step);
-    for (Value *term : termsOf(*step)) {
+    for (auto [side, term] : enumerate(terms)) {
+      const bool isMinus = isSubtracted != (side == 1 && step->getOpcode() == Instruction::Sub);
       const bool isStep = isInnerStep(term, *step);
-      const bool hasRoom = leafCount() + steps.size() < maxLeaves;
+      if (isStep && leafCount() + steps.size() < maxLeaves) {
+        steps.emplace_back(cast<Instruction>(term), isMinus);
+        continue;
+      }
       if (isStep)
-        (hasRoom ? steps : cuts_).push_back(cast<Instruction>(term));
-      if (!isStep || !hasRoom)
-        leaves_.push_back(term);
+        cuts_.push_back(cast<Instruction>(term));
+      (isMinus ? subtracted_ : leaves_).push_back(term);
     }
   }
 }
@@ -254,38 +303,50 @@ void Reduction::plantGroup(PackGraph &graph, Leaves leaves, const Strategy &stra
                        &addSink(graph, ArrayRef(leaves).drop_front(first).take_front(row), false)});
 }
 
-bool Reduction::plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
-                      Choices &choices) {
-  collect();
-  groups_.clear();
-  rest_.clear();
-  Leaves leaves = leaves_;
-  for (Instruction *step : multiplyAdds_)
-    leaves.push_back(
-        work.draft.at(step).CreateFMulFMF(step->getOperand(0), step->getOperand(1), step));
-  plantFlags(graph, leaves);
-
+Reduction::Leaves Reduction::plantLeaves(PackGraph &graph, const Leaves &leaves,
+                                         const Strategy &strategy, Workspace &work,
+                                         Choices &choices) {
+  Leaves rest;
   MapVector<std::tuple<unsigned, unsigned, const BasicBlock *>, Leaves> alike;
   for (Value *leaf : leaves) {
     const auto *instruction = dyn_cast<Instruction>(leaf);
     const unsigned run = isLaneAccess(leaf) ? work.memory.runOf(*instruction) : 0;
-    (instruction ? alike[{familyOf(leaf), run, instruction->getParent()}] : rest_).push_back(leaf);
+    (instruction ? alike[{familyOf(leaf), run, instruction->getParent()}] : rest).push_back(leaf);
   }
   for (auto &[key, group] : alike) {
     sort(group, [&](Value *a, Value *b) {
       return work.draft.precedes(cast<Instruction>(a), cast<Instruction>(b));
     });
-    // With any slice, leaves that would leave a vector partly empty stay scalar.
+    // With any slice, leaves that would leave a vector partly empty stay scalar, as do lone loads.
     size_t count = group.size();
-    if (strategy.slice)
-      count = alignDown(count, std::min<size_t>(4, bit_floor(count)));
+    if (strategy.slice) {
+      count = moveLoneLoadsLast(group, work.memory);
+      count = alignDown(count, std::clamp<size_t>(bit_floor(count), 1, 4));
+    }
     if (count < 2 || (count < minLeaves && groups_.empty()))
       count = 0;
-    append_range(rest_, drop_begin(group, count));
+    append_range(rest, drop_begin(group, count));
     for (size_t first = 0; first < count; first += maxLanes)
       plantGroup(graph, Leaves(ArrayRef(group).slice(first, count - first).take_front(maxLanes)),
                  strategy, work, choices);
   }
+  return rest;
+}
+
+bool Reduction::plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
+                      Choices &choices) {
+  collect();
+  groups_.clear();
+  Leaves leaves = leaves_;
+  for (Instruction *step : multiplyAdds_)
+    leaves.push_back(
+        work.draft.at(step).CreateFMulFMF(step->getOperand(0), step->getOperand(1), step));
+  plantFlags(graph, leaves);
+  rest_ = plantLeaves(graph, leaves, strategy, work, choices);
+  const size_t added = groups_.size();
+  restSubtracted_ = plantLeaves(graph, subtracted_, strategy, work, choices);
+  for (Group &group : drop_begin(groups_, added))
+    group.isSubtracted = true;
   // A loop's accumulator joins last, so that only one step waits for it.
   partition(rest_, std::not_fn(IsaPred<PHINode>));
   return true;
@@ -340,7 +401,10 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
   SmallVector<Value *, 8> terms;
   for (const Group &group : groups_) {
     if (group.kind != Group::Kind::Flags) {
+      const size_t added = vectors.size();
       appendVectors(group, emission, draft, vectors);
+      for (Value *&vector : drop_begin(vectors, group.isSubtracted ? added : vectors.size()))
+        vector = ir.CreateNeg(vector);
       continue;
     }
     const unsigned width = group.sink->slots.size();
@@ -373,6 +437,8 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
   }
   if (terms.empty())
     return false;
+  for (Value *leaf : restSubtracted_)
+    terms.back() = ir.CreateSub(terms.back(), leaf);
   for (Value *leaf : rest_)
     terms.push_back(guard(ir, leaf));
   Value *total = terms.front();

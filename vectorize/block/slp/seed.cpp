@@ -25,17 +25,25 @@ template <typename Kind> Seeds halves(ArrayRef<Instruction *> members) {
   return parts;
 }
 
+/// Stores to neighbouring elements, or several such rows of one length.
 class StoreChain final : public Seed {
 public:
-  using Seed::Seed;
+  explicit StoreChain(ArrayRef<Instruction *> stores, size_t rows = 1)
+      : Seed(stores), row_(stores.size() / rows) {}
 
   std::string describe() const override { return std::to_string(members().size()) + " stores"; }
-  Seeds split() const override { return halves<StoreChain>(members()); }
+  Seeds split() const override { return isTile() ? Seeds() : halves<StoreChain>(members()); }
+  bool isTile() const override { return row_ < members().size(); }
 
   SmallVector<unsigned, 4> slices(const TargetDescription &target) const override {
     const unsigned count = members().size();
     const unsigned bits = 8 * bytesOf(*members().front());
     SmallSetVector<unsigned, 4> sizes;
+    if (isTile()) {
+      for (unsigned size = row_; size < count; size *= 2)
+        sizes.insert(size);
+      return {sizes.begin(), sizes.end()};
+    }
     for (unsigned size = TargetDescription::blockBits; size <= target.vectorBits; size *= 2)
       if (size / bits < count)
         sizes.insert(size / bits);
@@ -51,6 +59,7 @@ public:
   bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
              Choices & /*choices*/) override {
     const size_t perRegister = work.draft.target().vectorBits / 8 / bytesOf(*members().front());
+    const size_t perStore = std::min(perRegister, row_);
     parts_.clear();
     for (ArrayRef<Instruction *> rest = members(); rest.size() > 1;) {
       ArrayRef<Instruction *> stores =
@@ -60,8 +69,8 @@ public:
       const auto values =
           map_to_vector<16>(stores, [](Instruction *store) { return store->getOperand(0); });
       const Pack &sink = addSink(graph, values, /*isPinned=*/true);
-      for (size_t first = 0; first < stores.size(); first += perRegister) {
-        const auto part = stores.drop_front(first).take_front(perRegister);
+      for (size_t first = 0; first < stores.size(); first += perStore) {
+        const auto part = stores.drop_front(first).take_front(perStore);
         Instruction *last = *max_element(
             part, [&](Instruction *a, Instruction *b) { return work.draft.precedes(a, b); });
         if (!work.memory.canMove(part, last))
@@ -107,8 +116,30 @@ private:
     Instruction *made = nullptr;
   };
 
+  size_t row_;
   SmallVector<Part, 4> parts_;
 };
+
+/// Joins the short chains of one length and one base pointer.
+Seeds tilesOf(const Seeds &chains, Memory &memory, const TargetDescription &target) {
+  MapVector<std::tuple<const Value *, const Type *, size_t>, SmallVector<Instruction *, 16>> alike;
+  for (const auto &chain : chains) {
+    const Instruction &first = *chain->members().front();
+    const size_t length = chain->members().size();
+    if (isPowerOf2_64(length) && 16 * length * bytesOf(first) <= target.vectorBits)
+      append_range(alike[{memory.baseOf(first), getLoadStoreType(&first), length}],
+                   chain->members());
+  }
+  Seeds tiles;
+  for (const auto &[key, stores] : alike) {
+    const size_t length = std::get<2>(key);
+    for (size_t first = 0; first + length < stores.size(); first += maxMembers) {
+      const auto tile = ArrayRef(stores).drop_front(first).take_front(maxMembers);
+      tiles.push_back(std::make_unique<StoreChain>(tile, tile.size() / length));
+    }
+  }
+  return tiles;
+}
 
 /// The back end joins stores of the pieces of one word into one store, with or without a byte swap.
 bool storesOneWord(ArrayRef<Instruction *> stores) {
@@ -183,7 +214,7 @@ public:
 
 SmallVector<unsigned, 4> Seed::slices(const TargetDescription & /*target*/) const { return {}; }
 
-Seeds findStoreChains(BasicBlock &block, Memory &memory) {
+Seeds findStoreChains(BasicBlock &block, Memory &memory, const TargetDescription &target) {
   SmallVector<Instruction *, 16> all;
   for (Instruction &instruction : block)
     if (isa<StoreInst>(instruction) && isLaneAccess(&instruction))
@@ -212,7 +243,9 @@ Seeds findStoreChains(BasicBlock &block, Memory &memory) {
       chain.clear();
     }
   }
-  return seeds;
+  Seeds tiles = tilesOf(seeds, memory, target);
+  std::ranges::move(seeds, std::back_inserter(tiles));
+  return tiles;
 }
 
 Seeds findInsertChains(BasicBlock &block) {

@@ -26,6 +26,8 @@ public:
   virtual llvm::SmallVector<unsigned, 4> slices(const TargetDescription &target) const;
   /// Smaller seeds to try if this one fails.
   virtual Seeds split() const { return {}; }
+  /// Whether it is made of rows, each of which is a seed too.
+  virtual bool isTile() const { return false; }
 
   /// Adds the seed's sinks. Fails if memory forbids it.
   virtual bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work,
@@ -40,8 +42,8 @@ private:
   llvm::SmallVector<llvm::Instruction *, 8> members_;
 };
 
-/// Stores to neighbouring elements.
-Seeds findStoreChains(llvm::BasicBlock &block, Memory &memory);
+/// Stores to neighbouring elements. Tiles of several such chains come first.
+Seeds findStoreChains(llvm::BasicBlock &block, Memory &memory, const TargetDescription &target);
 /// Vectors that are built from scalars.
 Seeds findInsertChains(llvm::BasicBlock &block);
 /// Trees of one associative operation.

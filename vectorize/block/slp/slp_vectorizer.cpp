@@ -6,10 +6,13 @@
 // From a seed it grows a pack graph, narrows it, orders its lanes, and drafts the code. It does so
 // under a few strategies, and commits the draft that gains most, if any gains. Each lane computes
 // just what its scalar did, and no access moves past one that may touch the same bytes.
-#include "vectorize/block/block_passes.hpp"
+#include "vectorize/block/slp/slp_vectorizer.hpp"
+
 #include "vectorize/block/lanes/straight_line.hpp"
+#include "vectorize/block/slp/folds.hpp"
 #include "vectorize/block/slp/ordering.hpp"
 #include "vectorize/block/slp/seed.hpp"
+#include "vectorize/block/slp/trial.hpp"
 #include "vectorize/cost/pace.hpp"
 #include "vectorize/loop/hints.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
@@ -18,10 +21,8 @@
 
 using namespace llvm;
 
-namespace lanewise::vectorize {
+namespace lanewise::vectorize::slp {
 namespace {
-
-using namespace slp;
 
 /// The budget, in lanes looked at and instructions walked past.
 constexpr long budgetPerInstruction = 400;
@@ -70,9 +71,12 @@ public:
         work_{draft, memory_, ranges_, pass.setup.options.vectorMath, budget_},
         remarks_(pass.remarks.rewrites) {}
 
-  void run(ArrayRef<BasicBlock *> blocks) {
+  void run(ArrayRef<BasicBlock *> blocks, const GuardedAccesses &guarded) {
+    memory_.assumeApart(guarded);
+    for (const Instruction *access : make_first_range(guarded))
+      guardedBlocks_.insert(access->getParent());
     for (BasicBlock *block : blocks) {
-      vectorizeAll(findStoreChains(*block, memory_));
+      vectorizeAll(findStoreChains(*block, memory_, draft_.target()));
       vectorizeAll(findInsertChains(*block));
       vectorizeAll(findReductions(*block));
     }
@@ -87,8 +91,9 @@ private:
   void vectorizeAll(const Seeds &seeds) {
     chains_.clear();
     for (const auto &seed : seeds)
-      for (const Instruction *store : make_filter_range(seed->members(), IsaPred<StoreInst>))
-        chains_[store] = seed.get();
+      for (const Instruction *member : seed->members())
+        if (!isa<PHINode, InsertElementInst>(member))
+          chains_[member] = seed.get();
     for (const auto &seed : seeds) {
       if (isSpent_ || !isAlive(*seed))
         continue;
@@ -97,7 +102,7 @@ private:
       isSpent_ = budget_ <= 0;
       if (isSpent_) {
         refusal.refuseForBudget();
-      } else if (!isAlive(*seed) || !isa<StoreInst>(seed->members().front())) {
+      } else if (!isAlive(*seed) || seed->isTile() || !isa<StoreInst>(seed->members().front())) {
         // Most sums and variables were never meant to be vectors, so only stores get a refusal.
         continue;
       } else if (outcome.gain) {
@@ -146,6 +151,10 @@ private:
       RewriteRemark &remark = remarks_.emplace_back(remarkOn(*seed));
       remark.width = outcome.remark.width;
       remark.techniques = outcome.remark.techniques;
+      if (seed->isTile())
+        remark.addTechnique("several rows");
+      if (guardedBlocks_.contains(seed->members().front()->getParent()))
+        remark.addTechnique("alias guard");
     }
     draft_.commit();
     return true;
@@ -182,7 +191,8 @@ private:
     SmallSetVector<Instruction *, 32> reached(from_range, alone.shared);
     for (size_t next = 0; next < reached.size() && next < maxReach && seeds.size() < maxSeeds;
          ++next) {
-      if (Seed *other = chains_.lookup(reached[next]); other && isAlive(*other))
+      if (Seed *other = chains_.lookup(reached[next]);
+          other && isAlive(*other) && !is_contained(seed.members(), reached[next]))
         seeds.insert(other);
       if (!Draft::isGone(reached[next]))
         for (User *user : reached[next]->users())
@@ -301,23 +311,34 @@ private:
   Workspace work_;
   std::vector<RewriteRemark> &remarks_;
   DenseMap<const Instruction *, Seed *> chains_;
+  SmallPtrSet<const BasicBlock *, 4> guardedBlocks_;
   unsigned attempts_ = 0;
   bool isSpent_ = false;
 };
 
 } // namespace
 
-PreservedAnalyses vectorizeBlocks(const PassContext &pass) {
-  return rewriteBlocks(pass, [&](Draft &draft, Blocks blocks) {
-    // A loop vectorizer has made these, or left them as remainders.
-    erase_if(blocks, [&](const BasicBlock *block) {
-      const Loop *loop = draft.loops().getLoopFor(block);
-      while (loop && !getBooleanLoopAttribute(loop, vectorizedTag))
-        loop = loop->getParentLoop();
-      return loop != nullptr;
-    });
-    SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks);
-  });
+bool isOpenToPacking(const Loop *loop) {
+  if (loop && getBooleanLoopAttribute(loop, packedTag))
+    return true;
+  while (loop && !getBooleanLoopAttribute(loop, vectorizedTag))
+    loop = loop->getParentLoop();
+  return loop == nullptr;
 }
 
-} // namespace lanewise::vectorize
+PreservedAnalyses packBlocks(const PassContext &pass, const GuardedAccesses &guarded) {
+  // First for the loop vectorizer's folds, whose lanes would look like seeds.
+  bool hasFolded = foldOnce(pass);
+  if (hasFolded)
+    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
+  const PreservedAnalyses preserved = rewriteBlocks(pass, [&](Draft &draft, Blocks blocks) {
+    erase_if(blocks, [&](const BasicBlock *block) {
+      return !isOpenToPacking(draft.loops().getLoopFor(block));
+    });
+    SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks, guarded);
+  });
+  hasFolded |= !preserved.areAllPreserved() && foldOnce(pass);
+  return hasFolded ? PreservedAnalyses::none() : preserved;
+}
+
+} // namespace lanewise::vectorize::slp
