@@ -10,6 +10,9 @@
 
 namespace lanewise::vectorize {
 
+/// The property of a version's outermost loop, if loops in it are unrolled.
+inline constexpr llvm::StringLiteral unrolledInsideTag = "lanewise.unrolled_inside";
+
 /// For a branch outside all loops. The version on its true side stays unless the other is cheaper.
 llvm::Value *undecided(llvm::IRBuilderBase &ir);
 

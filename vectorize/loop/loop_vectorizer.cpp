@@ -40,6 +40,9 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
+/// What an outer loop must gain. The model knows nothing of caches, which favour the inner loop.
+constexpr double margin = 1.18;
+
 unsigned heightOf(const Loop &loop) {
   unsigned height = 0;
   for (const Loop *inner : loop)
@@ -92,8 +95,7 @@ public:
                                          [&](const Loop *inner) { return choices_[inner].wins; });
     if (any_of(inners, [&](const Loop *inner) { return choices_[inner].isRequested; }))
       return;
-    // The model knows nothing of caches, which favour the inner loop.
-    constexpr double margin = 1.18;
+
     const auto gainsOnRows = [&] {
       constexpr unsigned fewColumns = 12;
       return std::min(gainOf(loop, usualLength) / (inners.empty() ? 1 : margin),
@@ -129,6 +131,12 @@ public:
     return choice.wins && (!choice.innerLimit || innerLength < choice.innerLimit)
                ? vectorCyclesOf(loop, innerLength)
                : scalarCyclesOf(loop, innerLength);
+  }
+
+  /// The same for one version of a nest, as it competes with the others.
+  double bidOf(const Loop &nest) const {
+    const bool wasOuter = isWinner(&nest) && getBooleanLoopAttribute(&nest, unrolledInsideTag);
+    return cyclesOf(nest, usualLength) * (wasOuter ? margin : 1);
   }
 
   void drop(const Loop &loop) {
@@ -338,8 +346,8 @@ PreservedAnalyses vectorizeLoops(const PassContext &pass) {
     // In the order of the code, so that it is the last loops that are over the budget.
     for (Loop *loop : reverse(round.loops()))
       round.choose(*loop);
-    for (const Loop *loser : settleAlternatives(
-             pass, [&](const Loop &loop) { return round.cyclesOf(loop, usualLength); }))
+    for (const Loop *loser :
+         settleAlternatives(pass, [&](const Loop &loop) { return round.bidOf(loop); }))
       round.drop(*loser);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
       if (round.runs(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))

@@ -5,10 +5,13 @@
 //     b = a + pitch;  c = b + pitch;  d = c + pitch;  e = d + pitch;
 //     =>   a + pitch,  a + 2 * pitch,  a + 3 * pitch,  e = a + 4 * pitch
 //
-// The new sums have no wrap flags, so they equal the old ones.
+// The rows' vectors are added in pairs, so that each does not wait for all those before it. The new
+// sums have no wrap flags, so they equal the old ones.
+#include "vectorize/block/slp/slp_vectorizer.hpp"
 #include "vectorize/block/slp/trial.hpp"
 #include "vectorize/unroll/unroll.hpp"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -19,8 +22,6 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
-
-#include <array>
 
 using namespace llvm;
 
@@ -52,6 +53,56 @@ bool unrollWhole(Loop &loop, const PassContext &pass) {
   UnrollLoop(&loop, options, &loops, &evolution, &dominators, &assumptions,
              &pass.get<TargetIRAnalysis>(), &remarks, /*PreserveLCSSA=*/true);
   return true;
+}
+
+/// The next addition of a chain, in which each has the one before it for an operand.
+Instruction *nextInChain(Instruction &sum) {
+  auto *next = sum.hasOneUse() ? cast<Instruction>(sum.user_back()) : nullptr;
+  return next && next->getOpcode() == Instruction::Add && next->getParent() == sum.getParent()
+             ? next
+             : nullptr;
+}
+
+void balance(ArrayRef<Instruction *> chain) {
+  // What a loop carries joins last.
+  Value *start = chain.front()->getOperand(isa<PHINode>(chain.front()->getOperand(1)) ? 1 : 0);
+  SmallVector<Value *, 8> sums;
+  IRBuilder<> ir(chain.front());
+  const auto joinLastTwo = [&] {
+    Value *later = sums.pop_back_val();
+    sums.back() = ir.CreateAdd(sums.back(), later);
+  };
+  const Value *previous = start;
+  for (auto [index, step] : enumerate(chain)) {
+    ir.SetInsertPoint(step);
+    sums.push_back(step->getOperand(step->getOperand(0) == previous ? 1 : 0));
+    for (int joins = countr_one(index); joins > 0; --joins)
+      joinLastTwo();
+    previous = step;
+  }
+  sums.insert(sums.begin(), start);
+  while (sums.size() > 1)
+    joinLastTwo();
+  chain.back()->replaceAllUsesWith(sums.front());
+  for (Instruction *step : reverse(chain))
+    step->eraseFromParent();
+}
+
+bool balanceSums(BasicBlock &block) {
+  constexpr size_t longChain = 4;
+  SmallPtrSet<const Instruction *, 16> taken;
+  std::vector<SmallVector<Instruction *, 8>> chains;
+  for (Instruction &first : block) {
+    if (first.getOpcode() != Instruction::Add || !makesVector(first))
+      continue;
+    SmallVector<Instruction *, 8> chain;
+    for (Instruction *step = &first; step && taken.insert(step).second; step = nextInChain(*step))
+      chain.push_back(step);
+    if (chain.size() >= longChain)
+      chains.push_back(std::move(chain));
+  }
+  for_each(chains, balance);
+  return !chains.empty();
 }
 
 bool sharePointers(BasicBlock &block) {
@@ -93,10 +144,14 @@ PreservedAnalyses unrollPackedRows(const PassContext &pass) {
   bool isChanged = false;
   for (Loop *loop : pass.get<LoopAnalysis>().getLoopsInPreorder())
     isChanged |= unrollWhole(*loop, pass);
-  // In a loop, the back end chooses the pointers.
-  for (BasicBlock &block : pass.function)
-    if (!pass.get<LoopAnalysis>().getLoopFor(&block) && any_of(block, makesVector))
-      isChanged |= sharePointers(block);
+  for (BasicBlock *block : depth_first(&pass.function)) {
+    const Loop *loop = pass.get<LoopAnalysis>().getLoopFor(block);
+    if (!slp::isOpenToPacking(loop) || none_of(*block, makesVector))
+      continue;
+    isChanged |= balanceSums(*block);
+    // In a loop, the back end chooses the pointers.
+    isChanged |= !loop && sharePointers(*block);
+  }
   return isChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -49,6 +49,14 @@ bool followsFromCounter(const Value *value, const Loop &loop, ScalarEvolution &e
   });
 }
 
+bool walksElements(const Instruction &access, const SCEV *address) {
+  const auto *walk = dyn_cast<SCEVAddRecExpr>(address);
+  const auto *stride =
+      walk && walk->isAffine() ? dyn_cast<SCEVConstant>(walk->getOperand(1)) : nullptr;
+  const TypeSize size = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+  return stride && stride->getAPInt().abs() == size.getKnownMinValue();
+}
+
 class NestSurvey {
 public:
   NestSurvey(Loop &loop, LoopStandardAnalysisResults &analyses)
@@ -65,7 +73,7 @@ public:
           !all_of(*block, [&](Instruction &instruction) { return admits(instruction); }))
         return false;
     }
-    // The loop vectorizer can test for overlap when the code runs.
+    // Where arrays may overlap, the loop and the block each need a guard, and so are priced.
     return !mayOverlap() && (iterations < enoughLanes || isIrregular_);
   }
 
@@ -90,10 +98,7 @@ private:
     if (analyses_.SE.isLoopInvariant(address, &loop_))
       return true;
     if (const auto *walk = dyn_cast<SCEVAddRecExpr>(address); walk && walk->isAffine()) {
-      const auto *stride = dyn_cast<SCEVConstant>(walk->getOperand(1));
-      const TypeSize size =
-          instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
-      isIrregular_ |= !stride || stride->getAPInt().abs() != size.getKnownMinValue();
+      isIrregular_ |= !walksElements(instruction, address);
       return true;
     }
     const auto *element = dyn_cast<GetElementPtrInst>(pointer);
@@ -126,6 +131,16 @@ private:
 };
 
 } // namespace
+
+bool takesStrides(const Loop &loop, ScalarEvolution &evolution) {
+  return any_of(loop.blocks(), [&](BasicBlock *block) {
+    return any_of(
+        make_filter_range(*block, IsaPred<LoadInst, StoreInst>), [&](Instruction &access) {
+          const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
+          return !evolution.isLoopInvariant(address, &loop) && !walksElements(access, address);
+        });
+  });
+}
 
 bool isSmallNest(Loop &loop, LoopStandardAnalysisResults &analyses) {
   return loop.isOutermost() && loop.isInnermost() && NestSurvey(loop, analyses).favoursUnrolling();

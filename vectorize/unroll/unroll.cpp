@@ -138,7 +138,9 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
     return usesLocalArray(instruction) ||
            (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction));
   };
-  return size && *size <= maxBlock && all_of(nest.getLoopsInPreorder(), onlyRepeats) &&
+  // A loop that only walks its arrays is a vector already.
+  return size && *size <= maxBlock && (!nest.isInnermost() || takesStrides(nest, evolution)) &&
+         all_of(nest.getLoopsInPreorder(), onlyRepeats) &&
          none_of(nest.blocks(),
                  [&](const BasicBlock *block) { return any_of(*block, isObstacle); });
 }
@@ -146,8 +148,9 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
 /// Adds a version of the nest in which these of its loops, in preorder, are to be unrolled.
 void addVersion(Loop &nest, ArrayRef<bool> unrolls, const PassContext &pass) {
   IRBuilder<> ir(nest.getLoopPreheader()->getTerminator());
-  for (auto [copy, isOpen] :
-       zip_equal(copyUnless(nest, undecided(ir), pass)->getLoopsInPreorder(), unrolls))
+  Loop *version = copyUnless(nest, undecided(ir), pass);
+  addStringMetadataToLoop(version, unrolledInsideTag.data(), 1);
+  for (auto [copy, isOpen] : zip_equal(version->getLoopsInPreorder(), unrolls))
     if (isOpen)
       mark(*copy);
   pass.get<DominatorTreeAnalysis>().recalculate(pass.function);

@@ -71,9 +71,10 @@ public:
         work_{draft, memory_, ranges_, pass.setup.options.vectorMath, budget_},
         remarks_(pass.remarks.rewrites) {}
 
-  void run(ArrayRef<BasicBlock *> blocks, const GuardedAccesses &guarded) {
-    memory_.assumeApart(guarded);
-    for (const Instruction *access : make_first_range(guarded))
+  void run(ArrayRef<BasicBlock *> blocks, const Versions &versions) {
+    memory_.assumeApart(versions.guarded);
+    fallbacks_.insert_range(versions.fallbacks);
+    for (const Instruction *access : make_first_range(versions.guarded))
       guardedBlocks_.insert(access->getParent());
     for (BasicBlock *block : blocks) {
       vectorizeAll(findStoreChains(*block, memory_, draft_.target()));
@@ -102,7 +103,8 @@ private:
       isSpent_ = budget_ <= 0;
       if (isSpent_) {
         refusal.refuseForBudget();
-      } else if (!isAlive(*seed) || seed->isTile() || !isa<StoreInst>(seed->members().front())) {
+      } else if (!isAlive(*seed) || seed->isTile() || !isa<StoreInst>(seed->members().front()) ||
+                 fallbacks_.contains(seed->members().front()->getParent())) {
         // Most sums and variables were never meant to be vectors, so only stores get a refusal.
         continue;
       } else if (outcome.gain) {
@@ -312,6 +314,7 @@ private:
   std::vector<RewriteRemark> &remarks_;
   DenseMap<const Instruction *, Seed *> chains_;
   SmallPtrSet<const BasicBlock *, 4> guardedBlocks_;
+  SmallPtrSet<const BasicBlock *, 4> fallbacks_;
   unsigned attempts_ = 0;
   bool isSpent_ = false;
 };
@@ -326,7 +329,7 @@ bool isOpenToPacking(const Loop *loop) {
   return loop == nullptr;
 }
 
-PreservedAnalyses packBlocks(const PassContext &pass, const GuardedAccesses &guarded) {
+PreservedAnalyses packBlocks(const PassContext &pass, const Versions &versions) {
   // First for the loop vectorizer's folds, whose lanes would look like seeds.
   bool hasFolded = foldOnce(pass);
   if (hasFolded)
@@ -335,7 +338,7 @@ PreservedAnalyses packBlocks(const PassContext &pass, const GuardedAccesses &gua
     erase_if(blocks, [&](const BasicBlock *block) {
       return !isOpenToPacking(draft.loops().getLoopFor(block));
     });
-    SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks, guarded);
+    SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks, versions);
   });
   hasFolded |= !preserved.areAllPreserved() && foldOnce(pass);
   return hasFolded ? PreservedAnalyses::none() : preserved;

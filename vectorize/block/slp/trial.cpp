@@ -142,7 +142,7 @@ Packed tryPacking(const Region &region, const BlockGuard *guard, const PassConte
   }
   Packed packed;
   packed.isChanged = sketch.improve(
-      "lanewise-slp", [&](const PassContext &own) { return packBlocks(own, guarded); });
+      "lanewise-slp", [&](const PassContext &own) { return packBlocks(own, {guarded}); });
   if (packed.isChanged) {
     sketch.improve("lanewise-negate");
     sketch.improve("lanewise-shuffle");

@@ -35,7 +35,8 @@ void expectTaken(Instruction &branch) {
                      MDBuilder(branch.getContext()).createBranchWeights(15, 1));
 }
 
-void versionLoop(const BlockGuard &guard, const PassContext &pass) {
+/// Returns the fallback.
+BasicBlock *versionLoop(const BlockGuard &guard, const PassContext &pass) {
   Loop &loop = *guard.loop;
   LoopInfo &loops = pass.get<LoopAnalysis>();
   DominatorTree &dominators = pass.get<DominatorTreeAnalysis>();
@@ -47,11 +48,12 @@ void versionLoop(const BlockGuard &guard, const PassContext &pass) {
       emitGuard(guard.assumptions, *fork, loop.getStartLoc(), guard.iterations, evolution);
   formDedicatedExitBlocks(&loop, &dominators, &loops, nullptr, /*PreserveLCSSA=*/false);
   formLCSSA(loop, dominators, &loops, &evolution);
-  copyUnless(loop, holds, pass);
+  const Loop *fallback = copyUnless(loop, holds, pass);
   expectTaken(*fork->getTerminator());
+  return fallback->getHeader();
 }
 
-void versionBlock(BasicBlock &fork, const BlockGuard &guard, const PassContext &pass) {
+BasicBlock *versionBlock(BasicBlock &fork, const BlockGuard &guard, const PassContext &pass) {
   LoopInfo &loops = pass.get<LoopAnalysis>();
   DominatorTree &dominators = pass.get<DominatorTreeAnalysis>();
   BasicBlock *body = SplitBlock(&fork, fork.getFirstNonPHIIt(), &dominators, &loops);
@@ -76,14 +78,13 @@ void versionBlock(BasicBlock &fork, const BlockGuard &guard, const PassContext &
     either->addIncoming(&result, body);
     either->addIncoming(copies[&result], fallback);
   }
+  return fallback;
 }
 
-/// Returns the accesses of the guarded versions.
-GuardedAccesses addVersions(const PassContext &pass) {
+Versions addVersions(const PassContext &pass) {
   // Each version has the analyses made anew.
   constexpr unsigned maxVersions = 32;
-  unsigned versions = 0;
-  GuardedAccesses all;
+  Versions versions;
   // A version changes the addresses in the blocks after it, so those are judged later.
   for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&pass.function)) {
     if (!isOpenToPacking(pass.get<LoopAnalysis>().getLoopFor(block)))
@@ -91,29 +92,29 @@ GuardedAccesses addVersions(const PassContext &pass) {
     std::optional<BlockGuard> guard = payingGuardFor(*block, pass);
     if (!guard)
       continue;
-    if (versions++ == maxVersions) {
+    if (versions.fallbacks.size() == maxVersions) {
       pass.runOutAt(*guard->accesses.front().first);
       break;
     }
     if (guard->loop) {
-      versionLoop(*guard, pass);
+      versions.fallbacks.push_back(versionLoop(*guard, pass));
     } else {
-      versionBlock(*block, *guard, pass);
+      versions.fallbacks.push_back(versionBlock(*block, *guard, pass));
       erase_if(guard->accesses, [&](auto access) { return access.first->getParent() == block; });
     }
     removeReloads(guard->accesses);
-    append_range(all, guard->accesses);
+    append_range(versions.guarded, guard->accesses);
     pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
   }
-  return all;
+  return versions;
 }
 
 } // namespace
 
 PreservedAnalyses vectorizeBlocks(const PassContext &pass) {
-  const GuardedAccesses guarded = addVersions(pass);
-  const PreservedAnalyses preserved = packBlocks(pass, guarded);
-  return guarded.empty() ? preserved : PreservedAnalyses::none();
+  const Versions versions = addVersions(pass);
+  const PreservedAnalyses preserved = packBlocks(pass, versions);
+  return versions.fallbacks.empty() ? preserved : PreservedAnalyses::none();
 }
 
 } // namespace lanewise::vectorize
