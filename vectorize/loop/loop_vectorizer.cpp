@@ -7,6 +7,7 @@
 
 #include "vectorize/analysis/import.hpp"
 #include "vectorize/analysis/trip_count.hpp"
+#include "vectorize/block/slp/trial.hpp"
 #include "vectorize/loop/alternatives.hpp"
 #include "vectorize/loop/first_look.hpp"
 #include "vectorize/loop/hints.hpp"
@@ -16,6 +17,7 @@
 #include "vectorize/loop/scalar_ir.hpp"
 #include "vectorize/loop/short_nests.hpp"
 #include "vectorize/loop/splice.hpp"
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/plan/emitter.hpp"
 #include "vectorize/plan/printer.hpp"
 #include "vectorize/report/shortfall.hpp"
@@ -30,7 +32,6 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
-#include "vectorize/loop/transform/usual_ranges.hpp"
 #include <cmath>
 #include <map>
 
@@ -38,6 +39,9 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
+
+/// What an outer loop must gain. The model knows nothing of caches, which favour the inner loop.
+constexpr double margin = 1.18;
 
 unsigned heightOf(const Loop &loop) {
   unsigned height = 0;
@@ -91,8 +95,7 @@ public:
                                          [&](const Loop *inner) { return choices_[inner].wins; });
     if (any_of(inners, [&](const Loop *inner) { return choices_[inner].isRequested; }))
       return;
-    // The model knows nothing of caches, which favour the inner loop.
-    constexpr double margin = 1.18;
+
     const auto gainsOnRows = [&] {
       constexpr unsigned fewColumns = 12;
       return std::min(gainOf(loop, usualLength) / (inners.empty() ? 1 : margin),
@@ -130,6 +133,12 @@ public:
                : scalarCyclesOf(loop, innerLength);
   }
 
+  /// The same for one version of a nest, as it competes with the others.
+  double bidOf(const Loop &nest) const {
+    const bool wasOuter = isWinner(&nest) && getBooleanLoopAttribute(&nest, unrolledInsideTag);
+    return cyclesOf(nest, usualLength) * (wasOuter ? margin : 1);
+  }
+
   void drop(const Loop &loop) {
     for (const Loop *part : loop.getLoopsInPreorder())
       choices_.erase(part);
@@ -150,8 +159,10 @@ public:
     // The SLP vectorizer is to find the body whose price has won.
     for (Loop *loop : analyses_.loops.getLoopsInPreorder())
       if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
-          hasUnrollTransformation(loop) == TM_Unspecified)
+          hasUnrollTransformation(loop) == TM_Unspecified) {
         loop->setLoopAlreadyUnrolled();
+        addStringMetadataToLoop(loop, packedTag.data(), 1);
+      }
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
       const Lowered &lowered = *choices_[loop].vector.lowered;
@@ -171,7 +182,7 @@ public:
         strided.push_back(loop->getHeader());
       else if (!choices_[loop].innerLimit)
         for (Loop *scalar : loop->getLoopsInPreorder())
-          scalar->setLoopID(finishedLoopTag(loop->getHeader()->getContext()));
+          finish(*scalar);
     }
     return strided;
   }
@@ -197,6 +208,13 @@ private:
                          " vectorized loops",
                      "move some loops to another function, marked noinline"};
     return std::nullopt;
+  }
+
+  /// Marks a loop that runs what the vector code leaves.
+  void finish(Loop &scalar) const {
+    scalar.setLoopID(finishedLoopTag(scalar.getHeader()->getContext()));
+    if (runs(scalar) && choices_.at(&scalar).scalar.isPacked)
+      addStringMetadataToLoop(&scalar, packedTag.data(), 1);
   }
 
   void propose(Loop &loop) {
@@ -328,8 +346,8 @@ PreservedAnalyses vectorizeLoops(const PassContext &pass) {
     // In the order of the code, so that it is the last loops that are over the budget.
     for (Loop *loop : reverse(round.loops()))
       round.choose(*loop);
-    for (const Loop *loser : settleAlternatives(
-             pass, [&](const Loop &loop) { return round.cyclesOf(loop, usualLength); }))
+    for (const Loop *loser :
+         settleAlternatives(pass, [&](const Loop &loop) { return round.bidOf(loop); }))
       round.drop(*loser);
     for (const Loop *loop : round.loops().getLoopsInPreorder())
       if (round.runs(*loop) && !getBooleanLoopAttribute(loop, unreportedTag))
