@@ -122,9 +122,9 @@ std::vector<Remedy> remediesForCalls() {
   // The passes that follow the inliner's budget remove most of this.
   const std::string idle = repeated(1100, "v = ~v + 1;");
   return {
-      complex("FloatProduct", "float", '*'),
+
       complex("FloatQuotient", "float", '/'),
-      complex("DoubleProduct", "double", '*'),
+
       complex("DoubleQuotient", "double", '/'),
       {"ComplexFunction", "write what cabsf does in this source",
        "#include <complex.h>\n#include <math.h>\n"

@@ -12,9 +12,12 @@
 #include "vectorize/analysis/importer.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 
+#include "vectorize/report/call_hint.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 using namespace llvm;
 
@@ -33,6 +36,26 @@ Error checkSize(const Loop &loop) {
                   "its body is over the budget of " + Twine(maxLoopInstructions) + " instructions",
                   "split it into smaller loops");
   return Error::success();
+}
+
+/// Whether the source expects never to get here, and then calls a function that only computes.
+/// Lanes after one that does can be taken to run too, so they need no guard on what they read.
+bool isRareCall(const BasicBlock &block) {
+  constexpr std::uint64_t rarity = 1000;
+  const BasicBlock *from = block.getSinglePredecessor();
+  SmallVector<std::uint32_t, 2> weights;
+  if (!from || !extractBranchWeights(*from->getTerminator(), weights) || weights.size() != 2)
+    return false;
+  const bool isSecond = from->getTerminator()->getSuccessor(1) == &block;
+  bool calls = false;
+  const auto onlyComputes = [&](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    // A call that gives one number can run lane by lane instead.
+    calls |= call && !isa<IntrinsicInst>(call) &&
+             (call->getType()->isStructTy() || call->getType()->isVectorTy());
+    return !instruction.mayHaveSideEffects() || (call && isComplexArithmetic(*call));
+  };
+  return rarity * weights[isSecond] <= weights[!isSecond] && all_of(block, onlyComputes) && calls;
 }
 
 Error refuseControlFlow() {
@@ -95,6 +118,12 @@ Error Importer::importBody(const Loop &loop, Recipe *region) {
       for (BasicBlock *from : predecessors(node))
         if (inner == &loop || !inner->contains(from))
           mask = build_.either(mask, edgeMask(from, node, &loop));
+    }
+    // The scalar loop makes such a call, and goes on from there.
+    if (isChosen && inner == &loop && mask && !takesBlockMoves_ && isRareCall(*node)) {
+      build_.breakIf(mask)->details = {.code = LoopPlan::bailOut, .origin = node->getTerminator()};
+      plan_.credit("rare call");
+      mask = build_.boolean(false);
     }
     masks_[node] = mask;
     if (Error error = inner == &loop ? importBlock(*node) : importInnerLoop(*inner, mask))
@@ -254,6 +283,9 @@ SmallVector<Importer::Arm, 2> Importer::armsOf(Instruction &choice) {
 
 Recipe *Importer::blend(PHINode &phi) {
   auto arms = armsOf(phi);
+  if (const auto isNever = [](const Arm &arm) { return arm.mask && arm.mask->isZero(); };
+      !all_of(arms, isNever))
+    erase_if(arms, isNever);
   // The first arm needs no mask. The one with most edges has the costliest.
   std::swap(arms.front(), *max_element(arms, [&](const Arm &first, const Arm &second) {
               return count(phi.incoming_values(), first.value) <

@@ -31,7 +31,8 @@ class Side {
 public:
   Side(const PassContext &pass, const BasicBlockEdge &entry, function_ref<double(Loop &)> cyclesOf)
       : pass_(pass), loops_(pass.get<LoopAnalysis>()),
-        dominators_(pass.get<DominatorTreeAnalysis>()), entry_(entry), cyclesOf_(cyclesOf),
+        dominators_(pass.get<DominatorTreeAnalysis>()), entry_(entry),
+        home_(loops_.getLoopFor(entry.getStart())), cyclesOf_(cyclesOf),
         cycles(longestFrom(const_cast<BasicBlock *>(entry.getEnd()))) {}
 
 private:
@@ -47,14 +48,14 @@ private:
   }
 
   double longestFrom(BasicBlock *block) {
-    if (!dominators_.dominates(entry_, block))
+    if (!dominators_.dominates(entry_, block) || (home_ && !home_->contains(block)))
       return 0;
     if (const auto [known, isNew] = longest_.try_emplace(block); !isNew)
       return known->second;
     SmallVector<BasicBlock *, 4> next;
     SmallVector<std::uint32_t, 2> weights;
     double own = 0;
-    if (Loop *loop = loops_.getLoopFor(block)) {
+    if (Loop *loop = loops_.getLoopFor(block); loop != home_) {
       loop->getExitBlocks(next);
       loops.push_back(loop);
       own = cyclesOf_(*loop);
@@ -79,6 +80,8 @@ private:
   const LoopInfo &loops_;
   const DominatorTree &dominators_;
   BasicBlockEdge entry_;
+  /// The loop around the branch, if any.
+  const Loop *home_;
   function_ref<double(Loop &)> cyclesOf_;
   DenseMap<const BasicBlock *, double> longest_;
 
@@ -128,7 +131,7 @@ SmallVector<Loop *> settleAlternatives(const PassContext &pass,
     bool &outcome = outcomes.emplace_back(&condition, true).second;
     const auto *branch =
         condition.hasOneUse() ? dyn_cast<BranchInst>(condition.user_back()) : nullptr;
-    if (!branch || pass.get<LoopAnalysis>().getLoopFor(branch->getParent()))
+    if (!branch)
       continue;
     const Side first(pass, {branch->getParent(), branch->getSuccessor(0)}, cyclesOf);
     const Side second(pass, {branch->getParent(), branch->getSuccessor(1)}, cyclesOf);

@@ -13,7 +13,10 @@ namespace lanewise::vectorize {
 /// The property of a version's outermost loop, if loops in it are unrolled.
 inline constexpr llvm::StringLiteral unrolledInsideTag = "lanewise.unrolled_inside";
 
-/// For a branch outside all loops. The version on its true side stays unless the other is cheaper.
+/// On an innermost loop of a version: how many of its accesses take a new cache line each time.
+inline constexpr llvm::StringRef farAccessesTag = "lanewise.far.accesses";
+
+/// For a branch. The version on its true side stays unless the other is cheaper.
 llvm::Value *undecided(llvm::IRBuilderBase &ir);
 
 /// Makes a copy of an outermost loop in simplified and LCSSA form, which runs where the condition
@@ -21,7 +24,7 @@ llvm::Value *undecided(llvm::IRBuilderBase &ir);
 llvm::Loop *copyUnless(llvm::Loop &nest, llvm::Value *condition, const PassContext &pass);
 
 /// Decides each condition by the price of the paths from its two sides, on which unlikely edges do
-/// not count. `cyclesOf` is asked about outermost loops. Returns those that no longer run.
+/// not count. `cyclesOf` is asked about a side's outermost loops. Returns those that no longer run.
 llvm::SmallVector<llvm::Loop *>
 settleAlternatives(const PassContext &pass, llvm::function_ref<double(llvm::Loop &)> cyclesOf);
 

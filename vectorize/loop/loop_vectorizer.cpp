@@ -136,7 +136,21 @@ public:
   /// The same for one version of a nest, as it competes with the others.
   double bidOf(const Loop &nest) const {
     const bool wasOuter = isWinner(&nest) && getBooleanLoopAttribute(&nest, unrolledInsideTag);
-    return cyclesOf(nest, usualLength) * (wasOuter ? margin : 1);
+    return cyclesOf(nest, usualLength) * (wasOuter ? margin : 1) + lineCyclesOf(nest);
+  }
+
+  double lineCyclesOf(const Loop &loop) const {
+    // A line from the second cache, with its share of misses there and in the TLB.
+    constexpr double perLine = 4;
+    constexpr unsigned mostInLine = 16;
+    double cycles = perLine * getIntLoopAttribute(&loop, farAccessesTag);
+    for (const Loop *inner : loop)
+      cycles += lineCyclesOf(*inner);
+    // The lanes of an outer loop share their lines.
+    const unsigned lanes = isWinner(&loop) && !loop.isInnermost()
+                               ? choices_.at(&loop).vector.lowered->candidate.stages.front().lanes()
+                               : 1;
+    return cycles * expectedIterations(analyses_.evolution, loop) / std::min(lanes, mostInLine);
   }
 
   void drop(const Loop &loop) {
@@ -236,7 +250,7 @@ private:
                       return choices_.at(&loop).scalar.pace[odds].cyclesFor(length);
                     });
     for (const Loop *inner : loop)
-      cycles += length * cyclesOf(*inner, innerLength);
+      cycles += runs(*inner) ? length * cyclesOf(*inner, innerLength) : 0;
     return cycles;
   }
 

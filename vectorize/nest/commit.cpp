@@ -14,6 +14,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
@@ -21,16 +22,24 @@ using namespace llvm;
 namespace lanewise::vectorize::nest {
 namespace {
 
-/// Whether an innermost loop takes a new cache line in each iteration. Prices count instructions
-/// alone, and would favour such a loop over a schedule that is there to spare it those lines.
-bool missesCache(Recipe *loop) {
-  const Recipes inner = statementsIn(statementsOf(loop), Op::Loop);
-  if (!inner.empty())
-    return any_of(inner, missesCache);
-  return any_of(workOf(loop), [&](const Recipe *access) {
-    const auto stride = isAccess(access) ? knownStrideOf(access, loop) : 0;
-    return !stride || std::cmp_greater(*stride, TargetDescription::lineBytes);
-  });
+/// Schedules are there to spare a loop its cache lines, so the price of the source must count
+/// those.
+void tagFarAccesses(Loop &source, ScalarEvolution &evolution) {
+  for (Loop *loop : source.getLoopsInPreorder()) {
+    SmallPtrSet<const SCEV *, 4> lines;
+    const AffineAnalysis affine(evolution, *loop);
+    for (BasicBlock *block : loop->isInnermost() ? loop->getBlocks() : ArrayRef<BasicBlock *>())
+      for (Instruction &access : make_filter_range(*block, IsaPred<LoadInst, StoreInst>)) {
+        std::vector<Assumption> unused;
+        const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
+        const auto value = affine.affineOf(address, &unused);
+        const auto stride = value ? constantOf(value->stride) : std::nullopt;
+        if (!stride || std::cmp_greater(std::abs(*stride), TargetDescription::lineBytes))
+          lines.insert(splitConstant(evolution, value ? value->start : address).second);
+      }
+    if (!lines.empty())
+      addStringMetadataToLoop(loop, farAccessesTag.str().c_str(), lines.size());
+  }
 }
 
 /// The loops around the deepest statement.
@@ -83,12 +92,13 @@ void commit(Writer &out) {
   };
 
   const bool isForced = source.analyses.options.width != 0;
-  const bool competes = !isForced && loop.isOutermost() && !missesCache(source.body);
-  RewriteRemark &remark = pass.remark(loop, competes ? "a nest, priced in two orders" : "a nest");
+  RewriteRemark &remark = pass.remark(loop, isForced ? "a nest" : "a nest, priced in two orders");
   for (const StringRef technique : out.techniques)
     remark.addTechnique(technique.str());
-  if (IRBuilder<> ir(loop.getLoopPreheader()->getTerminator()); competes)
+  if (IRBuilder<> ir(loop.getLoopPreheader()->getTerminator()); !isForced) {
+    tagFarAccesses(loop, evolution);
     branchOff(undecided(ir));
+  }
 
   const std::vector<Assumption> sizes = isForced ? std::vector<Assumption>() : sizeTests(out);
   if (out.fallbackInterleave == 0)
