@@ -8,6 +8,7 @@
 #include "vectorize/block/lanes/ranges.hpp"
 #include "vectorize/normalize/normalize.hpp"
 
+#include "vectorize/normalize/saturation.hpp"
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -369,6 +370,7 @@ PreservedAnalyses findClamps(const PassContext &pass) {
   for (Instruction &root : instructions(pass.function)) {
     auto *load = dyn_cast<LoadInst>(&root);
     Value *clamp = load ? fromTable(*load, ramps) : fromTests(root);
+    clamp = clamp ? clamp : asSaturation(root);
     if (!clamp)
       continue;
     if (replaced.empty())

@@ -41,7 +41,12 @@ const ShuffleVectorInst *asCrossing(const Value *value) {
 bool fenceByteShuffle(Instruction &instruction, Destination /*destination*/) {
   if (isArithmetic(&instruction) && instruction.getNumOperands() >= 2) {
     const ShuffleVectorInst *left = asCrossing(stripCopies(instruction.getOperand(0)));
-    const ShuffleVectorInst *right = asCrossing(stripCopies(instruction.getOperand(1)));
+    // A doubling, in any spelling, becomes a sum of two like shuffles.
+    const bool doubles =
+        is_contained({Instruction::Shl, Instruction::Mul}, instruction.getOpcode()) &&
+        isa<Constant>(instruction.getOperand(1));
+    const ShuffleVectorInst *right =
+        doubles ? left : asCrossing(stripCopies(instruction.getOperand(1)));
     return left && right && left->getShuffleMask() == right->getShuffleMask() &&
            fence(instruction.getOperandUse(0));
   }

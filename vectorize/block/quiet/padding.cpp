@@ -153,6 +153,16 @@ public:
     for (Instruction *instruction : all)
       if (const Pattern pattern = patternOf(*instruction); !pattern.empty())
         redo(*instruction, pattern);
+    while (!openPhis_.empty()) {
+      const auto [old, pattern] = openPhis_.pop_back_val();
+      auto *phi = cast<PHINode>(padded_.at({old, pattern}));
+      for (const auto [value, from] : zip_equal(old->incoming_values(), old->blocks())) {
+        const int earlier = phi->getBasicBlockIndex(from);
+        phi->addIncoming(earlier >= 0 ? phi->getIncomingValue(earlier)
+                                      : padded(value, pattern, *from->getTerminator()),
+                         from);
+      }
+    }
     SmallVector<WeakTrackingVH> unused;
     for (const auto &[old, pattern] : patterns_) {
       tally.count(*old, "padded lanes");
@@ -186,6 +196,16 @@ private:
       return value;
     if (const auto known = padded_.find({value, pattern}); known != padded_.end())
       return known->second;
+    // A variable stays padded, or its copies would be made anew on each pass through the loop.
+    if (auto *phi = dyn_cast<PHINode>(value);
+        phi && pattern.size() > 1 && phi->getType()->isFPOrFPVectorTy() &&
+        all_of(phi->blocks(),
+               [](const BasicBlock *from) { return isa<BranchInst>(from->getTerminator()); })) {
+      openPhis_.emplace_back(phi, pattern);
+      return padded_[{value, pattern}] = PHINode::Create(
+                 FixedVectorType::get(phi->getType()->getScalarType(), pattern.size()), 0, "",
+                 phi->getIterator());
+    }
     IRBuilder<> ir(&user);
     bool isShared = false;
     if (isa<Argument>(value)) {
@@ -250,6 +270,7 @@ private:
   const TargetDescription &target_;
   ReadLanes read_;
   MapVector<Instruction *, Pattern> patterns_;
+  SmallVector<std::pair<PHINode *, Pattern>> openPhis_;
   std::map<std::pair<Value *, Pattern>, Value *> padded_;
 };
 
