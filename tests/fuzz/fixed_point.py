@@ -55,7 +55,7 @@ class FixedPoint:
     def clamp(self, value: Value) -> Value:
         low, high = self.random.choice(LIMITS)
         name = f"t{len(self.kernel.lines)}"
-        self.kernel.line(f"int {name} = {convert(shifted(value, 1) if value.high > 1 << 30 else value, INT).text} | 0;")
+        self.kernel.line(f"int {name} = {convert(value, INT).text};")
         # One in five is off by one, and must not be taken for a clamp.
         top = high + self.random.choice([0, 0, 0, 0, 1])
         forms = [
@@ -85,7 +85,8 @@ class FixedPoint:
             total = shifted(arithmetic("+", total, number(bias)), by)
         elif self.kernel.chance(0.3):
             by = self.random.choice([1, 4])
-            total = Value(f"({total.text} >> {by} * step)", INT, min(total.low, 0), max(total.high, 0))
+            low, high = min(total.low, 0), max(total.high, 0)
+            total = Value(f"({total.text} >> {by} * step)", total.type, low, high)
         if self.kernel.chance(0.15):
             other = self.value(depth - 1)
             total = choice(f"{total.text} > {self.sample().text}", total, other)

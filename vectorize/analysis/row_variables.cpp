@@ -15,6 +15,7 @@ struct Rewriter : SCEVRewriteVisitor<Rewriter> {
   Rewriter(ScalarEvolution &evolution, const Instruction &place)
       : SCEVRewriteVisitor(evolution), place(place) {}
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   const SCEV *visitAddRecExpr(const SCEVAddRecExpr *value) {
     constexpr size_t maxVariables = 8;
     if (!value->getLoop()->contains(&place) || !value->isAffine() ||

@@ -231,8 +231,9 @@ private:
     if (Instruction::isBitwiseLogicOp(opcode) && maskIn(left) && other)
       return ir_.CreateSExt(ir_.CreateBinOp(opcode, maskIn(left), other), left->getType());
     Value *result = ir_.CreateBinOp(opcode, left, right);
-    return Instruction::isShift(opcode) && !getSplatValue(right) ? ir_.CreateFreeze(result)
-                                                                 : result;
+    return Instruction::isShift(opcode) && !isa<Constant>(right) && !getSplatValue(right)
+               ? ir_.CreateFreeze(result)
+               : result;
   }
 
   Value *compute(const Node &node) {

@@ -160,8 +160,9 @@ int Router::shuffle(const ByteMap &wanted) {
       node.bytes.push_back(
           static_cast<std::int8_t>(byte.index + (byte.source == sources.front() ? 0 : size)));
     } else {
-      clears |= byte.isZero() &&
-                !(staysPut && sources.size() == 1 && isKnownZero(wanted, sources.front(), at));
+      const bool isThere = byte.isZero() && staysPut && sources.size() == 1 &&
+                           isKnownZero(wanted, sources.front(), at);
+      clears |= byte.isZero() && !isThere;
       node.bytes.push_back(byte.isZero() ? -1 : -2);
     }
   }

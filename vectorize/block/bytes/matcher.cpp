@@ -152,6 +152,33 @@ bool Reader::orient(Term &term, const CrossLane &row) {
   return true;
 }
 
+/// Takes as many terms out of the sum, from `first` on, as one instruction adds. None if too few
+/// fit.
+SmallVector<Reader::Term, 4> Reader::takeTerms(Sum &sum, size_t first, const CrossLane &row) {
+  SmallVector<Term, 4> terms;
+  SmallVector<size_t, 4> places;
+  Bounds reach = exactly(0);
+  for (size_t next = first; next < sum.terms.size() && terms.size() < row.terms(); ++next)
+    if (Term term = sum.terms[next];
+        orient(term, row) &&
+        (!row.saturates || plus(reach, term.bounds()).isWithin(Bounds::of(row.result)))) {
+      reach = plus(reach, term.bounds());
+      terms.push_back(term);
+      places.push_back(next);
+    }
+  // Over half of the row must be used, or just half if that spares the extension of a product.
+  const bool sparesExtension =
+      row.terms() == 2 && !terms.empty() && isa<CastInst>(terms[0].whole) &&
+      terms[0].left.value != terms[0].whole && terms[0].right.value != terms[0].whole;
+  if (2 * terms.size() <= row.terms() && !sparesExtension)
+    return {};
+  for (const size_t place : reverse(places)) {
+    sum.bias += sum.terms[place].rest;
+    sum.terms.erase(&sum.terms[place]);
+  }
+  return terms;
+}
+
 /// Adds the terms to `total`, which may be empty.
 ByteMap Reader::sumUp(const CrossLane &row, ArrayRef<Term> terms, ByteMap total) {
   const int each = row.left.bits / 8;
@@ -186,46 +213,25 @@ std::optional<ByteMap> Reader::asSumOfProducts(Instruction &root, int size) {
         first = byte;
     return first;
   };
-  std::multimap<Byte, Term> open;
+  std::multimap<Byte, Term> ordered;
   for (const Term &term : sum.terms)
-    open.emplace(placeOf(term), term);
+    ordered.emplace(placeOf(term), term);
+  copy(make_second_range(ordered), sum.terms.begin());
   ByteMap total;
   for (const CrossLane &row : crossLaneTable()) {
     if (!row.isOn(target_) || row.term != CrossLane::Term::Product || row.terms() == 1 ||
         std::cmp_not_equal(row.result.bits, 8 * size))
       continue;
-    for (auto first = open.begin(); first != open.end();) {
-      SmallVector<Term, 4> terms;
-      SmallVector<decltype(first), 4> taken;
-      Bounds reach = exactly(0);
-      for (auto next = first; next != open.end() && terms.size() < row.terms(); ++next)
-        if (Term term = next->second;
-            orient(term, row) &&
-            (!row.saturates || plus(reach, term.bounds()).isWithin(Bounds::of(row.result)))) {
-          reach = plus(reach, term.bounds());
-          terms.push_back(term);
-          taken.push_back(next);
-        }
-      // Half of the row must be used, and more unless that spares the extension of a product.
-      const bool sparesExtension = !terms.empty() && isa<CastInst>(terms[0].whole) &&
-                                   terms[0].left.value != terms[0].whole &&
-                                   terms[0].right.value != terms[0].whole;
-      if (2 * terms.size() + (sparesExtension && row.terms() == 2 ? 1 : 0) <= row.terms()) {
+    for (size_t first = 0; first < sum.terms.size();)
+      if (const auto terms = takeTerms(sum, first, row); terms.empty())
         ++first;
-        continue;
-      }
-      total = sumUp(row, terms, std::move(total));
-      for (const auto &each : taken) {
-        sum.bias += each->second.rest;
-        open.erase(each);
-      }
-      first = open.begin();
-    }
+      else
+        total = sumUp(row, terms, std::move(total));
   }
   if (total.empty())
     return std::nullopt;
   const int width = widthOf(&root);
-  for (const Term &term : make_second_range(open)) {
+  for (const Term &term : sum.terms) {
     ByteMap value = lowBytes(term.whole, size);
     if (std::abs(term.times) != 1)
       value = compute({Kind::Binary, Instruction::Mul, size},

@@ -155,12 +155,13 @@ std::optional<ByteMap> Reader::readShift(Instruction &shift, int size) {
   }
   if (!upper)
     return std::nullopt;
+  // Constant shifts are alike whatever their amounts, if the CPU shifts each lane by its own.
+  Value *common =
+      isa<Constant>(amount) && target_.shiftsEachLane(bits) ? nullptr : getSplatValue(amount);
   SmallVector<ByteMap, 2> operands{lowBytes(subject, size)};
-  if (!getSplatValue(amount))
+  if (!common)
     operands.push_back(lowBytes(amount, size));
-  return finish(&shift,
-                compute({Kind::Binary, opcode, size, getSplatValue(amount)}, std::move(operands)),
-                *upper);
+  return finish(&shift, compute({Kind::Binary, opcode, size, common}, std::move(operands)), *upper);
 }
 
 std::optional<ByteMap> Reader::readClamp(Instruction &clamp) {
@@ -170,7 +171,7 @@ std::optional<ByteMap> Reader::readClamp(Instruction &clamp) {
        subject == &clamp || (isOwn(subject) && subject->hasOneUse());) {
     auto *extreme = dyn_cast<MinMaxIntrinsic>(subject);
     if (!extreme || !match(extreme->getRHS(), m_APInt(limit)) ||
-        !(extreme->isSigned() || (limit->isNonNegative() && boundsOf(extreme->getLHS()).low >= 0)))
+        (!extreme->isSigned() && (limit->isNegative() || boundsOf(extreme->getLHS()).low < 0)))
       break;
     // The inner limit of two that cross has no effect.
     const std::int64_t value = std::clamp(limit->getSExtValue(), limits.low, limits.high);
@@ -186,7 +187,7 @@ std::optional<ByteMap> Reader::readClamp(Instruction &clamp) {
   const int whole = laneBytesOf(&clamp);
   int size = reading_.narrows ? naturalBytes(subject) : whole;
   while (size < whole &&
-         !(ranges_.fitsSigned(subject, 8 * size) && ranges_.fitsSigned(&clamp, 8 * size)))
+         (!ranges_.fitsSigned(subject, 8 * size) || !ranges_.fitsSigned(&clamp, 8 * size)))
     size *= 2;
   met.narrows |= size < whole;
   return finish(

@@ -71,7 +71,8 @@ private:
   std::optional<Term> asProduct(llvm::Value *value, std::int64_t times);
   Bounds boundsOf(const llvm::Value *value);
   ByteMap factorOf(const Term &term, bool isRight, int size);
-  bool orient(Term &term, const CrossLane &row);
+  static bool orient(Term &term, const CrossLane &row);
+  static llvm::SmallVector<Term, 4> takeTerms(Sum &sum, size_t first, const CrossLane &row);
   std::optional<ByteMap> asSumOfProducts(llvm::Instruction &root, int size);
   ByteMap sumUp(const CrossLane &row, llvm::ArrayRef<Term> terms, ByteMap total);
   std::optional<ByteMap> asSaturatedShift(llvm::Instruction &clamp, llvm::Value *subject,
