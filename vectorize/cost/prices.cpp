@@ -46,6 +46,11 @@ bool isFree(const Instruction &instruction, const TargetDescription &target) {
     return target.fusesMultiplyAdd() && all_of(instruction.users(), isMultiplyAdd);
   if (isa<SelectInst>(instruction))
     return isFloatExtreme(instruction);
+  // Blends and tests of a mask read only its signs.
+  if (instruction.getType()->isVectorTy() && !target.maskRegisters && !target.neon &&
+      match(&instruction, m_SpecificICmp(CmpInst::ICMP_SLT, m_Value(), m_Zero())) &&
+      isa<SExtInst, PHINode>(instruction.getOperand(0)))
+    return true;
   if (isa<ICmpInst>(instruction))
     return all_of(instruction.users(), IsaPred<BranchInst>);
   return isa<PHINode, FreezeInst, AllocaInst, PtrToIntInst, IntToPtrInst, ExtractValueInst>(
@@ -217,6 +222,10 @@ const Price &Pricer::priceCast() {
   const Value *from = operand(0);
   if (isa<BitCastInst>(instruction_))
     return priceBitCast();
+  // Without mask registers, a mask is its own extension.
+  if (isa<SExtInst>(instruction_) && bitsOf(from) == 1 && !target_.maskRegisters &&
+      heldBits(from) == bits_)
+    return price_;
   if (bitsOf(from) == 1 || bits_ == 1)
     return simple(target_.maskRegisters || heldBits(from) == bits_ ? 1 : 2);
   like_ = bitsOf(from) > bits_ ? from : like_;
