@@ -34,6 +34,22 @@ bool isFloatExtreme(const Instruction &select) {
          is_contained(compare->operands(), select.getOperand(2));
 }
 
+/// Whether it only says that a product reads the low halves of 64-bit lanes.
+bool picksHalves(const Value *value) {
+  const auto shiftedUp = m_Shl(m_Value(), m_SpecificInt(32));
+  if (!value->getType()->isVectorTy() || bitsOf(value) != 64 || value->use_empty())
+    return false;
+  if (match(value, shiftedUp))
+    return all_of(value->users(),
+                  [](const User *user) { return isa<AShrOperator>(user) && picksHalves(user); });
+  const auto signs = m_AShr(shiftedUp, m_SpecificInt(32));
+  const auto zeros = m_And(m_Value(), m_SpecificInt(UINT32_MAX));
+  return all_of(value->users(), [&](const User *user) {
+    return match(user, m_Mul(signs, m_CombineOr(signs, m_Constant()))) ||
+           match(user, m_Mul(zeros, m_CombineOr(zeros, m_Constant())));
+  });
+}
+
 /// Whether it takes no instruction of its own.
 bool isFree(const Instruction &instruction, const TargetDescription &target) {
   if (const auto *call = dyn_cast<CallInst>(&instruction))
@@ -46,6 +62,8 @@ bool isFree(const Instruction &instruction, const TargetDescription &target) {
     return target.fusesMultiplyAdd() && all_of(instruction.users(), isMultiplyAdd);
   if (isa<SelectInst>(instruction))
     return isFloatExtreme(instruction);
+  if (!target.neon && picksHalves(&instruction))
+    return true;
   // Blends and tests of a mask read only its signs.
   if (instruction.getType()->isVectorTy() && !target.maskRegisters && !target.neon &&
       match(&instruction, m_SpecificICmp(CmpInst::ICMP_SLT, m_Value(), m_Zero())) &&
@@ -60,10 +78,12 @@ bool isFree(const Instruction &instruction, const TargetDescription &target) {
 
 /// Whether one half of each 64-bit lane says all, so that one product of halves serves.
 bool isHalfWide(const Value *factor) {
-  return isa<ZExtInst, SExtInst>(factor) || match(factor, m_LShr(m_Value(), m_Constant())) ||
+  return isa<ZExtInst, SExtInst>(factor) || match(factor, m_Shr(m_Value(), m_Constant())) ||
          match(factor, m_And(m_Value(), m_Constant())) ||
          match(factor, m_Shuffle(m_Value(), m_Value(), m_ZeroMask())) ||
-         match(factor, m_CheckedInt([](const APInt &number) { return number.isIntN(32); }));
+         match(factor, m_CheckedInt([](const APInt &number) {
+                 return number.isIntN(32) || number.isSignedIntN(32);
+               }));
 }
 
 } // namespace

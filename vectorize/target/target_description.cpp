@@ -36,11 +36,14 @@ TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
 void TargetDescription::allowFullWidth(llvm::Function &function) const {
   function.addFnAttr("prefer-vector-width", std::to_string(vectorBits));
   function.removeFnAttr("min-legal-vector-width");
-  // Without this, the back end takes an AVX2 gather apart even where the plan has chosen one.
+  // Without these, the back end takes an AVX2 gather apart even where the plan has chosen one, and
+  // spends two shuffles where one permute would do.
   const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
-  if (avx2 && !maskRegisters && !features.contains("+fast-gather"))
+  const llvm::StringRef wanted =
+      maskRegisters ? "+fast-variable-crosslane-shuffle" : "+fast-gather";
+  if (avx2 && !features.contains(wanted))
     function.addFnAttr("target-features",
-                       (features + (features.empty() ? "" : ",") + "+fast-gather").str());
+                       (features + (features.empty() ? "" : ",") + wanted).str());
 }
 
 } // namespace lanewise::vectorize

@@ -136,7 +136,7 @@ int Router::extend(const ByteMap &wanted, int from, int to, bool isSigned) {
   narrow.resize(std::max<size_t>(narrow.size(), blockBytes));
   return network_.add({.kind = Node::Kind::Widen,
                        .size = static_cast<int>(wanted.size()),
-                       .inputs = {route(std::move(narrow))},
+                       .inputs = {route(narrow)},
                        .source = isSigned,
                        .offset = from,
                        .operation = {.laneBytes = to},
@@ -312,21 +312,40 @@ int Router::fromRegisters(ByteMap wanted) {
   return best.node;
 }
 
-int Router::route(ByteMap wanted) {
-  const int size = wanted.size();
+/// Constant bytes are set at the end. If they are all alike, they may instead be one more source,
+/// whose bytes are taken from the same places as their neighbours'.
+int Router::withConstants(const ByteMap &wanted) {
+  ByteMap rest = wanted;
+  ByteMap constants = wanted;
+  for (auto [byte, constant] : zip_equal(rest, constants)) {
+    constant = byte.hasSource() ? Byte::zero() : byte;
+    if (byte.isConstant())
+      byte = byte.index == UINT8_MAX ? Byte() : Byte::zero();
+  }
+  Cheapest best(network_);
+  best.consider(compute({Operation::Kind::Binary, Instruction::Or, 4},
+                        {route(rest), network_.constant(constants)}, wanted.size()));
+  const Byte only = *find_if(wanted, std::mem_fn(&Byte::isConstant));
+  const Sources sources = sourcesOf(wanted);
+  if (sources.size() % 2 == 0 ||
+      any_of(wanted, [&](Byte byte) { return byte.isConstant() && byte != only; }) ||
+      any_of(sources, [&](int source) { return network_[source].kind == Node::Kind::Memory; }))
+    return best.node;
+  const int filler = network_.constant(ByteMap(target_.vectorBits / 8, only));
+  rest = wanted;
+  for (size_t at = 0; at < rest.size(); ++at)
+    if (rest[at].isConstant())
+      rest[at] = {filler, rest[at ^ 1].hasSource() ? rest[at ^ 1].index : static_cast<int>(at)};
+  best.consider(fromRegisters(rest));
+  return best.node;
+}
+
+int Router::route(const ByteMap &wanted) {
   const Sources sources = sourcesOf(wanted);
   if (sources.empty())
     return network_.constant(wanted);
-  if (any_of(wanted, [](Byte byte) { return byte.isConstant() && !byte.isZero(); })) {
-    ByteMap constants = wanted;
-    for (auto [byte, constant] : zip_equal(wanted, constants)) {
-      constant = byte.hasSource() ? Byte::zero() : byte;
-      if (byte.isConstant())
-        byte = byte.index == UINT8_MAX ? Byte() : Byte::zero();
-    }
-    return compute({Operation::Kind::Binary, Instruction::Or, 4},
-                   {route(std::move(wanted)), network_.constant(constants)}, size);
-  }
+  if (any_of(wanted, [](Byte byte) { return byte.isConstant() && !byte.isZero(); }))
+    return withConstants(wanted);
   Cheapest best(network_);
   if (none_of(sources, [&](int source) { return network_[source].kind == Node::Kind::Memory; })) {
     if (!best.consider(fromRegisters(wanted)))

@@ -253,6 +253,11 @@ private:
       return ir_.CreateSExt(ir_.CreateICmp(CmpInst::Predicate(operation.code), in[0], in[1]), type);
     case Operation::Kind::Select:
       return ir_.CreateSelect(maskIn(in[0]) ? maskIn(in[0]) : ir_.CreateIsNeg(in[0]), in[1], in[2]);
+    case Operation::Kind::HalfProduct:
+      for (Value *&half : in)
+        half = operation.code ? ir_.CreateAShr(ir_.CreateShl(half, 32), 32)
+                              : ir_.CreateAnd(half, UINT32_MAX);
+      return ir_.CreateMul(in[0], in[1]);
     case Operation::Kind::Cross:
       return operation.row().apply(ir_, in);
     case Operation::Kind::Clamp:

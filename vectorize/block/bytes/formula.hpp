@@ -50,6 +50,8 @@ struct Operation {
     Compare,
     Cross,
     Select,
+    /// Multiplies the low halves of 64-bit lanes. `code` says whether they are signed.
+    HalfProduct,
     /// Extends the sign of the lowest `code` bytes.
     Extend,
     /// Keeps the lanes within `limits`. `code` says whether they are signed.
@@ -75,7 +77,7 @@ struct Operation {
   Kind kind = Kind::Binary;
   unsigned code = 0;
   int laneBytes = 1;
-  /// For a shift of all lanes alike: a scalar, in place of the second operand.
+  /// For a shift or a division of all lanes alike: a scalar, in place of the second operand.
   llvm::Value *amount = nullptr;
   Bounds limits;
 };

@@ -166,16 +166,27 @@ SmallVector<Reader::Term, 4> Reader::takeTerms(Sum &sum, size_t first, const Cro
       terms.push_back(term);
       places.push_back(next);
     }
-  // Over half of the row must be used, or just half if that spares the extension of a product.
-  const bool sparesExtension =
-      row.terms() == 2 && !terms.empty() && isa<CastInst>(terms[0].whole) &&
-      terms[0].left.value != terms[0].whole && terms[0].right.value != terms[0].whole;
-  if (2 * terms.size() <= row.terms() && !sparesExtension)
+  // Over half of the row must be used, or just half if that spares an extension.
+  const auto sparesExtension = [](const Term &term) {
+    const auto isExtended = [](const Term::Factor &factor) {
+      return isa_and_nonnull<SExtInst>(factor.value);
+    };
+    const bool isSplit = term.left.value != term.whole && term.right.value != term.whole;
+    return isSplit ? isa<CastInst>(term.whole) || isExtended(term.left) || isExtended(term.right)
+                   : term.times != 1 && term.times != -1 && isa<SExtInst>(term.whole);
+  };
+  const bool isAlone =
+      row.terms() == 2 && !row.saturates && terms.size() == 1 && sparesExtension(terms[0]);
+  if (2 * terms.size() <= row.terms() && !isAlone)
     return {};
   for (const size_t place : reverse(places)) {
     sum.bias += sum.terms[place].rest;
     sum.terms.erase(&sum.terms[place]);
   }
+  // The other half then adds the bias.
+  if (isAlone && sum.bias != 0 && exactly(sum.bias).isWithin(Bounds::of(row.right)))
+    terms.push_back(
+        {terms[0].whole, 1, {nullptr, exactly(1)}, {nullptr, exactly(std::exchange(sum.bias, 0))}});
   return terms;
 }
 
@@ -202,7 +213,7 @@ std::optional<ByteMap> Reader::asSumOfProducts(Instruction &root, int size) {
   Sum sum;
   if (reading_.sums && upper && (size == 2 || size == 4))
     expand(sum, &root, 1, 0);
-  if (sum.terms.size() < 2)
+  if (sum.terms.empty() || sum.terms.front().left.value == &root)
     return std::nullopt;
   // Factors that lie side by side are to meet.
   const auto placeOf = [&](const Term &term) {

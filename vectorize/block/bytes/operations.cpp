@@ -201,6 +201,23 @@ std::optional<ByteMap> Reader::readAt(Instruction &instruction, int size) {
   if (instruction.isShift())
     return readShift(instruction, size);
   SmallVector<Value *, 3> inputs(inputsOf(instruction));
+  if (instruction.isIntDivRem())
+    return isNarrowed ? std::nullopt
+                      : std::optional(finish(&instruction,
+                                             compute({Kind::Binary, instruction.getOpcode(), size,
+                                                      getSplatValue(inputs[1])},
+                                                     {read(inputs[0])}),
+                                             Upper::Unused));
+  if (const auto isSigned = size == 8 && instruction.getOpcode() == Instruction::Mul
+                                ? signOfFit(inputs, 4)
+                                : std::nullopt) {
+    const auto half = [&](Value *input) {
+      return widen(lowBytes(input, 4), 4, size, Upper::Unused);
+    };
+    return finish(&instruction,
+                  compute({Kind::HalfProduct, *isSigned, size}, {half(inputs[0]), half(inputs[1])}),
+                  Upper::Unused);
+  }
   Operation operation{isa<SelectInst>(instruction) ? Kind::Select : Kind::Binary,
                       instruction.getOpcode(), size};
   std::optional<Upper> upper = upperOf(&instruction, size);

@@ -44,8 +44,12 @@ bool canRead(const Instruction &instruction) {
     return !isMask(instruction.getOperand(0));
   if (isa<ShuffleVectorInst, FreezeInst, ZExtInst, SExtInst, TruncInst>(instruction))
     return true;
-  if (!instruction.getType()->isIntOrIntVectorTy() || instruction.isIntDivRem())
+  if (!instruction.getType()->isIntOrIntVectorTy())
     return false;
+  // No such division can trap, whatever its spare lanes hold.
+  if (const APInt *divisor = nullptr; instruction.isIntDivRem())
+    return match(instruction.getOperand(1), m_APInt(divisor)) && !divisor->isZero() &&
+           !divisor->isAllOnes();
   return isa<BinaryOperator, SelectInst>(instruction) ||
          (isa<IntrinsicInst>(instruction) && isIntegerIntrinsic(instruction));
 }

@@ -11,7 +11,7 @@ public:
   Router(Network &network, const Formula &formula, const TargetDescription &target)
       : network_(network), formula_(formula), target_(target) {}
 
-  int route(ByteMap wanted);
+  int route(const ByteMap &wanted);
   /// Each lane's lowest `from` bytes are in the map, and the others become zeros or signs.
   int extend(const ByteMap &wanted, int from, int to, bool isSigned);
   int compute(const Operation &operation, llvm::ArrayRef<int> inputs, int size, Bounds bounds = {});
@@ -23,6 +23,7 @@ private:
   enum class Windows : std::uint8_t { Grid, Tight, Blocks };
   ByteMap loaded(ByteMap wanted, Windows windows);
   int load(int source, int offset, int size);
+  int withConstants(const ByteMap &wanted);
   int fromRegisters(ByteMap wanted);
   int byExtension(const ByteMap &wanted);
   int byPermutes(ByteMap wanted);
