@@ -66,10 +66,11 @@ const Price &Pricer::priceFloatIntrinsic(Intrinsic::ID code) {
   case Intrinsic::roundeven:
   case Intrinsic::round:
     return target_.blends ? use(Convert, code == Intrinsic::round ? 4 : 1) : priceLibraryCall();
+  case Intrinsic::lrint:
+    return bits_ == 32 && !target_.neon ? use(Convert) : simple(5, 6);
   case Intrinsic::is_fpclass:
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
-  case Intrinsic::lrint:
   case Intrinsic::llrint:
     return simple(5, 6);
   default:

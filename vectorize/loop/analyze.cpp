@@ -70,6 +70,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   plan.prune();
   sinkClamps(plan);
   mergeArms(plan);
+  fuseRoundings(plan);
   assumeUsualRanges(plan, reading.assumesNarrowFactors);
   narrowTypes(plan);
   inferShapes(plan);

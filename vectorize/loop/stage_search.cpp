@@ -111,9 +111,11 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   };
   const bool hasRows = hasRowsToKeep(plan_);
   const bool testsMasks = hasMasksToTest(plan_);
-  const bool hasRecords = any_of(make_second_range(plan_.accesses), [](const Access &access) {
+  const bool hasRecords = any_of(plan_.accesses, [](const auto &entry) {
+    const auto &[recipe, access] = entry;
     const auto stride = access.affine ? constantOf(access.affine->stride) : std::nullopt;
-    return stride > access.bytes && stride <= 8 && access.bytes <= 4 && isPowerOf2_64(*stride);
+    return stride > access.bytes && stride <= 8 && isPowerOf2_64(*stride) &&
+           recipe->data()->type()->isIntegerTy();
   });
   const unsigned widest = laneBitsOf(plan_).second;
   for (const unsigned width : widths()) {
@@ -124,9 +126,8 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
       consider({.width = width, .keepsRows = true, .testsMasks = testsMasks},
                best.width == width ? 1.1 : margin);
     if (hasRecords)
-      // LLVM folds many of the shifts and masks that take records apart.
       consider({.width = width, .keepsRecords = true, .testsMasks = testsMasks},
-               best.width == width ? 1.25 : margin);
+               best.width == width ? 1.03 : margin);
     // Narrower vectors seldom catch up once they have fallen behind.
     if (!hasRows && !keepsInRegisters(plan_) && !hasRecords &&
         (price(planes).isPlain || meanCycles(planes) > 1.15 * meanCycles(best)))

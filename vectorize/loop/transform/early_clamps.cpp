@@ -73,6 +73,9 @@ public:
 
 private:
   static APFloat beside(APFloat number, bool below) {
+    // LLVM does not fold comparisons of denormal numbers.
+    if (number.isZero())
+      return APFloat::getSmallestNormalized(number.getSemantics(), below);
     number.next(below);
     return number;
   }
@@ -92,7 +95,7 @@ private:
                     [&](Recipe *part) { return readCondition(part, depth + 1); });
     Recipe *limit = condition->operand(1);
     const APFloat *number = numberIn(limit);
-    if (!number || !(number->isNormal() || number->isZero()) ||
+    if (!number || !(number->isNormal() || number->isZero()) || number->isSmallestNormalized() ||
         (input_ && input_ != condition->operand(0)))
       return false;
     input_ = condition->operand(0);
@@ -176,6 +179,33 @@ private:
 };
 
 } // namespace
+
+void fuseRoundings(LoopPlan &plan) {
+  const TargetDescription &target = plan.analyses.target;
+  Builder &build = plan.builder;
+  for (Recipe *recipe : recipesIn(plan.body)) {
+    const unsigned mostBits = recipe->is(Op::FPToSI) ? 32 : 16;
+    if ((!recipe->is(Op::FPToSI) && !recipe->is(Op::FPToUI)) || recipe->bits() > mostBits ||
+        recipe->bits() < 8 || target.neon || plan.hasWideLanes ||
+        plan.serialCycleOf.contains(recipe))
+      continue;
+    const Recipe *rounded = recipe->operand(0);
+    if (!rounded->is(Intrinsic::rint) || rounded->bits() < 32)
+      continue;
+    build.moveBefore(recipe);
+    Recipe *value = build.make(Op::Intrinsic, build.intType(32), rounded->operands(),
+                               {.code = Intrinsic::lrint, .origin = recipe->details.origin});
+    // A result that does not fit is undefined, and packs that saturate are the quickest.
+    if (const unsigned bits = recipe->bits(); bits < 32 && !target.maskRegisters) {
+      const bool isSigned = recipe->is(Op::FPToSI);
+      const std::int64_t highest = isSigned ? maxIntN(bits) : maxIntN(bits + 1);
+      value = build.intrinsic(Intrinsic::smin, {value, build.integer(value->type(), highest)});
+      value = build.intrinsic(Intrinsic::smax,
+                              {value, build.integer(value->type(), isSigned ? minIntN(bits) : 0)});
+    }
+    recipe->replaceAllUsesWith(build.resize(value, recipe->bits()));
+  }
+}
 
 void sinkClamps(LoopPlan &plan) {
   const auto recipes = recipesIn(plan.body);
