@@ -167,12 +167,12 @@ void unmaskField(LoopPlan &plan, Recipe *load, const Access &access) {
   if (!isRegular(load, access) || !plan.exits().empty())
     return;
   ScalarEvolution &evolution = plan.analyses.evolution;
-  // The bytes that are always touched, from those of the load.
+  // The bytes that are always read, from those of the load.
   std::int64_t low = INT32_MAX;
   std::int64_t high = INT32_MIN;
   for (const auto &[other, info] : plan.accesses) {
-    if (other->mask() || other->details.readsAhead || !isRegular(other, info) ||
-        info.affine->stride != access.affine->stride)
+    if (!other->is(Op::Load) || other->mask() || other->details.readsAhead ||
+        !isRegular(other, info) || info.affine->stride != access.affine->stride)
       continue;
     const auto at = constantOf(evolution.getMinusSCEV(info.affine->start, access.affine->start));
     if (at && std::abs(*at) < maxRecordBytes) {

@@ -167,8 +167,32 @@ CountedExits countIterations(LoopPlan &plan, bool assumeUnitStrides) {
   return std::move(counter.counted);
 }
 
+namespace {
+
+/// A loop over `n / 256` blocks is shorter than one over `n` rows.
+unsigned usualBlocks(ScalarEvolution &evolution, const Loop &loop) {
+  using namespace PatternMatch;
+  constexpr std::uint64_t usualElements = 3411;
+  std::uint64_t divisor = 1;
+  const SCEV *count = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  if (isa<SCEVCouldNotCompute>(count))
+    return usualLength;
+  SCEVExprContains(count, [&](const SCEV *part) {
+    const APInt *size = nullptr;
+    if (const auto *unknown = dyn_cast<SCEVUnknown>(part))
+      std::ignore = match(unknown->getValue(), m_SDiv(m_Value(), m_APInt(size)));
+    else if (isa<SCEVUDivExpr>(part) && isa<SCEVConstant>(part->operands()[1]))
+      size = &cast<SCEVConstant>(part->operands()[1])->getAPInt();
+    divisor = std::max(divisor, size ? size->getLimitedValue() : 1);
+    return false;
+  });
+  return std::clamp<std::uint64_t>(usualElements / divisor, shortLength, usualLength);
+}
+
+} // namespace
+
 double expectedIterations(ScalarEvolution &evolution, const Loop &loop, unsigned innerLength) {
-  const unsigned usual = loop.isInnermost() ? innerLength : usualLength;
+  const unsigned usual = loop.isInnermost() ? innerLength : usualBlocks(evolution, loop);
   if (const unsigned exact = evolution.getSmallConstantTripCount(&loop))
     return exact;
   if (const auto share = getOptionalIntLoopAttribute(&loop, expectedLengthTag); share > 0)

@@ -90,7 +90,9 @@ const StageSearch::Priced &StageSearch::price(const Stage &stage) {
 }
 
 double StageSearch::meanCycles(const Stage &stage) {
-  const ByOdds<double> cycles = steadyCycles(stage);
+  ByOdds<double> cycles = steadyCycles(stage);
+  // Once a step is mostly skipped, it hardly matters how quickly.
+  cycles[Odds::Cheap] = std::max(cycles[Odds::Cheap], cycles[Odds::Even] / 8);
   // More code is more that the model can be wrong about, and takes longer to compile.
   constexpr double doubtfulSize = 1500;
   constexpr double mostDoubt = 1.06;
@@ -106,6 +108,11 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   Stage best{};
   const auto consider = [&](const Stage &stage, double required = margin) {
     const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
+    if (getenv("DBG"))
+      fprintf(stderr, "w%u p%u rows%d rec%d test%d: %.2f %.2f %.2f -> %.3f%s\n", stage.width,
+              stage.parts, stage.keepsRows, stage.keepsRecords, stage.testsMasks,
+              steadyCycles(stage)[Odds::Cheap], steadyCycles(stage)[Odds::Even],
+              steadyCycles(stage)[Odds::Dear], meanCycles(stage), wins ? " *" : ""); // DBG
     best = wins ? stage : best;
     return wins;
   };

@@ -30,6 +30,8 @@ ConstantRange Ranges::compute(const Recipe *value) {
   // The range of a shift knows nothing of negative numbers, and that of a product does.
   if (const APInt *amount = value->is(Op::Shl) ? value->operand(1)->integer() : nullptr)
     return of(value->operand(0)).multiply({APInt(value->bits(), 1).shl(*amount)});
+  if (value->is(Op::Mul) && value->operand(0) == value->operand(1))
+    return of(value->operand(0)).abs().multiply(of(value->operand(0)).abs());
   if (value->kind() == OpKind::Binary)
     return of(value->operand(0))
         .binaryOp(static_cast<Instruction::BinaryOps>(opcode), of(value->operand(1)));

@@ -109,8 +109,12 @@ void scatter(Step &step, Recipe *store, unsigned part, Recipe *sourceMask) {
   if (step.target.maskRegisters && value->bits() >= 32 && step.width >= 4 &&
       (mask || step.target.cyclesOf(Work::Scatter16) < 16 * 1.2))
     step.build.store(vectorOfAddresses(step, pointer, part), value, mask, store->details);
-  else
+  else if (!sourceMask)
     storeLanes(step, addressesOf(step, pointer, part), value, mask, store->details);
+  else
+    step.unlessFull(mask, [&](Recipe *lanes) {
+      storeLanes(step, addressesOf(step, pointer, part), value, lanes, store->details);
+    });
   step.note("scatter", step.loop());
 }
 

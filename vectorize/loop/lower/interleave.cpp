@@ -39,7 +39,9 @@ public:
     if (masksGaps && !masksLanes && !step_.target.masksStoresQuickly(laneBits(lane_)))
       return false;
     const bool needsMask = masksLanes || masksGaps;
-    return width_ > 1 && (!needsMask || step_.target.masksMemory(laneBits(lane_)));
+    const bool readsAround =
+        leader_->is(Op::Load) && !step_.active(0) && step_.source.analyses.options.readAhead;
+    return width_ > 1 && (!needsMask || readsAround || step_.target.masksMemory(laneBits(lane_)));
   }
 
   void load() {
@@ -183,6 +185,12 @@ private:
   Recipe *loadRows(unsigned part, Recipe *sourceMask) {
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
+    if (mask && !step_.target.masksMemory(8 * bytes_))
+      return build_.concat(map_to_vector<4>(seq(factor_), [&](unsigned index) {
+        return loadVector(step_, step_.vectorType(lane_),
+                          build_.offset(address, build_.index(index * width_ * bytes_)),
+                          build_.slice(elementMask(mask), index * width_, width_), details_);
+      }));
     // The back end has sequences for taking a whole load apart, which rows do not need.
     if (mask || (trailingGap() == 0 && !permutesRegisters(step_, 8 * bytes_) && !step_.keepsRows))
       return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,

@@ -29,7 +29,10 @@ std::optional<std::pair<Recipe *, Recipe *>> factorsOf(Recipe *term, Ranges &ran
   if (!product->is(Op::Mul) || !ranges.fits(product->operand(0), 16, true) ||
       !ranges.fits(product->operand(1), 16, true))
     return std::nullopt;
-  const auto wide = [&](const Recipe *factor) { return ranges.of(factor).sextOrTrunc(64); };
+  const auto wide = [&](const Recipe *factor) {
+    const ConstantRange range = ranges.of(factor).sextOrTrunc(64);
+    return product->operand(0) == product->operand(1) ? range.abs() : range;
+  };
   const ConstantRange exact = wide(product->operand(0)).smul_fast(wide(product->operand(1)));
   const bool survives = term->is(Op::ZExt)
                             ? exact.isAllNonNegative() && exact.getActiveBits() <= product->bits()

@@ -61,13 +61,13 @@ public:
       const auto dependsOnNext = [&](const Recipe *other) {
         return dependences_.connects(other, next);
       };
-      if (stores && any_of(make_second_range(record.fields), dependsOnNext))
-        break;
       const auto offset = offsetOf(next, first);
       if (offset && hasRoom(record, *offset, plan_.accesses[next].bytes) &&
           (stores || none_of(passed, dependsOnNext))) {
         record.fields[*offset] = next;
         record.leader = stores ? next : first;
+      } else if (stores && any_of(make_second_range(record.fields), dependsOnNext)) {
+        break;
       } else {
         passed.push_back(next);
       }
@@ -90,7 +90,9 @@ private:
   }
 
   bool hasRoom(const Record &record, std::int64_t offset, std::int64_t bytes) const {
-    const std::int64_t room = record.size ? std::min(record.size, maxRecordBytes) : maxRecordBytes;
+    const std::int64_t room = record.size && record.size <= maxRecordBytes
+                                  ? record.size
+                                  : TargetDescription::blockBits / 8;
     return all_of(record.fields, [&](const auto &field) {
       const std::int64_t end = field.first + plan_.accessOf(field.second).bytes;
       return (end <= offset || offset + bytes <= field.first) &&

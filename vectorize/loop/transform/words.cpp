@@ -152,8 +152,16 @@ private:
   }
   bool isMasked() const { return leader_->mask() && leader_->mask()->varying; }
 
+  /// Whether the CPU masks no such words, but does mask some that the record could have.
+  bool needsWiderMask(std::int64_t word) const {
+    return isMasked() && !access_.packing && !target_.masksMemory(8 * word) &&
+           target_.masksMemory(32) && size_ % 4 == 0 && high_ - low_ >= 4;
+  }
+
   /// Whether whole vectors of such words can leave the gaps alone.
   bool mayMoveWhole(std::int64_t word) const {
+    if (needsWiderMask(word))
+      return false;
     if (bytesIn(fields_) == size_)
       return true;
     return !access_.packing && (!stores_ || target_.masksStoresQuickly(8 * word) ||
@@ -213,7 +221,8 @@ private:
     std::int64_t word = leavesGaps ? smallest.bytes : std::max(largest.bytes, packedWordBytes());
     while (size_ % word != 0)
       word /= 2;
-    while (!leavesGaps && word < maxWordBytes && size_ / word > maxGroupFactor)
+    while (!leavesGaps && word < maxWordBytes &&
+           (size_ / word > maxGroupFactor || needsWiderMask(word)))
       word *= 2;
     const auto isAligned = [&](const Field &field) { return (field.offset - low_) % word == 0; };
     if (!isNear(word) || word > high_ - low_ || !mayMoveWhole(word) ||
