@@ -45,6 +45,7 @@ constexpr auto table = std::to_array<Pass>({
     // After `quiet`, which must still be able to tell the spare lanes.
     {"lanewise-bytes", Last, combineBytes,
      "Selects the instructions that move bytes or cross lanes", "shuffle"},
+    {"lanewise-masks", Last, carryMasks, "Keeps AVX2's masks in wide lanes from block to block"},
 });
 
 } // namespace

@@ -14,7 +14,10 @@ from itertools import chain
 from pathlib import Path
 
 from kernels import Kernel
+from records import RecordKernel
 
+# The first seed of the kernels on records.
+RECORDS = 2_000_000
 # Kernels in one run of the differential test.
 BATCH = 50
 LEAST_VECTORIZED = 0.6
@@ -81,7 +84,7 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
-        kernel = Kernel(seed)
+        kernel = RecordKernel(seed) if seed >= RECORDS else Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())
         return file

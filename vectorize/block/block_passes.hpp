@@ -10,5 +10,6 @@ llvm::PreservedAnalyses sinkNegations(const PassContext &pass);
 llvm::PreservedAnalyses combineShuffles(const PassContext &pass);
 llvm::PreservedAnalyses quietVectors(const PassContext &pass);
 llvm::PreservedAnalyses combineBytes(const PassContext &pass);
+llvm::PreservedAnalyses carryMasks(const PassContext &pass);
 
 } // namespace lanewise::vectorize

@@ -185,12 +185,15 @@ private:
   Recipe *loadRows(unsigned part, Recipe *sourceMask) {
     Recipe *address = lowestAddress(part);
     Recipe *mask = step_.active(part, sourceMask);
-    if (mask && !step_.target.masksMemory(8 * bytes_))
+    if (mask && !step_.target.masksMemory(8 * bytes_)) {
+      address = readableLanes(step_, address, stride_ < 0 ? build_.reversed(mask) : mask,
+                              members_.size() * bytes_, factor_ * bytes_);
       return build_.concat(map_to_vector<4>(seq(factor_), [&](unsigned index) {
-        return loadVector(step_, step_.vectorType(lane_),
-                          build_.offset(address, build_.index(index * width_ * bytes_)),
-                          build_.slice(elementMask(mask), index * width_, width_), details_);
+        return build_.load(step_.vectorType(lane_),
+                           build_.offset(address, build_.index(index * width_ * bytes_)), nullptr,
+                           {.readsAhead = true});
       }));
+    }
     // The back end has sequences for taking a whole load apart, which rows do not need.
     if (mask || (trailingGap() == 0 && !permutesRegisters(step_, 8 * bytes_) && !step_.keepsRows))
       return build_.load(FixedVectorType::get(lane_, width_ * factor_), address,

@@ -7,16 +7,25 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-/// Copies the elements in a mask, one at a time. The loop takes as long as they are many.
-void copyLanes(Builder &build, Recipe *to, Recipe *from, Recipe *mask, Type *lane) {
+/// Copies the first `bytes` of each lane in a mask, one lane at a time. The loop takes as long as
+/// they are many.
+void copyLanes(Builder &build, Recipe *to, Recipe *from, Recipe *mask, unsigned bytes,
+               unsigned pitch) {
   Recipe *bits = build.resize(build.maskBits(mask), 64);
   build.when(build.isNonZero(bits), {}, [&] {
     Recipe *loop = build.openLoop();
     loop->frequency = mask->width() / 2.0;
     Recipe *left = build.phi(loop, bits);
     Recipe *index = build.intrinsic(Intrinsic::cttz, {left, build.boolean(true)});
-    const unsigned bytes = laneBits(lane) / 8;
-    build.store(build.offset(to, index, bytes), build.load(lane, build.offset(from, index, bytes)));
+    const unsigned word = std::min(bit_floor(bytes), 8U);
+    for (unsigned start = 0; start < bytes; start += word) {
+      const auto placeIn = [&](Recipe *array) {
+        return build.offset(build.offset(array, index, pitch),
+                            build.index(std::min(start, bytes - word)));
+      };
+      Recipe *value = build.load(build.intType(8 * word), placeIn(from));
+      build.store(placeIn(to), value);
+    }
     left->addOperand(build.binary(Op::And, left, build.add(left, -1)));
     build.breakIf(build.invert(build.isNonZero(left->operand(1))));
     build.close();
@@ -24,39 +33,8 @@ void copyLanes(Builder &build, Recipe *to, Recipe *from, Recipe *mask, Type *lan
   });
 }
 
-Recipe *scratchFor(Step &step, Type *vector) {
-  return step.build.ahead(step.loop(), [&] {
-    return step.build.scratch(cast<FixedVectorType>(vector)->getNumElements() * laneBits(vector) /
-                              8);
-  });
-}
-
-/// A masked load on a CPU that has none. A vector within one page can be read whole if any of its
-/// lanes is.
-Recipe *loadWithoutMask(Step &step, Type *type, Recipe *address, Recipe *mask) {
-  Builder &build = step.build;
-  Recipe *scratch = scratchFor(step, type);
-  const bool readsAround = step.source.analyses.options.readAhead && !step.isMasked;
-  constexpr std::int64_t page = TargetDescription::pageBytes;
-  Recipe *isByLane = nullptr;
-  Recipe *from = scratch;
-  if (readsAround) {
-    Recipe *offset =
-        build.binary(Op::And, build.cast(Op::PtrToInt, address, build.intType(64)), page - 1);
-    isByLane =
-        build.freeze(build.compare(CmpInst::ICMP_UGT, offset, page - scratch->details.scale));
-    from = build.select(build.both(build.any(mask), build.invert(isByLane)), address, scratch);
-    from = build.make(Op::Opaque, from->type(), {from});
-  }
-  build.when(
-      isByLane, {},
-      [&] {
-        copyLanes(build, scratch, address, mask, type->getScalarType());
-        return Recipes();
-      },
-      /*frequency=*/0.01);
-  Recipe *whole = build.load(type, from, nullptr, {.readsAhead = true});
-  return build.select(mask, whole, build.zero(type));
+Recipe *scratchOf(Step &step, unsigned bytes) {
+  return step.build.ahead(step.loop(), [&] { return step.build.scratch(bytes); });
 }
 
 /// The lowest address of one part of a consecutive access.
@@ -131,11 +109,39 @@ Recipe *firstAddress(Step &step, const Recipe *access) {
   return build.offset(pointer, build.index(lowered.constant));
 }
 
+Recipe *readableLanes(Step &step, Recipe *address, Recipe *mask, unsigned bytes, unsigned pitch) {
+  Builder &build = step.build;
+  Recipe *scratch = scratchOf(step, mask->width() * pitch);
+  const bool readsAround = step.source.analyses.options.readAhead && !step.isMasked;
+  constexpr std::int64_t page = TargetDescription::pageBytes;
+  Recipe *isByLane = nullptr;
+  Recipe *from = scratch;
+  if (readsAround) {
+    Recipe *offset =
+        build.binary(Op::And, build.cast(Op::PtrToInt, address, build.intType(64)), page - 1);
+    isByLane =
+        build.freeze(build.compare(CmpInst::ICMP_UGT, offset, page - scratch->details.scale));
+    from = build.select(build.both(build.any(mask), build.invert(isByLane)), address, scratch);
+    from = build.make(Op::Opaque, from->type(), {from});
+  }
+  build.when(
+      isByLane, {},
+      [&] {
+        copyLanes(build, scratch, address, mask, bytes, pitch);
+        return Recipes();
+      },
+      /*frequency=*/std::max(0.01, static_cast<double>(scratch->details.scale) / page));
+  return from;
+}
+
 Recipe *loadVector(Step &step, Type *type, Recipe *address, Recipe *mask, const Details &details) {
   const unsigned width = cast<FixedVectorType>(type)->getNumElements();
   if (!mask || (step.target.masksMemory(laneBits(type)) && width > 1))
     return step.build.load(type, address, mask, details);
-  return loadWithoutMask(step, type, address, mask);
+  const unsigned bytes = laneBits(type) / 8;
+  Recipe *whole = step.build.load(type, readableLanes(step, address, mask, bytes, bytes), nullptr,
+                                  {.readsAhead = true});
+  return step.build.select(mask, whole, step.build.zero(type));
 }
 
 Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
@@ -146,9 +152,10 @@ Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
     if (!lanes || (step.target.masksMemory(value->bits()) && value->width() > 1)) {
       step.build.store(address, value, lanes, details);
     } else {
-      Recipe *scratch = scratchFor(step, value->type());
+      const unsigned bytes = value->bits() / 8;
+      Recipe *scratch = scratchOf(step, value->width() * bytes);
       step.build.store(scratch, value);
-      copyLanes(step.build, address, scratch, lanes, value->type()->getScalarType());
+      copyLanes(step.build, address, scratch, lanes, bytes, bytes);
     }
   });
   return nullptr;

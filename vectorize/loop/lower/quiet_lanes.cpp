@@ -226,6 +226,9 @@ Recipe *QuietLanes::withIdleValue(Recipe *value, Recipe *mask, double idle) {
   // A NaN with all bits set takes an `or` in place of a blend.
   Constant *constant = std::isnan(idle) ? Constant::getAllOnesValue(value->type())
                                         : Constant::getNullValue(value->type());
+  // AVX-512 makes that one with an instruction that waits for the register's old value.
+  if (std::isnan(idle) && step_.target.maskRegisters && value->type()->isVectorTy())
+    constant = ConstantFP::getQNaN(value->type());
   Recipe *quiet = idleValue(value, mask) == idle
                       ? fenced(build_, value)
                       : withIdleLanes(build_, mask, value, build_.plan().liveIn(constant));

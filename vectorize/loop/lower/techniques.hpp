@@ -14,6 +14,9 @@ Recipe *loadVector(Step &step, llvm::Type *type, Recipe *address, Recipe *mask,
                    const Details &details);
 Recipe *storeVector(Step &step, Recipe *address, Recipe *value, Recipe *mask,
                     const Details &details);
+/// For a CPU that masks no load: an address at which all lanes can be read, and where those in the
+/// mask have their first `bytes`. Lanes within one page can be read if any of them is.
+Recipe *readableLanes(Step &step, Recipe *address, Recipe *mask, unsigned bytes, unsigned pitch);
 /// The address of lane zero. Reading ahead, it is one whose object LLVM does not know.
 Recipe *firstAddress(Step &step, const Recipe *access);
 

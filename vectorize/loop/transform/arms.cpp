@@ -3,6 +3,7 @@
 //     c ? f((a - x) / d) : f((x - b) / d)        f(((c ? a : x) - (c ? x : b)) / d)
 //
 // Each lane still applies the operations of its own arm to that arm's operands.
+#include "vectorize/analysis/demand.hpp"
 #include "vectorize/loop/transform/selects.hpp"
 
 using namespace llvm;
@@ -28,7 +29,10 @@ public:
       return gainOf(taken, positive, depth + 1) - 1;
     if (!areAlike(taken, other))
       return -1;
-    int gain = taken->is(Op::FDiv) || taken->is(Intrinsic::sqrt) ? division : 1;
+    // An operation that may raise a flag also needs its idle lanes kept quiet.
+    int gain = raisesFloatFlags(*taken) ? 2 : 1;
+    if (taken->is(Op::FDiv) || taken->is(Intrinsic::sqrt))
+      gain = division;
     for (const auto [first, second] : zip_equal(taken->operands(), other->operands()))
       gain += gainOf(first, second, depth + 1);
     return std::max(gain, -1);
