@@ -108,11 +108,6 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   Stage best{};
   const auto consider = [&](const Stage &stage, double required = margin) {
     const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
-    if (getenv("DBG"))
-      fprintf(stderr, "w%u p%u rows%d rec%d test%d: %.2f %.2f %.2f -> %.3f%s\n", stage.width,
-              stage.parts, stage.keepsRows, stage.keepsRecords, stage.testsMasks,
-              steadyCycles(stage)[Odds::Cheap], steadyCycles(stage)[Odds::Even],
-              steadyCycles(stage)[Odds::Dear], meanCycles(stage), wins ? " *" : ""); // DBG
     best = wins ? stage : best;
     return wins;
   };
