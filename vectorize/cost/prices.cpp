@@ -64,11 +64,6 @@ bool isFree(const Instruction &instruction, const TargetDescription &target) {
     return isFloatExtreme(instruction);
   if (!target.neon && picksHalves(&instruction))
     return true;
-  // Blends and tests of a mask read only its signs.
-  if (instruction.getType()->isVectorTy() && !target.maskRegisters && !target.neon &&
-      match(&instruction, m_SpecificICmp(CmpInst::ICMP_SLT, m_Value(), m_Zero())) &&
-      isa<SExtInst, PHINode>(instruction.getOperand(0)))
-    return true;
   if (isa<ICmpInst>(instruction))
     return all_of(instruction.users(), IsaPred<BranchInst>);
   return isa<PHINode, FreezeInst, AllocaInst, PtrToIntInst, IntToPtrInst, ExtractValueInst>(

@@ -144,7 +144,10 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
       std::min(mostLanes() / best.width, plan_.loop.isInnermost() ? 4 : LoopOptions::maxInterleave);
   // The more lanes a mask has, the more seldom it is empty.
   constexpr unsigned mostTested = 32;
+  // A long step has work enough to overlap, and two of them would spill.
+  constexpr double longStep = 150;
   while (!hints_.interleave && best.parts < limit &&
+         (!plan_.loop.isInnermost() || price(best).instructions < longStep) &&
          (!best.testsMasks || best.lanes() < mostTested) && isSmall(2 * best.lanes()) &&
          consider(like(best, best.width, 2 * best.parts))) {
   }

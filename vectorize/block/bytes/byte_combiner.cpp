@@ -8,7 +8,6 @@
 #include "vectorize/block/block_passes.hpp"
 #include "vectorize/block/bytes/emission.hpp"
 #include "vectorize/block/bytes/reader.hpp"
-#include "vectorize/block/bytes/wide_masks.hpp"
 #include "vectorize/block/lanes/lane_map.hpp"
 #include "vectorize/block/lanes/straight_line.hpp"
 #include "vectorize/cost/prices.hpp"
@@ -164,13 +163,9 @@ PreservedAnalyses combineBytes(const PassContext &pass) {
   // NEON's back end has structured loads and widening arithmetic, and needs none of this.
   if (pass.setup.target.neon || !pass.setup.target.blends)
     return PreservedAnalyses::all();
-  bool widens = false;
-  PreservedAnalyses preserved = rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
-    widens = pass.setup.target.avx2 && !pass.setup.target.maskRegisters &&
-             widenMasksAcrossBlocks(blocks);
+  return rewriteBlocks(pass, [&](Draft &draft, const Blocks &blocks) {
     ByteCombiner(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks);
   });
-  return widens ? PreservedAnalyses::allInSet<CFGAnalyses>() : preserved;
 }
 
 } // namespace lanewise::vectorize
