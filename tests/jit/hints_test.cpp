@@ -166,8 +166,8 @@ std::vector<Remedy> remediesForCalls() {
 std::vector<Remedy> remediesForValues() {
   return {
       {"Vectors", "write it on single elements",
-       "typedef float T [[__attribute__((vector_size(16)))|]]; void f(long n, T *x) { EACH x[i] *= "
-       "3; }"},
+       "typedef float T [[__attribute__((vector_size(16)))|]]; void f(long n, T *x, int *c) { "
+       "EACH if (c[i]) x[i] *= 3; }"},
       {"LongDouble", "use integers, pointers, float or double",
        "void f(long n, [[long|]] double *x) { EACH x[i] *= 3; }"},
       {"WideElements", "use elements of 8, 16, 32 or 64 bits",

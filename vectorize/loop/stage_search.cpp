@@ -90,9 +90,7 @@ const StageSearch::Priced &StageSearch::price(const Stage &stage) {
 }
 
 double StageSearch::meanCycles(const Stage &stage) {
-  ByOdds<double> cycles = steadyCycles(stage);
-  // Once a step is mostly skipped, it hardly matters how quickly.
-  cycles[Odds::Cheap] = std::max(cycles[Odds::Cheap], cycles[Odds::Even] / 8);
+  const ByOdds<double> cycles = steadyCycles(stage);
   // More code is more that the model can be wrong about, and takes longer to compile.
   constexpr double doubtfulSize = 1500;
   constexpr double mostDoubt = 1.06;
@@ -107,6 +105,10 @@ double StageSearch::meanCycles(const Stage &stage) {
 Stage StageSearch::chooseMainStage(unsigned rank) {
   Stage best{};
   const auto consider = [&](const Stage &stage, double required = margin) {
+    // A layout is for the steps that do the work, more than for those that are skipped.
+    if (stage.testsMasks && best.width != 0 &&
+        (stage.keepsRows != best.keepsRows || stage.keepsRecords != best.keepsRecords))
+      required *= steadyCycles(best)[Odds::Even] / steadyCycles(stage)[Odds::Even];
     const bool wins = best.width == 0 || meanCycles(stage) < required * meanCycles(best);
     best = wins ? stage : best;
     return wins;
@@ -151,6 +153,10 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
          (!best.testsMasks || best.lanes() < mostTested) && isSmall(2 * best.lanes()) &&
          consider(like(best, best.width, 2 * best.parts))) {
   }
+  // Lanes that come one by one need not be joined across blocks.
+  if (!hints_.width && !hints_.interleave && best.width >= 8 && 2 * best.parts <= limit &&
+      plan_.loop.isInnermost() && scatters(best))
+    consider(like(best, best.width / 2, 2 * best.parts), 0.9);
   return rank ? runnerUp(best, rank) : best;
 }
 

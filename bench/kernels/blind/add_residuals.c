@@ -1,9 +1,7 @@
 // Adds decoded 4 by 4 residuals to a strip of a picture.
 // args: n=80; pitch=4*n; picture[4*pitch]; residual[16*n]=rand(-40,40)
-// gets: znver4: vectorized, records in lanes, register transpose, interleave group
-// gets: znver4: vectorized, cross-lane instruction, fields side by side
-// gets: x86-64-v3: vectorized, records in lanes, register transpose, cross-lane instruction
-// gets: x86-64-v3: vectorized, fields side by side
+// gets: znver4 x86-64-v3: vectorized, records in lanes, register transpose, cross-lane instruction
+// gets: znver4 x86-64-v3: vectorized, fields side by side
 #include <stddef.h>
 #include <stdint.h>
 

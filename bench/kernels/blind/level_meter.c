@@ -1,6 +1,7 @@
 // Measures the peak of each stereo channel, and counts clipped samples.
 // args: n=1024; pcm[2*n]=rand(-32768,32767); peaks[2]
-// gets: znver4 x86-64-v3: vectorized, records in lanes, interleave group, reduction, mask count
+// gets: znver4: vectorized, records in lanes, interleave group, reduction, mask count
+// gets: x86-64-v3: vectorized, interleave group, reduction, mask count
 #include <stdint.h>
 #include <stdlib.h>
 

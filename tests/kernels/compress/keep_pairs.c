@@ -1,6 +1,6 @@
 // Two values are appended for each hit.
 // args: n=1100; x[n]; out[2*n]
-// expect: mask count, scan, colliding update
+// expect: compress, fields in words
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // All loads come first, and the pointers move.
 // args: n=1100; a[n]; b[n]; out[n]
-// expect: rerolled
+// gets: znver4: vectorized, rerolled
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 // args: n=1100; in[4*n]; out[4*n]
-// expect: whole rows
+// gets: znver4 x86-64-v3: vectorized, whole rows
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

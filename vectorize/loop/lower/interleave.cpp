@@ -7,6 +7,7 @@
 #include "vectorize/loop/lower/planes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/loop/transform/groups.hpp"
+#include <llvm/Analysis/ScalarEvolution.h>
 
 using namespace llvm;
 
@@ -222,6 +223,24 @@ private:
   Details details_;
 };
 
+/// How much of their gap goes ahead of some stores. Their vectors had best start with a record, to
+/// be aligned, and no later than what the next step loads, which would wait for them.
+size_t leadingGapOf(const LoopPlan &source, ArrayRef<Recipe *> stores, std::int64_t factor) {
+  ScalarEvolution &evolution = source.analyses.evolution;
+  const Access &first = source.accessOf(stores.front());
+  const std::int64_t gap = factor - std::ssize(stores);
+  if (!first.affine)
+    return gap;
+  std::int64_t bytes =
+      mod(splitConstant(evolution, first.affine->start).first, factor * first.bytes);
+  for (const auto &[recipe, other] : source.accesses)
+    if (recipe->is(Op::Load) && other.affine && other.affine->stride == first.affine->stride)
+      bytes = std::max(
+          bytes,
+          constantOf(evolution.getMinusSCEV(first.affine->start, other.affine->start)).value_or(0));
+  return std::min(divideCeilSigned(bytes, std::int64_t{first.bytes}), gap);
+}
+
 } // namespace
 
 Group groupOf(const LoopPlan &source, const Recipe *access) {
@@ -236,9 +255,9 @@ bool lowerInterleaved(Step &step, Recipe *access, std::int64_t stride) {
   if (stride % info.bytes != 0 || factor < 2 || factor > maxGroupFactor)
     return false;
   Group group = groupOf(step.source, access);
-  // The gap goes on the side that is done with, or the next step's loads would wait for this store.
   if (access->is(Op::Store) && stride > 0 && (!step.keepsRows || group.members.size() <= 1))
-    group.members.insert(group.members.begin(), factor - group.members.size(), nullptr);
+    group.members.insert(group.members.begin(), leadingGapOf(step.source, group.members, factor),
+                         nullptr);
   Interleaver interleaver(step, group.leader, group.members, stride);
   if (!interleaver.isPossible())
     return false;
