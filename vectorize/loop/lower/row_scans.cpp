@@ -82,14 +82,16 @@ private:
       last = byField[*best] = scan;
   }
 
+  /// A cycle that reads one of them may have a lowering of its own for both.
   bool mayWait() const {
+    bool isLowered = false;
     for (const Recipe &recipe : source_.body->body()) {
-      if (!recipe.isSpeculatable() && any_of(sourcesOf(recipe.inputs()), [&](const Recipe *value) {
-            return is_contained(byField, value);
-          }))
+      const bool mustNotRead =
+          isLowered ? recipe.kind() == OpKind::Cycle : !recipe.isSpeculatable();
+      if (mustNotRead && any_of(sourcesOf(recipe.inputs()),
+                                [&](const Recipe *value) { return is_contained(byField, value); }))
         return false;
-      if (&recipe == last)
-        break;
+      isLowered |= &recipe == last;
     }
     return true;
   }

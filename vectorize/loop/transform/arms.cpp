@@ -62,7 +62,7 @@ public:
 private:
   bool isOwn(const Recipe *value) const {
     return value->varying && value->users().size() == 1 && value->isSpeculatable() &&
-           !plan_.serialCycleOf.contains(value);
+           !value->details.floats && !plan_.serialCycleOf.contains(value);
   }
 
   Recipe *onlyNegated(const Recipe *value, const Recipe *twin) const {

@@ -61,6 +61,9 @@ bool widens(const LoopPlan &plan, const Recipe &recipe) {
     return false;
   if (!isVector(&recipe) && none_of(recipe.operands(), isVector))
     return true;
+  // The back end takes divisions, and lanes of a few bits, apart.
+  if (recipe.isDivision() || (recipe.bits() > 1 && recipe.bits() < 8))
+    return false;
   if (recipe.kind() == OpKind::Memory)
     return plan.accessOf(&recipe).affine && (recipe.is(Op::Load) || recipe.operand(0)->varying);
   if (recipe.is(Op::Extract) || recipe.is(Op::Insert)) {
