@@ -84,7 +84,7 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
-        kernel = RecordKernel(seed) if seed >= RECORDS else Kernel(seed)
+        kernel: Kernel | RecordKernel = RecordKernel(seed) if seed >= RECORDS else Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())
         return file

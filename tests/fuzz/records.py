@@ -34,7 +34,7 @@ class RecordKernel:
         self.name = f"kernel_{seed}"
         self.counters: list[str] = []
         self.source = self.table("in", self.random.choice(["next"] * 4 + ["pitch", "at", "taken"]))
-        self.target = self.table("out", self.random.choice(["next"] * 4 + ["pitch", "kept", "kept"]))
+        self.target = self.table("out", self.random.choice(["next"] * 4 + ["pitch"] + ["kept"] * 2))
         if self.chance(0.15) and not self.counters and "at[" not in self.source.start:
             self.target = Table("out", self.source.start, self.source.length, self.source.fields)
             self.source = self.target
@@ -48,7 +48,7 @@ class RecordKernel:
         widths = self.random.choice([[1], [1], [2], [4], [8], [1, 2], [1, 2, 4], [1, 2, 4, 8]])
         gaps = self.random.choice([0, 0, 0.2, 0.6])
         is_aligned = self.chance(0.8)
-        fields = []
+        fields: list[tuple[int, int]] = []
         at = 0
         while at < size and len(fields) < 16:
             fitting = [w for w in widths if at + w <= size and not (is_aligned and at % w)]

@@ -180,22 +180,21 @@ void unmaskField(LoopPlan &plan, Recipe *load, const Access &access) {
       high = std::max(high, *at + info.bytes);
     }
   }
-  if (low <= 0 && high >= access.bytes) {
+  const std::int64_t bytes = access.bytes;
+  if (low <= 0 && high >= bytes) {
     load->setMask(nullptr);
     return;
   }
   const std::int64_t stride = constantOf(access.affine->stride).value_or(0);
-  const std::int64_t span =
-      std::max<std::int64_t>(high, access.bytes) - std::min<std::int64_t>(low, 0);
+  const std::int64_t span = std::max(high, bytes) - std::min<std::int64_t>(low, 0);
   if (low > high || span > std::abs(stride) || std::abs(stride) > maxRecordBytes ||
-      (low > 0 && high < access.bytes) || !load->mask()->varying || !plan.iterations ||
+      (low > 0 && high < bytes) || !load->mask()->varying || !plan.iterations ||
       !plan.analyses.options.readAhead || (plan.stretch && plan.stretch->repeats))
     return;
   const SCEV *exposed = (low > 0) == (stride > 0)
                             ? numberIn(plan, 0)
                             : evolution.getAddExpr(plan.iterations, numberIn(plan, -1));
-  requireOnePage(plan, *access.affine, exposed, low > 0 ? 0 : high - 1,
-                 low > 0 ? low : access.bytes - 1);
+  requireOnePage(plan, *access.affine, exposed, low > 0 ? 0 : high - 1, low > 0 ? low : bytes - 1);
   load->setMask(nullptr);
   load->details.readsAhead = true;
 }

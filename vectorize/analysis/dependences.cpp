@@ -12,6 +12,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <utility>
 
 using namespace llvm;
 
@@ -88,7 +89,7 @@ private:
     const auto distance = constantOf(evolution_.getMinusSCEV(b.packing->start, a.packing->start));
     const std::int64_t size = std::abs(a.packing->stride);
     const std::int64_t place = distance ? mod(*distance, size) : 0;
-    return place >= a.bytes && place + b.bytes <= size;
+    return std::cmp_greater_equal(place, a.bytes) && place + b.bytes <= size;
   }
 
   /// The second access may meet the first when it runs from `low` to `high` iterations later.

@@ -16,6 +16,7 @@
 
 #include "vectorize/loop/transform/groups.hpp"
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 
 using namespace llvm;
 
@@ -222,6 +223,8 @@ private:
 } // namespace
 
 bool hasRowsToKeep(const LoopPlan &source) {
+  if (source.hasWideLanes)
+    return false;
   return any_of(source.groups, [](const Group &group) { return group.leader->is(Op::Store); }) ||
          (!source.groups.empty() && any_of(source.body->body(), [&](const Recipe &recipe) {
            return !Siblings(source, &recipe).byField.empty();

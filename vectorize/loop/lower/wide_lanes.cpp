@@ -11,6 +11,7 @@
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/target/wider_forms.hpp"
+#include <utility>
 
 using namespace llvm;
 
@@ -60,23 +61,69 @@ Recipe *widenInstruction(Step &step, Recipe *call, unsigned part) {
   return build.concat(pieces);
 }
 
-/// From one iteration's vector to the next, if they lie side by side in either order.
-std::int64_t wholeStrideOf(const Step &step, const Recipe *access) {
-  const std::int64_t stride = Address::of(access->operand(0)).stride().value_or(0);
-  return std::abs(stride) == step.source.accessOf(access).bytes ? stride : 0;
-}
+/// The accesses of a group, or a single one, if their vectors lie side by side without gaps.
+class Run {
+public:
+  Run(Step &step, const Recipe *access)
+      : step_(step), group_(groupOf(step.source, access)), fields_(group_.members.size()),
+        count_(access->data()->width()), bytes_(step.source.accessOf(access).bytes),
+        stride_(Address::of(access->operand(0)).stride().value_or(0)) {}
 
-Recipe *lowestAddress(Step &step, const Recipe *access, std::int64_t stride, unsigned part) {
-  const unsigned lane = part * step.width + (stride < 0 ? step.width - 1 : 0);
-  return step.build.offset(firstAddress(step, access), step.build.index(stride * lane));
-}
+  bool isWhole() const { return std::cmp_equal(std::abs(stride_), fields_ * bytes_); }
+  bool isLedBy(const Recipe *access) const { return group_.leader == access; }
 
-Recipe *inMemoryOrder(Step &step, Recipe *vector, std::int64_t stride) {
-  const unsigned count = vector->width() / step.width;
-  return step.build.shuffle(vector, nullptr, vector->width(), [&](unsigned lane) {
-    return stride > 0 ? lane : (step.width - 1 - lane / count) * count + lane % count;
-  });
-}
+  void load() const {
+    Builder &build = step_.build;
+    Type *type = step_.vectorType(group_.leader->type());
+    const Recipes wholes = step_.eachPart([&](unsigned part) {
+      return build.concat(map_to_vector<4>(seq(fields_), [&](unsigned vector) {
+        return build.load(type, addressOf(part, vector), nullptr, details());
+      }));
+    });
+    for (unsigned field = 0; field < fields_; ++field)
+      step_.define(group_.members[field], step_.eachPart([&](unsigned part) {
+        return build.shuffle(wholes[part], nullptr, count_ * step_.width, [&](unsigned lane) {
+          return (rowOf(lane / count_) * fields_ + field) * count_ + lane % count_;
+        });
+      }));
+  }
+
+  void store() const {
+    Builder &build = step_.build;
+    const unsigned lanes = count_ * step_.width;
+    for (unsigned part = 0; part < step_.parts; ++part) {
+      Recipe *planes = build.concat(map_to_vector<4>(
+          group_.members, [&](Recipe *member) { return step_.vector(member->operand(1), part); }));
+      for (unsigned vector = 0; vector < fields_; ++vector) {
+        Recipe *value = build.shuffle(planes, nullptr, lanes, [&](unsigned lane) {
+          const unsigned place = vector * step_.width + lane / count_;
+          return place % fields_ * lanes + rowOf(place / fields_) * count_ + lane % count_;
+        });
+        build.store(addressOf(part, vector), value, nullptr, details());
+      }
+    }
+  }
+
+private:
+  unsigned rowOf(unsigned lane) const { return stride_ > 0 ? lane : step_.width - 1 - lane; }
+  /// The members' alias tags and alignments may differ, so a group has none.
+  Details details() const { return fields_ == 1 ? group_.leader->details : Details(); }
+
+  Recipe *addressOf(unsigned part, unsigned vector) const {
+    const std::int64_t field = find(group_.members, group_.leader) - group_.members.begin();
+    return step_.build.offset(
+        firstAddress(step_, group_.leader),
+        step_.build.index(stride_ * (part * step_.width + rowOf(0)) +
+                          (std::int64_t{vector} * step_.width - field) * bytes_));
+  }
+
+  Step &step_;
+  Group group_;
+  unsigned fields_;
+  unsigned count_;
+  unsigned bytes_;
+  std::int64_t stride_;
+};
 
 } // namespace
 
@@ -112,14 +159,12 @@ Recipe *widenVector(Step &step, Recipe *recipe, unsigned part) {
 
 void lowerVectorLoad(Step &step, Recipe *load) {
   Builder &build = step.build;
-  const std::int64_t stride = wholeStrideOf(step, load);
+  if (const Run run(step, load); run.isWhole()) {
+    if (run.isLedBy(load))
+      run.load();
+    return;
+  }
   step.define(load, step.eachPart([&](unsigned part) {
-    if (stride)
-      return inMemoryOrder(step,
-                           build.load(step.vectorType(load->type()),
-                                      lowestAddress(step, load, stride, part), nullptr,
-                                      load->details),
-                           stride);
     return build.concat(map_to_vector<4>(seq(step.width), [&](unsigned lane) {
       return build.load(load->type(), step.lane(load->operand(0), part * step.width + lane),
                         nullptr, load->details);
@@ -129,19 +174,17 @@ void lowerVectorLoad(Step &step, Recipe *load) {
 
 void lowerVectorStore(Step &step, Recipe *store) {
   Builder &build = step.build;
-  const std::int64_t stride = wholeStrideOf(step, store);
-  const unsigned count = store->data()->width();
-  for (unsigned part = 0; part < step.parts; ++part) {
-    Recipe *value = step.vector(store->operand(1), part);
-    if (stride) {
-      build.store(lowestAddress(step, store, stride, part), inMemoryOrder(step, value, stride),
-                  nullptr, store->details);
-      continue;
-    }
-    for (unsigned lane = 0; lane < step.width; ++lane)
-      build.store(step.lane(store->operand(0), part * step.width + lane),
-                  build.slice(value, lane * count, count), nullptr, store->details);
+  if (const Run run(step, store); run.isWhole()) {
+    if (run.isLedBy(store))
+      run.store();
+    return;
   }
+  const unsigned count = store->data()->width();
+  for (unsigned lane = 0; lane < step.lanes(); ++lane)
+    build.store(step.lane(store->operand(0), lane),
+                build.slice(step.vector(store->operand(1), lane / step.width),
+                            lane % step.width * count, count),
+                nullptr, store->details);
 }
 
 void lowerVectorReduction(Step &step, Recipe *scan) {

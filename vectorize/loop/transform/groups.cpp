@@ -81,8 +81,7 @@ private:
   bool mayJoin(Recipe *recipe) {
     const Access &access = plan_.accesses[recipe];
     if (taken_.contains(recipe) || access.isDeferred || access.ring || !recipe->parent() ||
-        plan_.serialCycleOf.contains(recipe) || recipe->data()->type()->isVectorTy() ||
-        !recipe->operand(0)->varying)
+        plan_.serialCycleOf.contains(recipe) || !recipe->operand(0)->varying)
       return false;
     if (access.packing || (access.affine && constantOf(access.affine->stride)))
       return recordSizeOf(access) > access.bytes;
@@ -102,7 +101,8 @@ private:
 
   /// How many bytes past `first` the other access is, if they can be in one record.
   std::optional<std::int64_t> offsetOf(Recipe *other, Recipe *first) {
-    if (other->op() != first->op() || !mayJoin(other) || other->mask() != first->mask() ||
+    if (other->op() != first->op() || !mayJoin(other) ||
+        other->data()->width() != first->data()->width() || other->mask() != first->mask() ||
         (other->details.readsAhead != first->details.readsAhead && !plan_.exits().empty()))
       return std::nullopt;
     const Access &a = plan_.accesses[first];

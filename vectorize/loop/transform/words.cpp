@@ -110,6 +110,11 @@ public:
   }
 
   void choose() {
+    if (leader_->data()->type()->isVectorTy()) {
+      if (areAlike(fields_) && bytesIn(fields_) == size_)
+        addGroup(fields_);
+      return;
+    }
     if (const std::int64_t bytes = fields_.front().bytes;
         areAlike(fields_) && isNear(bytes) && mayMoveWhole(bytes) && !packedWordBytes()) {
       addGroup(fields_);
