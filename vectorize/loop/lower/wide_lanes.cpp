@@ -75,14 +75,14 @@ public:
   void load() const {
     Builder &build = step_.build;
     Type *type = step_.vectorType(group_.leader->type());
-    const Recipes wholes = step_.eachPart([&](unsigned part) {
-      return build.concat(map_to_vector<4>(seq(fields_), [&](unsigned vector) {
+    std::vector<Recipes> rows;
+    for (unsigned part = 0; part < step_.parts; ++part)
+      rows.push_back(map_to_vector<4>(seq(fields_), [&](unsigned vector) {
         return build.load(type, addressOf(part, vector), nullptr, details());
       }));
-    });
     for (unsigned field = 0; field < fields_; ++field)
       step_.define(group_.members[field], step_.eachPart([&](unsigned part) {
-        return build.shuffle(wholes[part], nullptr, count_ * step_.width, [&](unsigned lane) {
+        return pick(rows[part], [&](unsigned lane) {
           return (rowOf(lane / count_) * fields_ + field) * count_ + lane % count_;
         });
       }));
@@ -92,10 +92,10 @@ public:
     Builder &build = step_.build;
     const unsigned lanes = count_ * step_.width;
     for (unsigned part = 0; part < step_.parts; ++part) {
-      Recipe *planes = build.concat(map_to_vector<4>(
-          group_.members, [&](Recipe *member) { return step_.vector(member->operand(1), part); }));
+      const Recipes planes = map_to_vector<4>(
+          group_.members, [&](Recipe *member) { return step_.vector(member->operand(1), part); });
       for (unsigned vector = 0; vector < fields_; ++vector) {
-        Recipe *value = build.shuffle(planes, nullptr, lanes, [&](unsigned lane) {
+        Recipe *value = pick(planes, [&](unsigned lane) {
           const unsigned place = vector * step_.width + lane / count_;
           return place % fields_ * lanes + rowOf(place / fields_) * count_ + lane % count_;
         });
@@ -105,6 +105,13 @@ public:
   }
 
 private:
+  Recipe *pick(ArrayRef<Recipe *> vectors, function_ref<int(int)> positionOf) const {
+    Builder &build = step_.build;
+    const unsigned lanes = vectors.front()->width();
+    return vectors.size() == 2 ? build.shuffle(vectors[0], vectors[1], lanes, positionOf)
+                               : build.shuffle(build.concat(vectors), nullptr, lanes, positionOf);
+  }
+
   unsigned rowOf(unsigned lane) const { return stride_ > 0 ? lane : step_.width - 1 - lane; }
   /// The members' alias tags and alignments may differ, so a group has none.
   Details details() const { return fields_ == 1 ? group_.leader->details : Details(); }
