@@ -75,7 +75,7 @@ public:
   void load() const {
     Builder &build = step_.build;
     Type *type = step_.vectorType(group_.leader->type());
-    std::vector<Recipes> rows;
+    SmallVector<Recipes, 4> rows;
     for (unsigned part = 0; part < step_.parts; ++part)
       rows.push_back(map_to_vector<4>(seq(fields_), [&](unsigned vector) {
         return build.load(type, addressOf(part, vector), nullptr, details());
