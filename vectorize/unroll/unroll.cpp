@@ -126,7 +126,7 @@ std::optional<size_t> wholeSizeOf(const Loop &loop, ScalarEvolution &evolution) 
 
 /// Whether an outermost loop could become one block, in which several rows share a vector.
 bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
-  constexpr size_t maxBlock = 2500;
+  constexpr size_t maxBlock = 1600;
   const auto size = wholeSizeOf(nest, evolution);
   const auto onlyRepeats = [&](const Loop *loop) {
     return all_of(loop->blocks(), [&](const BasicBlock *block) {

@@ -37,6 +37,16 @@ bool arePartners(const Instruction &main, const Instruction &other) {
          (isExtreme(main) && isExtreme(other));
 }
 
+/// LLVM makes an operation unsigned in just those lanes where it knows the sign.
+bool differInSign(const Instruction &model, const Instruction &lane) {
+  const auto both = [&](unsigned first, unsigned second) {
+    return std::minmax({model.getOpcode(), lane.getOpcode()}) == std::minmax({first, second});
+  };
+  return (both(Instruction::SExt, Instruction::ZExt) ||
+          both(Instruction::AShr, Instruction::LShr)) &&
+         model.getOperand(0)->getType() == lane.getOperand(0)->getType();
+}
+
 Slot slotFor(Value *scalar, ArrayRef<Value *> operands, Form form = Form::Rewritten) {
   Slot slot{.scalar = scalar, .form = form};
   for (Value *operand : operands)
@@ -80,8 +90,9 @@ std::optional<Slot> rewriteFloat(const Instruction &model, Instruction &lane, Bu
 
 class Bundler {
 public:
-  Bundler(ArrayRef<Value *> scalars, BundleRules rules, const Likeness &likeness, Draft &draft)
-      : scalars_(scalars), rules_(rules), likeness_(likeness), draft_(draft) {}
+  Bundler(ArrayRef<Value *> scalars, BundleRules rules, const Likeness &likeness,
+          ValueRanges &ranges, Draft &draft)
+      : scalars_(scalars), rules_(rules), likeness_(likeness), ranges_(ranges), draft_(draft) {}
 
   std::optional<Pack> run() {
     constexpr unsigned maxModels = 4;
@@ -145,6 +156,8 @@ private:
         compare && arePartners(model, *lane) &&
         compare->getSwappedPredicate() == cast<CmpInst>(model).getPredicate())
       return slotFor(lane, {lane->getOperand(1), lane->getOperand(0)}, Form::Same);
+    if (differInSign(model, *lane) && ranges_.of(lane->getOperand(0)).isAllNonNegative())
+      return slotFor(lane, SmallVector<Value *, 3>(lane->operand_values()));
     if (model.getType()->isIntegerTy())
       return rewriteInteger(model, *lane);
     return keepsSubnormals(model) ? rewriteFloat(model, *lane, rules_) : std::nullopt;
@@ -162,6 +175,9 @@ private:
     };
     if (isa<UnaryOperator>(model))
       return resembles(0) ? std::optional(slotFor(scalar, {scalar}, Form::Copy)) : std::nullopt;
+    if (match(&model, m_Intrinsic<Intrinsic::abs>()) && ranges_.of(scalar).isAllNonNegative() &&
+        resembles(0))
+      return slotFor(scalar, {scalar, model.getOperand(1)}, Form::Copy);
     if (type->isFloatingPointTy() && !keepsSubnormals(model))
       return std::nullopt;
     if (isMultiplyAdd(&model) && rules_.forgetsNanBits && resembles(2))
@@ -286,14 +302,15 @@ private:
   ArrayRef<Value *> scalars_;
   BundleRules rules_;
   const Likeness &likeness_;
+  ValueRanges &ranges_;
   Draft &draft_;
 };
 
 } // namespace
 
 std::optional<Pack> bundle(ArrayRef<Value *> scalars, BundleRules rules, const Likeness &likeness,
-                           Draft &draft) {
-  return Bundler(scalars, rules, likeness, draft).run();
+                           ValueRanges &ranges, Draft &draft) {
+  return Bundler(scalars, rules, likeness, ranges, draft).run();
 }
 
 } // namespace lanewise::vectorize::slp

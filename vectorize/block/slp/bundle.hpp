@@ -1,6 +1,7 @@
 // Finds what a bundle of scalars has in common.
 #pragma once
 
+#include "vectorize/block/lanes/ranges.hpp"
 #include "vectorize/block/slp/likeness.hpp"
 
 namespace lanewise::vectorize::slp {
@@ -15,6 +16,6 @@ struct BundleRules {
 /// The pack that takes in the most of these distinct scalars, with a slot for each that it takes.
 /// Nothing if no two fit together. Operands are oriented; it may draft a scalar negation for that.
 std::optional<Pack> bundle(llvm::ArrayRef<llvm::Value *> scalars, BundleRules rules,
-                           const Likeness &likeness, Draft &draft);
+                           const Likeness &likeness, ValueRanges &ranges, Draft &draft);
 
 } // namespace lanewise::vectorize::slp

@@ -9,7 +9,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include <queue>
+#include <algorithm>
 #include <utility>
 
 using namespace llvm;
@@ -37,11 +37,13 @@ public:
       : graph_(graph), strategy_(strategy), work_(work), likeness_(work.memory, graph) {}
 
   Choices run() {
-    for (Pack &sink : graph_.packs)
+    for (Pack &sink : graph_.packs) {
       enqueue(sink);
+      poolSize_ += sink.slots.size();
+    }
     for (size_t slots = 0; !demands_.empty() && slots < maxSlots && work_.budget > 0;) {
-      const Demand demand = demands_.top();
-      demands_.pop();
+      std::ranges::pop_heap(demands_, std::less<>());
+      const Demand demand = demands_.pop_back_val();
       slots += demand.user->slots.size() / demand.user->operandCount();
       meet(*demand.user, demand.operand);
     }
@@ -71,8 +73,36 @@ private:
   }
 
   void enqueue(Pack &user) {
-    for (const unsigned operand : seq(user.operandCount()))
-      demands_.push({unpacked(user.operand(operand)).size(), --age_, &user, operand});
+    for (const unsigned operand : seq(user.operandCount())) {
+      demands_.push_back({unpacked(user.operand(operand)).size(), --age_, &user, operand});
+      std::ranges::push_heap(demands_, std::less<>());
+    }
+  }
+
+  /// Fills an operand's scalars up with like ones that other operands wait for. In a butterfly,
+  /// each side has half of one stage.
+  void pool(SmallSetVector<Value *, 16> &scalars) {
+    const auto kindOf = [](const Value *scalar) {
+      return std::pair(isLanewise(scalar) ? familyOf(scalar) : 0, scalar->getType());
+    };
+    if (scalars.empty() || (choices_.pools && !strategy_.pools))
+      return;
+    const auto kind = kindOf(scalars.front());
+    if (kind.first == 0 || any_of(scalars, [&](Value *scalar) { return kindOf(scalar) != kind; }))
+      return;
+    constexpr size_t maxDemands = 16;
+    for (const Demand &other : ArrayRef(demands_).take_front(maxDemands)) {
+      auto more = unpacked(other.user->operand(other.operand));
+      work_.budget -= more.size();
+      more.remove_if([&](Value *scalar) {
+        return kindOf(scalar) != kind || scalars.contains(scalar) || graph_.owners.contains(scalar);
+      });
+      if (more.empty() || scalars.size() + more.size() > std::min<size_t>(poolSize_, maxLanes))
+        continue;
+      choices_.pools = true;
+      if (strategy_.pools)
+        scalars.insert_range(more);
+    }
   }
 
   void meet(Pack &user, unsigned operand) {
@@ -87,13 +117,16 @@ private:
     link([&](const Value *scalar) { return graph_.owners.lookup(scalar); });
     for (unsigned count = 0; count < maxPacks; ++count) {
       const Inputs lanes = user.operand(operand);
-      const auto scalars = unpacked(lanes);
+      auto scalars = unpacked(lanes);
+      const size_t own = scalars.size();
+      if (count == 0)
+        pool(scalars);
       work_.budget -= laneCost * scalars.size();
       std::optional<Pack> found =
           scalars.size() < 2
               ? std::nullopt
               : bundle(scalars.getArrayRef(), {forgetsNanBits(user), work_.vectorMath}, likeness_,
-                       work_.draft);
+                       work_.ranges, work_.draft);
       if (!found)
         return;
       Pack &pack = graph_.packs.emplace_back(std::move(*found));
@@ -105,7 +138,8 @@ private:
           graph_.owners[slot.scalar] = &pack;
       }
       link([&](const Value *scalar) { return members.contains(scalar) ? &pack : nullptr; });
-      leaveGaps(pack, user.operand(operand));
+      if (scalars.size() == own)
+        leaveGaps(pack, user.operand(operand));
       enqueue(pack);
     }
   }
@@ -166,7 +200,9 @@ private:
   const Strategy &strategy_;
   Workspace &work_;
   Likeness likeness_;
-  std::priority_queue<Demand> demands_;
+  /// A heap.
+  SmallVector<Demand, 16> demands_;
+  size_t poolSize_ = 0;
   long age_ = 0;
   Choices choices_;
 };

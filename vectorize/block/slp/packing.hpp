@@ -25,12 +25,15 @@ struct Strategy {
   bool leavesGaps = false;
   bool sumsPairs = false;
   unsigned narrowBits = 0;
+  /// Whether an operand with few scalars shares its pack with those of other operands.
+  bool pools = false;
 };
 
 /// Which of those choices came up.
 struct Choices {
   bool gaps = false;
   bool pairs = false;
+  bool pools = false;
 };
 
 /// Adds a sink that wants these scalars, of which some may be null.

@@ -82,14 +82,21 @@ public:
   }
 
   bool harvest(Emission &emission, Workspace &work) override {
+    Value *vector = nullptr;
     for (Part &part : parts_) {
       IRBuilderBase &ir = work.draft.at(part.last);
       const size_t count = part.stores.size();
-      Value *vector = emission.gather(ArrayRef(part.sink->operand(0)).slice(part.first, count),
-                                      getLoadStoreType(part.last), PowerOf2Ceil(count));
+      // The rows of a tile are put in order together, and then cut apart.
+      const size_t step = isTile() ? emission.lanesPerRegister(getLoadStoreType(part.last)) : 1;
+      const size_t start = alignDown(part.first, step);
+      const Inputs lanes(
+          ArrayRef(part.sink->operand(0)).drop_front(start).take_front(std::max(step, count)));
+      if (start == part.first)
+        vector = emission.gather(lanes, getLoadStoreType(part.last), PowerOf2Ceil(lanes.size()));
       const auto [pointer, alignment] =
           work.memory.pointerTo(*part.last, work.memory.addressOf(*part.stores.front()).offset);
-      part.made = ir.CreateAlignedStore(slice(work.draft, vector, 0, count), pointer, alignment);
+      part.made = ir.CreateAlignedStore(slice(work.draft, vector, part.first - start, count),
+                                        pointer, alignment);
       AAMDNodes aliasing = part.last->getAAMetadata();
       for (Instruction *store : part.stores) {
         aliasing = aliasing.merge(store->getAAMetadata());

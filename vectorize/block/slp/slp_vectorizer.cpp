@@ -77,7 +77,8 @@ public:
     for (const Instruction *access : make_first_range(versions.guarded))
       guardedBlocks_.insert(access->getParent());
     for (BasicBlock *block : blocks) {
-      vectorizeAll(findStoreChains(*block, memory_, draft_.target()));
+      if (const Seeds chains = findStoreChains(*block, memory_, draft_.target()); !chains.empty())
+        vectorizeAll(chains, findReductions(*block));
       vectorizeAll(findInsertChains(*block));
       vectorizeAll(findReductions(*block));
     }
@@ -89,9 +90,10 @@ public:
 private:
   static bool isAlive(const Seed &seed) { return none_of(seed.members(), Draft::isGone); }
 
-  void vectorizeAll(const Seeds &seeds) {
+  /// The partners are packed only together with a seed.
+  void vectorizeAll(const Seeds &seeds, const Seeds &partners = {}) {
     chains_.clear();
-    for (const auto &seed : seeds)
+    for (const auto &seed : concat<const std::unique_ptr<Seed>>(seeds, partners))
       for (const Instruction *member : seed->members())
         if (!isa<PHINode, InsertElementInst>(member))
           chains_[member] = seed.get();
@@ -224,6 +226,10 @@ private:
         gapped.leavesGaps = true;
         consider(gapped);
       }
+      if (Strategy pooled = best.strategy; choices.pools && !best.isTidy) {
+        pooled.pools = true;
+        consider(pooled);
+      }
     };
     refine();
     if (isPart || (best.isTidy && best.pays()))
@@ -246,6 +252,7 @@ private:
       return outcome;
     const Choices met = grow(graph, strategy, work_);
     outcome.choices.gaps = met.gaps;
+    outcome.choices.pools = met.pools;
     outcome.choices.pairs |= met.pairs;
     outcome.narrowSizes = narrowSizes(graph);
     if (strategy.narrowBits)
