@@ -39,8 +39,10 @@ private:
   double cyclesOf(BasicBlock &block) const {
     // A shorter one has too little to pack.
     constexpr unsigned manyAccesses = 8;
+    // The trial knows nothing of the stores ahead of the block, and its code is larger.
+    constexpr double doubt = 1.2;
     if (count_if(block, IsaPred<LoadInst, StoreInst>) >= manyAccesses)
-      return packedCyclesOf(block, pass_);
+      return doubt * packedCyclesOf(block, pass_);
     Price price;
     for (const Instruction &instruction : block)
       price.add(priceOf(instruction, pass_.setup.target), 1);

@@ -47,6 +47,7 @@ bool isLaneAccess(const Value *value) {
 void Memory::survey(const BasicBlock &block) {
   const size_t first = runs_.size();
   SmallDenseMap<unsigned, unsigned> open;
+  SmallDenseMap<unsigned, std::vector<Span>> vectors;
   for (const Instruction &instruction : block) {
     if (endsStretch(instruction)) {
       open.clear();
@@ -57,6 +58,10 @@ void Memory::survey(const BasicBlock &block) {
       Run &run = number == runs_.size() ? runs_.emplace_back() : runs_[number];
       run.touched.push_back({address.offset, address.offset + bytesOf(instruction)});
       (isa<LoadInst>(instruction) ? run.loaded : run.stored).push_back(run.touched.back());
+      if (isa<LoadInst>(instruction))
+        append_range(run.forwarded, std::exchange(vectors[number], {}));
+      else if (getLoadStoreType(&instruction)->isVectorTy())
+        vectors[number].push_back(run.touched.back());
     }
   }
   for (Run &run : drop_begin(runs_, first))
@@ -82,6 +87,10 @@ bool Memory::canRead(const Instruction &access, Span bytes) {
   if (!overlapping(run.touched, {bytes.begin - reach, bytes.begin + 1}) ||
       !overlapping(run.touched, {bytes.end - 1, bytes.end + reach}))
     return false;
+  constexpr size_t maxStores = 64;
+  for (const Span store : ArrayRef(run.forwarded).take_front(maxStores))
+    if (overlapping(store, bytes))
+      return covers(store, bytes);
   // An update in place loads just what it stores.
   if (covers(run.stored, bytes) && covers(run.loaded, bytes))
     return true;

@@ -44,6 +44,8 @@ private:
     std::vector<Span> touched;
     std::vector<Span> loaded;
     std::vector<Span> stored;
+    /// The vectors that are stored ahead of a load. These are not joined.
+    std::vector<Span> forwarded;
   };
 
   void survey(const llvm::BasicBlock &block);

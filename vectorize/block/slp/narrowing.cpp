@@ -6,8 +6,11 @@
 // those bits are enough: its values fit in them, or no user asks for more.
 #include "vectorize/block/slp/narrowing.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -65,6 +68,42 @@ bool takesOnlyLowBits(const Pack &user, unsigned bits) {
 }
 
 } // namespace
+
+bool respellExtensions(BasicBlock &block) {
+  using namespace PatternMatch;
+  const auto keptBitsOf = [](Instruction &shift) -> unsigned {
+    const unsigned bits = shift.getType()->getScalarSizeInBits();
+    std::uint64_t up = 0;
+    std::uint64_t down = 0;
+    return match(&shift, m_AShr(m_Shl(m_Value(), m_ConstantInt(up)), m_ConstantInt(down))) &&
+                   shift.getType()->isIntegerTy() && 0 < up && up <= down && down < bits &&
+                   (bits - up == 8 || bits - up == 16) && isa<Instruction>(shift.getOperand(0))
+               ? bits - up
+               : 0;
+  };
+  const SmallVector<Instruction *> shifts(make_pointer_range(make_filter_range(block, keptBitsOf)));
+  constexpr size_t fewLanes = 4;
+  if (shifts.size() < fewLanes)
+    return false;
+  SmallMapVector<Instruction *, Value *, 16> extensions;
+  for (Instruction *shift : shifts) {
+    auto *up = cast<Instruction>(shift->getOperand(0));
+    IRBuilder<> ir(up);
+    Value *&whole = extensions[up];
+    if (!whole)
+      whole = ir.CreateSExt(ir.CreateTrunc(up->getOperand(0), ir.getIntNTy(keptBitsOf(*shift))),
+                            shift->getType());
+    const APInt rest = cast<ConstantInt>(shift->getOperand(1))->getValue() -
+                       cast<ConstantInt>(up->getOperand(1))->getValue();
+    ir.SetInsertPoint(shift);
+    shift->replaceAllUsesWith(rest.isZero() ? whole : ir.CreateAShr(whole, rest));
+    shift->eraseFromParent();
+  }
+  for (Instruction *up : make_first_range(extensions))
+    if (up->use_empty())
+      up->eraseFromParent();
+  return true;
+}
 
 SmallVector<unsigned, 3> narrowSizes(const PackGraph &graph) {
   unsigned widest = 0;

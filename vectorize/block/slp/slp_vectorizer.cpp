@@ -265,8 +265,11 @@ private:
       return outcome;
     draft_.undo(packed);
     emit(graph, seeds, cut);
-    if (!outcome.beats(cut))
+    if (!outcome.beats(cut)) {
+      // With the seeds that share them, the packs that were cut may pay.
+      cut.shared = outcome.shared;
       return cut;
+    }
     draft_.undo(packed);
     for (Pack &pack : graph.packs)
       pack.isCut = false;
@@ -338,8 +341,11 @@ bool isOpenToPacking(const Loop *loop) {
 
 PreservedAnalyses packBlocks(const PassContext &pass, const Versions &versions) {
   // First for the loop vectorizer's folds, whose lanes would look like seeds.
-  bool hasFolded = foldOnce(pass);
-  if (hasFolded)
+  bool isChanged = foldOnce(pass);
+  for (BasicBlock &block : pass.function)
+    isChanged |=
+        isOpenToPacking(pass.get<LoopAnalysis>().getLoopFor(&block)) && respellExtensions(block);
+  if (isChanged)
     pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
   const PreservedAnalyses preserved = rewriteBlocks(pass, [&](Draft &draft, Blocks blocks) {
     erase_if(blocks, [&](const BasicBlock *block) {
@@ -347,8 +353,8 @@ PreservedAnalyses packBlocks(const PassContext &pass, const Versions &versions) 
     });
     SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks, versions);
   });
-  hasFolded |= !preserved.areAllPreserved() && foldOnce(pass);
-  return hasFolded ? PreservedAnalyses::none() : preserved;
+  isChanged |= !preserved.areAllPreserved() && foldOnce(pass);
+  return isChanged ? PreservedAnalyses::none() : preserved;
 }
 
 } // namespace lanewise::vectorize::slp
