@@ -138,8 +138,12 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
     return usesLocalArray(instruction) ||
            (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction));
   };
-  // A loop that only walks its arrays is a vector already.
-  return size && *size <= maxBlock && (!nest.isInnermost() || takesStrides(nest, evolution)) &&
+  // Eight long rows do better with a lane each, and a loop that only walks its arrays is a vector
+  // already.
+  constexpr size_t longRow = 128;
+  const unsigned rows = evolution.getSmallConstantTripCount(&nest);
+  return size && *size <= maxBlock && (rows < 8 || *size < rows * longRow) &&
+         (!nest.isInnermost() || takesStrides(nest, evolution)) &&
          all_of(nest.getLoopsInPreorder(), onlyRepeats) &&
          none_of(nest.blocks(),
                  [&](const BasicBlock *block) { return any_of(*block, isObstacle); });

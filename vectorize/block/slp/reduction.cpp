@@ -3,11 +3,13 @@
 //
 //     a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3] + c   =>   sum(a[0..3] * b[0..3]) + c
 //
-// Integers wrap the same in any order, once their wrap flags are gone. Floats must carry the flags
-// that allow it.
+// Integers wrap the same in any order, once their wrap flags are gone, and subtracted leaves make
+// vectors of their own. Floats must carry the flags that allow it.
 #include "vectorize/block/lanes/assemble.hpp"
+#include "vectorize/block/slp/delay.hpp"
 #include "vectorize/block/slp/likeness.hpp"
 #include "vectorize/block/slp/seed.hpp"
+#include "vectorize/block/slp/terms.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/IVDescriptors.h>
@@ -22,124 +24,6 @@ namespace {
 
 constexpr size_t minLeaves = 3;
 constexpr size_t maxLeaves = 1024;
-
-RecurKind floatKindOf(const Instruction &step) {
-  if (!step.hasAllowReassoc() || !step.hasNoSignedZeros())
-    return RecurKind::None;
-  if (step.getOpcode() == Instruction::FAdd || match(&step, m_Intrinsic<Intrinsic::fmuladd>()))
-    return RecurKind::FAdd;
-  if (match(&step, m_Intrinsic<Intrinsic::minnum>()))
-    return RecurKind::FMin;
-  if (match(&step, m_Intrinsic<Intrinsic::maxnum>()))
-    return RecurKind::FMax;
-  return step.getOpcode() == Instruction::FMul ? RecurKind::FMul : RecurKind::None;
-}
-
-/// Other differences are better left as leaves.
-bool subtractsInSum(const Instruction &step) {
-  return step.getOpcode() == Instruction::Sub && any_of(step.operands(), [](const Value *term) {
-           return match(term, m_OneUse(m_Add(m_Value(), m_Value()))) ||
-                  match(term, m_OneUse(m_Sub(m_Value(), m_Value())));
-         });
-}
-
-RecurKind kindOf(const Value *value) {
-  const auto *step = dyn_cast<Instruction>(value);
-  if (!step || !isLaneType(step->getType()) ||
-      !isa<BinaryOperator, IntrinsicInst, SelectInst>(step))
-    return RecurKind::None;
-  if (step->getType()->isFloatingPointTy())
-    return floatKindOf(*step);
-  if (const auto *extreme = dyn_cast<MinMaxIntrinsic>(step)) {
-    if (extreme->isSigned())
-      return extreme->isMin() ? RecurKind::SMin : RecurKind::SMax;
-    return extreme->isMin() ? RecurKind::UMin : RecurKind::UMax;
-  }
-  if (step->getOpcode() == Instruction::And || match(step, m_LogicalAnd()))
-    return RecurKind::And;
-  if (step->getOpcode() == Instruction::Or || match(step, m_LogicalOr()))
-    return RecurKind::Or;
-  if (step->getOpcode() == Instruction::Xor)
-    return RecurKind::Xor;
-  if (step->getOpcode() == Instruction::Mul)
-    return RecurKind::Mul;
-  return step->getOpcode() == Instruction::Add || subtractsInSum(*step) ? RecurKind::Add
-                                                                        : RecurKind::None;
-}
-
-/// The operands that a step combines. A multiply-add also has a product.
-SmallVector<Value *, 2> termsOf(const Instruction &step) {
-  if (match(&step, m_Intrinsic<Intrinsic::fmuladd>()))
-    return {step.getOperand(2)};
-  return {step.getOperand(0),
-          step.getOperand(isa<SelectInst>(step) && match(&step, m_LogicalOr()) ? 2 : 1)};
-}
-
-bool isInnerStep(const Value *term, const Instruction &user) {
-  return term->hasOneUse() && kindOf(term) == kindOf(&user) &&
-         cast<Instruction>(term)->getParent() == user.getParent();
-}
-
-/// A leaf that is one bit, set on a condition.
-struct Flag {
-  Value *condition = nullptr;
-  unsigned bit = 0;
-};
-
-Flag flagOf(Value *leaf) {
-  Value *condition = nullptr;
-  const APInt *number = nullptr;
-  Flag flag;
-  if (match(leaf, m_Select(m_Value(condition), m_Power2(number), m_Zero())))
-    flag = {condition, number->logBase2()};
-  else if (match(leaf, m_Shl(m_ZExt(m_Value(condition)), m_APInt(number))))
-    flag = {condition, static_cast<unsigned>(number->getLimitedValue(maxLanes))};
-  else if (match(leaf, m_ZExt(m_Value(condition))))
-    flag = {condition, 0};
-  return flag.condition && flag.condition->getType()->isIntegerTy(1) &&
-                 flag.bit < leaf->getType()->getScalarSizeInBits()
-             ? flag
-             : Flag{};
-}
-
-/// The bytes of a leaf |a - b|. A plain byte is its distance from zero.
-std::optional<Likeness::Pair> differenceOf(Value *leaf) {
-  Value *a = nullptr;
-  Value *b = nullptr;
-  if (match(leaf, m_ZExtOrSelf(m_Intrinsic<Intrinsic::abs>(
-                      m_Sub(m_ZExt(m_Value(a)), m_ZExt(m_Value(b)))))) &&
-      a->getType()->isIntegerTy(8) && b->getType()->isIntegerTy(8))
-    return Likeness::Pair{a, b, true};
-  if (match(leaf, m_ZExt(m_Value(a))) && a->getType()->isIntegerTy(8))
-    return Likeness::Pair{a, ConstantInt::get(a->getType(), 0), true};
-  return std::nullopt;
-}
-
-/// Moves the widened loads that have no neighbour among the leaves. Returns how many others there
-/// are.
-size_t moveLoneLoadsLast(MutableArrayRef<Value *> leaves, Memory &memory) {
-  const auto loadOf = [](Value *leaf) {
-    Instruction *load = nullptr;
-    return match(leaf, m_ZExtOrSExt(m_Instruction(load))) && isLaneAccess(load) ? load : nullptr;
-  };
-  DenseSet<std::pair<unsigned, std::int64_t>> places;
-  for (Value *leaf : leaves)
-    if (const Instruction *load = loadOf(leaf))
-      places.insert({memory.addressOf(*load).stream, memory.addressOf(*load).offset});
-  const auto hasNeighbour = [&](Value *leaf) {
-    const Instruction *load = loadOf(leaf);
-    if (!load)
-      return true;
-    const auto [stream, offset] = memory.addressOf(*load);
-    return places.contains({stream, offset - bytesOf(*load)}) ||
-           places.contains({stream, offset + bytesOf(*load)});
-  };
-  auto sorted = filter_to_vector(leaves, hasNeighbour);
-  const size_t count = sorted.size();
-  append_range(sorted, make_filter_range(leaves, std::not_fn(hasNeighbour)));
-  copy(sorted, leaves.begin());
-  return count;
-}
 
 class Reduction final : public Seed {
 public:
@@ -160,6 +44,8 @@ public:
   std::string describe() const override {
     return "a reduction of " + std::to_string(leafCount()) + " values";
   }
+
+  bool isLong() const override { return leafCount() >= 8; }
 
   SmallVector<unsigned, 4> slices(const TargetDescription & /*target*/) const override {
     SmallVector<unsigned, 4> sizes;
@@ -393,6 +279,8 @@ void Reduction::appendVectors(const Group &group, Emission &emission, Draft &dra
 }
 
 bool Reduction::harvest(Emission &emission, Workspace &work) {
+  if (groups_.empty())
+    return true;
   Instruction *root = members().front();
   Draft &draft = work.draft;
   IRBuilderBase &ir = draft.at(root);
@@ -435,8 +323,7 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
       vectors.erase(vectors.begin());
     }
   }
-  if (terms.empty())
-    return false;
+
   for (Value *leaf : restSubtracted_)
     terms.back() = ir.CreateSub(terms.back(), leaf);
   for (Value *leaf : rest_)
@@ -444,10 +331,7 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
   Value *total = terms.front();
   for (Value *term : drop_begin(terms))
     total = combine(ir, total, term);
-  if (!draft.dominates(total, root))
-    return false;
-  draft.replace(*root, total);
-  return true;
+  return replaceLate(draft, *root, total);
 }
 
 } // namespace

@@ -28,6 +28,8 @@ public:
   virtual Seeds split() const { return {}; }
   /// Whether it is made of rows, each of which is a seed too.
   virtual bool isTile() const { return false; }
+  /// Whether it has one result, and enough terms to fill vectors of its own.
+  virtual bool isLong() const { return false; }
 
   /// Adds the seed's sinks. Fails if memory forbids it.
   virtual bool plant(PackGraph &graph, const Strategy &strategy, Workspace &work,

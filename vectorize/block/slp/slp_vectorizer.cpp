@@ -39,6 +39,8 @@ struct Outcome {
   bool isTidy = false;
   /// The users of packed scalars that are not packed themselves.
   SmallVector<Instruction *, 8> shared;
+  /// The long reductions of which each would be just one lane.
+  SmallVector<Seed *, 8> swallowed;
   RewriteRemark remark;
 
   bool beats(const Outcome &other) const {
@@ -135,6 +137,14 @@ private:
         seeds = std::move(together);
       }
     }
+    if (best.pays() && !isPart && gainMoreAlone(best)) {
+      for (Seed *inner : best.swallowed) {
+        chains_.erase(inner->members().front());
+        if (budget_ > 0 && isAlive(*inner))
+          vectorize(*inner, /*isPart=*/false);
+      }
+      return budget_ > 0 && isAlive(seed) ? vectorize(seed, isPart) : best;
+    }
     if (best.pays() && commit(seeds, best))
       return best;
     draft_.undo();
@@ -144,6 +154,16 @@ private:
     return best;
   }
 
+  /// The reductions are alike, since they fit in one pack, so one of them speaks for all.
+  bool gainMoreAlone(const Outcome &outer) {
+    if (outer.swallowed.empty())
+      return false;
+    const Outcome alone = search(outer.swallowed.front(), /*isPart=*/false);
+    draft_.undo();
+    ++attempts_;
+    return alone.pays() && *alone.gain * static_cast<double>(outer.swallowed.size()) > *outer.gain;
+  }
+
   bool commit(ArrayRef<Seed *> seeds, const Outcome &best) {
     // The search has paid for this, and must not be cut short now.
     const long left = std::exchange(budget_, std::numeric_limits<int>::max());
@@ -151,7 +171,10 @@ private:
     budget_ = left;
     if (!outcome.pays() || slowsLoop(*seeds.front()))
       return false;
+    const Draft::Balance balance = draft_.balance();
     for (const Seed *seed : seeds) {
+      if (seed != seeds.front() && !balance.dead.contains(seed->members().front()))
+        continue;
       RewriteRemark &remark = remarks_.emplace_back(remarkOn(*seed));
       remark.width = outcome.remark.width;
       remark.techniques = outcome.remark.techniques;
@@ -296,6 +319,11 @@ private:
                  draft_.loops().isLoopHeader(pack->state.main()->getParent());
     }
     outcome.shared.assign(emission.outsiders().begin(), emission.outsiders().end());
+    outcome.swallowed.clear();
+    for (const Instruction *gone : balance.dead)
+      if (Seed *inner = chains_.lookup(gone);
+          inner && inner->isLong() && !is_contained(seeds, inner))
+        outcome.swallowed.push_back(inner);
     double moves = 0;
     for (Instruction *instruction : draft_.createdSince({})) {
       if (balance.dead.contains(instruction))
