@@ -8,3 +8,6 @@ add_test(NAME fuzz.fixed_point_kernels
 add_test(NAME fuzz.record_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --first 2000000 --count 200)
+add_test(NAME fuzz.tile_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
+    --build ${PROJECT_BINARY_DIR} --first 3000000 --count 100)

@@ -5,12 +5,15 @@ from random import Random
 from expressions import INT, Type, Value, anything, arithmetic, convert, unsigned
 from fixed_point import FixedPoint
 from statements import Array, Index, Statements
+from tiles import Tiles
 from vectors import Vectors
 
 # The range of any counter.
 MOST = 4096
 # The first seed of the kernels on pixels and samples.
 FIXED_POINT = 1_000_000
+# The same for those on tiles.
+TILES = 3_000_000
 
 
 class Kernel(Statements):
@@ -22,7 +25,7 @@ class Kernel(Statements):
         others = [self.filter, self.records, self.nest, self.nest, self.straight, self.vectors]
         self.has_full_range = seed >= FIXED_POINT
         forms = [self.fixed_point] if seed >= FIXED_POINT else [self.loop] * 7 + others
-        self.random.choice(forms)()
+        self.random.choice([self.tiles] if seed >= TILES else forms)()
 
     def over(self, name: str, first: str, end: str) -> tuple[str, Value]:
         type = self.counter
@@ -114,6 +117,10 @@ class Kernel(Statements):
             return
         with self.block(*self.over("i", "0", "n")):
             FixedPoint(self, "i", "n").store()
+
+    def tiles(self) -> None:
+        self.size = 35
+        Tiles(self).write()
 
     def straight(self) -> None:
         self.size = 1

@@ -161,11 +161,16 @@ define void @three_lanes(ptr noalias %out, ptr %a, ptr %b) {
   ret void
 }
 
-; Each store may change what the next lane loads.
-; CHECK-LABEL: @overlap_stays(
-define void @overlap_stays(ptr %out, ptr %a) {
-  ; CHECK-NOT: x i32>
+; Each store may change what a later lane loads. A call in place passes the guard.
+; CHECK-LABEL: @overlap_is_guarded(
+define void @overlap_is_guarded(ptr %out, ptr %a) {
+  ; CHECK: add i64 %{{.*}}, 15
+  ; CHECK: icmp uge i64 %{{.*}}, 15
+  ; CHECK: br i1
+  ; CHECK: store <4 x i32>
   ; CHECK: ret
+  ; CHECK-NOT: x i32>
+  ; CHECK-COUNT-4: store i32
   %a0 = load i32, ptr %a
   %r0 = add i32 %a0, 1
   store i32 %r0, ptr %out

@@ -76,6 +76,10 @@ bool movesBytes(const Instruction *instruction, const TargetDescription &target)
 DenseMap<const Value *, unsigned> erasOf(BasicBlock &block, slp::Memory &memory) {
   DenseMap<const Value *, unsigned> eras;
   SmallDenseSet<unsigned, 8> written;
+  // The stores ahead of a guard are as recent.
+  if (const BasicBlock *before = block.getSinglePredecessor())
+    for (const Instruction &store : make_filter_range(*before, IsaPred<StoreInst>))
+      written.insert(memory.addressOf(store).stream);
   unsigned era = 0;
   for (const Instruction &instruction : block) {
     if (instruction.mayWriteToMemory() || !isGuaranteedToTransferExecutionToSuccessor(&instruction))
