@@ -31,7 +31,7 @@ unsigned fieldsOf(const ShuffleVectorInst &shuffle, const TargetDescription &tar
     const bool joins =
         widthOf(&shuffle) > fields && shuffle.hasOneUse() && isa<StoreInst>(shuffle.user_back()) &&
         ShuffleVectorInst::isInterleaveMask(shuffle.getShuffleMask(), fields, 2 * widthOf(whole));
-    if (fields == 8 ? joins && target.avx && bitsOf(whole) <= 16
+    if (fields == 8 ? joins && target.avx && bitsOf(whole) <= 16 && widthOf(&shuffle) > 2 * fields
                     : (splits || joins) && (target.neon || (target.avx && bitsOf(whole) == 8)))
       return fields;
   }

@@ -175,7 +175,7 @@ public:
       if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
           hasUnrollTransformation(loop) == TM_Unspecified) {
         loop->setLoopAlreadyUnrolled();
-        addStringMetadataToLoop(loop, packedTag.data(), 1);
+        addStringMetadataToLoop(loop, packedTag.str().c_str(), 1);
       }
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
@@ -228,7 +228,7 @@ private:
   void finish(Loop &scalar) const {
     scalar.setLoopID(finishedLoopTag(scalar.getHeader()->getContext()));
     if (runs(scalar) && choices_.at(&scalar).scalar.isPacked)
-      addStringMetadataToLoop(&scalar, packedTag.data(), 1);
+      addStringMetadataToLoop(&scalar, packedTag.str().c_str(), 1);
   }
 
   void propose(Loop &loop) {

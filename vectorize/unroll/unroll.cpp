@@ -153,7 +153,7 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
 void addVersion(Loop &nest, ArrayRef<bool> unrolls, const PassContext &pass) {
   IRBuilder<> ir(nest.getLoopPreheader()->getTerminator());
   Loop *version = copyUnless(nest, undecided(ir), pass);
-  addStringMetadataToLoop(version, unrolledInsideTag.data(), 1);
+  addStringMetadataToLoop(version, unrolledInsideTag.str().c_str(), 1);
   for (auto [copy, isOpen] : zip_equal(version->getLoopsInPreorder(), unrolls))
     if (isOpen)
       mark(*copy);
@@ -180,7 +180,7 @@ void addUnrolledVersions(const PassContext &pass, bool packs) {
     }
     if (asWhole) {
       addVersion(*nest, SmallVector<bool>(loops.size(), true), pass);
-      addStringMetadataToLoop(nest, rivalsBlockTag.data(), 1);
+      addStringMetadataToLoop(nest, rivalsBlockTag.str().c_str(), 1);
     }
     if (inPart)
       addVersion(*nest, isOpen, pass);
@@ -199,7 +199,7 @@ PreservedAnalyses unrollShortLoops(const PassContext &pass) {
   const auto isOn = [&](StringRef name) { return !is_contained(pass.setup.disabled, name); };
   const bool isPriced = !pass.setup.options.width;
   const auto run = [&](auto step) {
-    const PreservedAnalyses preserved = step.run(pass.function, pass.analyses);
+    PreservedAnalyses preserved = step.run(pass.function, pass.analyses);
     pass.analyses.invalidate(pass.function, preserved);
     return preserved;
   };
@@ -209,7 +209,7 @@ PreservedAnalyses unrollShortLoops(const PassContext &pass) {
     passes.addPass(LoopFullUnrollPass(/*OptLevel=*/3, /*OnlyWhenForced=*/true));
     return run(createFunctionToLoopPassAdaptor(std::move(passes)));
   };
-  const PreservedAnalyses preserved = unroll();
+  PreservedAnalyses preserved = unroll();
   const size_t known = pass.remarks.rewrites.size();
   if (isPriced && isOn("loop"))
     addUnrolledVersions(pass, isOn("slp"));

@@ -64,6 +64,20 @@ struct IndexSplitter {
   }
 };
 
+/// The step of a pointer that starts at its phi's value `start` and moves on by one index.
+const GetElementPtrInst *stepOf(const PHINode &phi, unsigned start) {
+  const auto *step = dyn_cast<GetElementPtrInst>(phi.getIncomingValue(1 - start));
+  return step && step->getPointerOperand() == &phi && step->getNumIndices() == 1 ? step : nullptr;
+}
+
+bool moveAlike(const PHINode &first, const PHINode &second, unsigned start) {
+  const GetElementPtrInst *one = stepOf(first, start);
+  const GetElementPtrInst *other = stepOf(second, start);
+  return one && other && first.getIncomingBlock(start) == second.getIncomingBlock(start) &&
+         one->getParent() == other->getParent() && one->getOperand(1) == other->getOperand(1) &&
+         one->getSourceElementType() == other->getSourceElementType();
+}
+
 } // namespace
 
 bool endsStretch(const Instruction &instruction) {
@@ -81,7 +95,23 @@ std::int64_t bytesOf(const Instruction &access) {
   return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
 }
 
-Address Streams::decompose(const Value *pointer, const DataLayout &layout) {
+/// Two pointers that start in one stream and move alike stay in one.
+std::pair<const Value *, std::int64_t> Streams::leaderOf(const PHINode &phi) {
+  constexpr unsigned maxPhis = 16;
+  const unsigned start = stepOf(phi, 0) ? 0 : 1;
+  const auto startOf = [&](const PHINode &walk) {
+    return decompose(walk.getIncomingValue(start), phi.getDataLayout(), /*followsPhis=*/false);
+  };
+  for (const auto [position, other] : enumerate(phi.getParent()->phis())) {
+    if (&other == &phi || position == maxPhis)
+      break;
+    if (moveAlike(phi, other, start) && startOf(phi).stream == startOf(other).stream)
+      return {&other, startOf(phi).offset - startOf(other).offset};
+  }
+  return {&phi, 0};
+}
+
+Address Streams::decompose(const Value *pointer, const DataLayout &layout, bool followsPhis) {
   constexpr unsigned maxSteps = 80;
   const Value *const whole = pointer;
   Terms terms;
@@ -105,6 +135,12 @@ Address Streams::decompose(const Value *pointer, const DataLayout &layout) {
     }
     pointer = element->getPointerOperand();
   }
+  if (const auto *phi = dyn_cast<PHINode>(pointer);
+      followsPhis && phi && phi->getNumIncomingValues() == 2) {
+    const auto [leader, distance] = leaderOf(*phi);
+    pointer = leader;
+    offset += distance;
+  }
   // An address so far off is a stream of its own, so that sums of offsets cannot overflow.
   if (!isInt<48>(offset)) {
     terms.clear();
@@ -124,7 +160,7 @@ Address Streams::addressOf(const Instruction &access) {
   const Value *pointer = getLoadStorePointerOperand(&access);
   const auto [known, isNew] = addresses_.try_emplace(pointer);
   if (isNew)
-    known->second = decompose(pointer, access.getDataLayout());
+    known->second = decompose(pointer, access.getDataLayout(), /*followsPhis=*/true);
   return known->second;
 }
 

@@ -51,7 +51,8 @@ public:
   const Stream &operator[](unsigned stream) const { return streams_[stream]; }
 
 private:
-  Address decompose(const llvm::Value *pointer, const llvm::DataLayout &layout);
+  Address decompose(const llvm::Value *pointer, const llvm::DataLayout &layout, bool followsPhis);
+  std::pair<const llvm::Value *, std::int64_t> leaderOf(const llvm::PHINode &phi);
 
   llvm::DenseMap<const llvm::Value *, Address> addresses_;
   std::map<Terms, unsigned> numbers_;

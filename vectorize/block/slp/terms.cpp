@@ -70,7 +70,6 @@ bool isInnerStep(const Value *term, const Instruction &user) {
          cast<Instruction>(term)->getParent() == user.getParent();
 }
 
-
 Flag flagOf(Value *leaf) {
   Value *condition = nullptr;
   const APInt *number = nullptr;
