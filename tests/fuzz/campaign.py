@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from kernels import Kernel
+from kernels import TILES, Kernel
 from records import RecordKernel
 
 # The first seed of the kernels on records.
@@ -84,7 +84,7 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
-        kernel = RecordKernel(seed) if seed >= RECORDS else Kernel(seed)
+        kernel = RecordKernel(seed) if RECORDS <= seed < TILES else Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())
         return file

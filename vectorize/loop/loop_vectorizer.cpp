@@ -233,8 +233,10 @@ private:
 
   void propose(Loop &loop) {
     Choice &choice = choices_[&loop];
+    const auto inner = map_to_vector(
+        loop, [&](const Loop *child) -> const ScalarCost * { return &choices_[child].scalar; });
     static_cast<Proposal &>(choice) =
-        proposeFor(loop, analyses_, {assumeUnitStrides_, choice.innerLimit});
+        proposeFor(loop, analyses_, {assumeUnitStrides_, choice.innerLimit}, inner);
   }
 
   double vectorCyclesOf(const Loop &loop, unsigned innerLength) const {

@@ -288,8 +288,12 @@ double Proposal::cyclesFor(unsigned length, Odds odds, unsigned innerLength) con
   return vectorize::cyclesFor(vector, scalar, length, odds, innerLength);
 }
 
-Proposal proposeFor(Loop &loop, const Analyses &analyses, const Request &request) {
+Proposal proposeFor(Loop &loop, const Analyses &analyses, const Request &request,
+                    ArrayRef<const ScalarCost *> inner) {
   Proposal proposal{ScalarCost(loop, analyses)};
+  for (auto [own, known] : zip(proposal.scalar.inner, inner))
+    if (known->loop == own.loop)
+      own = *known;
   if (Error error = propose(proposal, loop, analyses, request))
     proposal.verdict = verdictOf(std::move(error));
   return proposal;

@@ -62,7 +62,8 @@ struct Proposal {
   std::string planGraph;
 };
 
-/// Leaves the IR as it is.
-Proposal proposeFor(llvm::Loop &loop, const Analyses &analyses, const Request &request);
+/// Leaves the IR as it is. `inner` has the costs of any loops in it whose bodies may be packed.
+Proposal proposeFor(llvm::Loop &loop, const Analyses &analyses, const Request &request,
+                    llvm::ArrayRef<const ScalarCost *> inner = {});
 
 } // namespace lanewise::vectorize

@@ -45,7 +45,15 @@ Windows::Cover Windows::cover(ArrayRef<Wanted> wanted, std::int64_t size, Fit fi
 Instruction *Windows::existing(const Window &window) const {
   const Wanted &first = window.loads.front();
   const auto found = opened_.find({first.run, window.bytes, first.load->getType()});
-  return found == opened_.end() || Draft::isGone(found->second) ? nullptr : found->second;
+  if (found == opened_.end() || Draft::isGone(found->second))
+    return nullptr;
+  // One that was made for a later seed would come too late for this one's users.
+  const auto precedes = [&](const Wanted &wanted) {
+    return draft_.precedes(wanted.load, found->second);
+  };
+  return all_of(window.loads, precedes) && !is_contained(draft_.createdSince({}), found->second)
+             ? nullptr
+             : found->second;
 }
 
 double Windows::priceOf(const Cover &windows, unsigned width) const {
