@@ -84,6 +84,7 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
+        kernel: Kernel | RecordKernel
         kernel = RecordKernel(seed) if RECORDS <= seed < TILES else Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())

@@ -178,6 +178,11 @@ void considerPacking(ScalarCost &scalar, const Loop &loop, const Analyses &analy
     scalar.pace = *packed;
 }
 
+/// Rows at a run-time pitch are mostly the few of a tile, which would not repay the set-up.
+double leastGain(const ScalarCost &scalar, bool goesAcrossRows) {
+  return scalar.isPacked && goesAcrossRows ? 1.7 : 1.1;
+}
+
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Request &request) {
   const Hints hints = Hints::of(loop, analyses.options);
 
@@ -235,11 +240,10 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
     gains[odds] = std::min(scalar.steadyCycles(odds, request.innerLength()) / cycles[odds],
                            isOnlyUnrolled(plan) && !keepsInRegisters(plan) ? 1 : HUGE_VAL);
   const double gain = meanOf([&](Odds odds) { return gains[odds]; });
-  // Rows at a run-time pitch are mostly the few of a tile, which would not repay the set-up.
-  const double leastGain = scalar.isPacked && goesAcrossRows ? 1.7 : 1.1;
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
-  const bool pays =
-      rank ? gain >= 0.6 : gain >= leastGain && isWorthTheRisk(gains, search.scatters(main));
+  const bool pays = rank ? gain >= 0.6
+                         : gain >= leastGain(scalar, goesAcrossRows) &&
+                               isWorthTheRisk(gains, search.scatters(main));
   proposal.isRequested = hints.isRequested && (!plan.obstacle || gain >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
   bool isChosen = pays || isForced;
