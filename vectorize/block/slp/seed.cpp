@@ -133,7 +133,10 @@ Seeds tilesOf(const Seeds &chains, Memory &memory, const TargetDescription &targ
   for (const auto &chain : chains) {
     const Instruction &first = *chain->members().front();
     const size_t length = chain->members().size();
-    if (isPowerOf2_64(length) && 16 * length * bytesOf(first) <= target.vectorBits)
+    // A row of one value is a broadcast, and has no work to share.
+    const auto valueOf = [](const Instruction *store) { return store->getOperand(0); };
+    if (!all_equal(map_range(chain->members(), valueOf)) && isPowerOf2_64(length) &&
+        16 * length * bytesOf(first) <= target.vectorBits)
       append_range(alike[{memory.baseOf(first), getLoadStoreType(&first), length}],
                    chain->members());
   }
