@@ -26,6 +26,10 @@ namespace {
 /// those.
 void tagFarAccesses(Loop &source, ScalarEvolution &evolution) {
   for (Loop *loop : source.getLoopsInPreorder()) {
+    // The lines of a few rows are still there for the next run.
+    constexpr unsigned fewRows = 16;
+    if (const unsigned rows = evolution.getSmallConstantTripCount(loop); rows && rows <= fewRows)
+      continue;
     SmallPtrSet<const SCEV *, 4> lines;
     const AffineAnalysis affine(evolution, *loop);
     for (BasicBlock *block : loop->isInnermost() ? loop->getBlocks() : ArrayRef<BasicBlock *>())
