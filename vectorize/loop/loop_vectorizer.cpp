@@ -175,7 +175,7 @@ public:
       if (runs(*loop) && !isWinner(loop) && choices_[loop].scalar.isPacked &&
           hasUnrollTransformation(loop) == TM_Unspecified) {
         loop->setLoopAlreadyUnrolled();
-        addStringMetadataToLoop(loop, packedTag.data(), 1);
+        addStringMetadataToLoop(loop, packedTag.str().c_str(), 1);
       }
     SmallVector<BasicBlock *> strided;
     for (Loop *loop : reverse(winners)) {
@@ -228,13 +228,15 @@ private:
   void finish(Loop &scalar) const {
     scalar.setLoopID(finishedLoopTag(scalar.getHeader()->getContext()));
     if (runs(scalar) && choices_.at(&scalar).scalar.isPacked)
-      addStringMetadataToLoop(&scalar, packedTag.data(), 1);
+      addStringMetadataToLoop(&scalar, packedTag.str().c_str(), 1);
   }
 
   void propose(Loop &loop) {
     Choice &choice = choices_[&loop];
+    const auto inner = map_to_vector(
+        loop, [&](const Loop *child) -> const ScalarCost * { return &choices_[child].scalar; });
     static_cast<Proposal &>(choice) =
-        proposeFor(loop, analyses_, {assumeUnitStrides_, choice.innerLimit});
+        proposeFor(loop, analyses_, {assumeUnitStrides_, choice.innerLimit}, inner);
   }
 
   double vectorCyclesOf(const Loop &loop, unsigned innerLength) const {

@@ -178,6 +178,11 @@ void considerPacking(ScalarCost &scalar, const Loop &loop, const Analyses &analy
     scalar.pace = *packed;
 }
 
+/// Rows at a run-time pitch are mostly the few of a tile, which would not repay the set-up.
+double leastGain(const ScalarCost &scalar, bool goesAcrossRows) {
+  return scalar.isPacked && goesAcrossRows ? 1.7 : 1.1;
+}
+
 Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Request &request) {
   const Hints hints = Hints::of(loop, analyses.options);
 
@@ -236,8 +241,9 @@ Error propose(Proposal &proposal, Loop &loop, const Analyses &analyses, const Re
                            isOnlyUnrolled(plan) && !keepsInRegisters(plan) ? 1 : HUGE_VAL);
   const double gain = meanOf([&](Odds odds) { return gains[odds]; });
   // The model is rough, so a small gain is not worth the risk and the code, unless it gets timed.
-  const bool pays =
-      rank ? gain >= 0.6 : gain >= 1.1 && isWorthTheRisk(gains, search.scatters(main));
+  const bool pays = rank ? gain >= 0.6
+                         : gain >= leastGain(scalar, goesAcrossRows) &&
+                               isWorthTheRisk(gains, search.scatters(main));
   proposal.isRequested = hints.isRequested && (!plan.obstacle || gain >= 1);
   const bool isForced = proposal.isRequested || analyses.options.width;
   bool isChosen = pays || isForced;
@@ -286,8 +292,12 @@ double Proposal::cyclesFor(unsigned length, Odds odds, unsigned innerLength) con
   return vectorize::cyclesFor(vector, scalar, length, odds, innerLength);
 }
 
-Proposal proposeFor(Loop &loop, const Analyses &analyses, const Request &request) {
+Proposal proposeFor(Loop &loop, const Analyses &analyses, const Request &request,
+                    ArrayRef<const ScalarCost *> inner) {
   Proposal proposal{ScalarCost(loop, analyses)};
+  for (auto [own, known] : zip(proposal.scalar.inner, inner))
+    if (known->loop == own.loop)
+      own = *known;
   if (Error error = propose(proposal, loop, analyses, request))
     proposal.verdict = verdictOf(std::move(error));
   return proposal;

@@ -126,7 +126,7 @@ std::optional<size_t> wholeSizeOf(const Loop &loop, ScalarEvolution &evolution) 
 
 /// Whether an outermost loop could become one block, in which several rows share a vector.
 bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
-  constexpr size_t maxBlock = 2500;
+  constexpr size_t maxBlock = 1600;
   const auto size = wholeSizeOf(nest, evolution);
   const auto onlyRepeats = [&](const Loop *loop) {
     return all_of(loop->blocks(), [&](const BasicBlock *block) {
@@ -138,8 +138,12 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
     return usesLocalArray(instruction) ||
            (isa<CallBase>(instruction) && !isa<IntrinsicInst>(instruction));
   };
-  // A loop that only walks its arrays is a vector already.
-  return size && *size <= maxBlock && (!nest.isInnermost() || takesStrides(nest, evolution)) &&
+  // Eight long rows do better with a lane each, and a loop that only walks its arrays is a vector
+  // already.
+  constexpr size_t longRow = 128;
+  const unsigned rows = evolution.getSmallConstantTripCount(&nest);
+  return size && *size <= maxBlock && (rows < 8 || *size < rows * longRow) &&
+         (!nest.isInnermost() || takesStrides(nest, evolution)) &&
          all_of(nest.getLoopsInPreorder(), onlyRepeats) &&
          none_of(nest.blocks(),
                  [&](const BasicBlock *block) { return any_of(*block, isObstacle); });
@@ -149,7 +153,7 @@ bool mayBecomeBlock(const Loop &nest, ScalarEvolution &evolution) {
 void addVersion(Loop &nest, ArrayRef<bool> unrolls, const PassContext &pass) {
   IRBuilder<> ir(nest.getLoopPreheader()->getTerminator());
   Loop *version = copyUnless(nest, undecided(ir), pass);
-  addStringMetadataToLoop(version, unrolledInsideTag.data(), 1);
+  addStringMetadataToLoop(version, unrolledInsideTag.str().c_str(), 1);
   for (auto [copy, isOpen] : zip_equal(version->getLoopsInPreorder(), unrolls))
     if (isOpen)
       mark(*copy);
@@ -176,7 +180,7 @@ void addUnrolledVersions(const PassContext &pass, bool packs) {
     }
     if (asWhole) {
       addVersion(*nest, SmallVector<bool>(loops.size(), true), pass);
-      addStringMetadataToLoop(nest, rivalsBlockTag.data(), 1);
+      addStringMetadataToLoop(nest, rivalsBlockTag.str().c_str(), 1);
     }
     if (inPart)
       addVersion(*nest, isOpen, pass);
@@ -195,7 +199,7 @@ PreservedAnalyses unrollShortLoops(const PassContext &pass) {
   const auto isOn = [&](StringRef name) { return !is_contained(pass.setup.disabled, name); };
   const bool isPriced = !pass.setup.options.width;
   const auto run = [&](auto step) {
-    const PreservedAnalyses preserved = step.run(pass.function, pass.analyses);
+    PreservedAnalyses preserved = step.run(pass.function, pass.analyses);
     pass.analyses.invalidate(pass.function, preserved);
     return preserved;
   };
@@ -205,7 +209,7 @@ PreservedAnalyses unrollShortLoops(const PassContext &pass) {
     passes.addPass(LoopFullUnrollPass(/*OptLevel=*/3, /*OnlyWhenForced=*/true));
     return run(createFunctionToLoopPassAdaptor(std::move(passes)));
   };
-  const PreservedAnalyses preserved = unroll();
+  PreservedAnalyses preserved = unroll();
   const size_t known = pass.remarks.rewrites.size();
   if (isPriced && isOn("loop"))
     addUnrolledVersions(pass, isOn("slp"));

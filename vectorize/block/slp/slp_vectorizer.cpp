@@ -39,6 +39,8 @@ struct Outcome {
   bool isTidy = false;
   /// The users of packed scalars that are not packed themselves.
   SmallVector<Instruction *, 8> shared;
+  /// The long reductions of which each would be just one lane.
+  SmallVector<Seed *, 8> swallowed;
   RewriteRemark remark;
 
   bool beats(const Outcome &other) const {
@@ -77,7 +79,8 @@ public:
     for (const Instruction *access : make_first_range(versions.guarded))
       guardedBlocks_.insert(access->getParent());
     for (BasicBlock *block : blocks) {
-      vectorizeAll(findStoreChains(*block, memory_, draft_.target()));
+      if (const Seeds chains = findStoreChains(*block, memory_, draft_.target()); !chains.empty())
+        vectorizeAll(chains, findReductions(*block));
       vectorizeAll(findInsertChains(*block));
       vectorizeAll(findReductions(*block));
     }
@@ -89,9 +92,10 @@ public:
 private:
   static bool isAlive(const Seed &seed) { return none_of(seed.members(), Draft::isGone); }
 
-  void vectorizeAll(const Seeds &seeds) {
+  /// The partners are packed only together with a seed.
+  void vectorizeAll(const Seeds &seeds, const Seeds &partners = {}) {
     chains_.clear();
-    for (const auto &seed : seeds)
+    for (const auto &seed : concat<const std::unique_ptr<Seed>>(seeds, partners))
       for (const Instruction *member : seed->members())
         if (!isa<PHINode, InsertElementInst>(member))
           chains_[member] = seed.get();
@@ -133,6 +137,14 @@ private:
         seeds = std::move(together);
       }
     }
+    if (best.pays() && !isPart && gainMoreAlone(best)) {
+      for (Seed *inner : best.swallowed) {
+        chains_.erase(inner->members().front());
+        if (budget_ > 0 && isAlive(*inner))
+          vectorize(*inner, /*isPart=*/false);
+      }
+      return budget_ > 0 && isAlive(seed) ? vectorize(seed, isPart) : best;
+    }
     if (best.pays() && commit(seeds, best))
       return best;
     draft_.undo();
@@ -142,6 +154,16 @@ private:
     return best;
   }
 
+  /// The reductions are alike, since they fit in one pack, so one of them speaks for all.
+  bool gainMoreAlone(const Outcome &outer) {
+    if (outer.swallowed.empty())
+      return false;
+    const Outcome alone = search(outer.swallowed.front(), /*isPart=*/false);
+    draft_.undo();
+    ++attempts_;
+    return alone.pays() && *alone.gain * static_cast<double>(outer.swallowed.size()) > *outer.gain;
+  }
+
   bool commit(ArrayRef<Seed *> seeds, const Outcome &best) {
     // The search has paid for this, and must not be cut short now.
     const long left = std::exchange(budget_, std::numeric_limits<int>::max());
@@ -149,7 +171,10 @@ private:
     budget_ = left;
     if (!outcome.pays() || slowsLoop(*seeds.front()))
       return false;
+    const Draft::Balance balance = draft_.balance();
     for (const Seed *seed : seeds) {
+      if (seed != seeds.front() && !balance.dead.contains(seed->members().front()))
+        continue;
       RewriteRemark &remark = remarks_.emplace_back(remarkOn(*seed));
       remark.width = outcome.remark.width;
       remark.techniques = outcome.remark.techniques;
@@ -224,6 +249,10 @@ private:
         gapped.leavesGaps = true;
         consider(gapped);
       }
+      if (Strategy pooled = best.strategy; choices.pools && !best.isTidy) {
+        pooled.pools = true;
+        consider(pooled);
+      }
     };
     refine();
     if (isPart || (best.isTidy && best.pays()))
@@ -246,6 +275,7 @@ private:
       return outcome;
     const Choices met = grow(graph, strategy, work_);
     outcome.choices.gaps = met.gaps;
+    outcome.choices.pools = met.pools;
     outcome.choices.pairs |= met.pairs;
     outcome.narrowSizes = narrowSizes(graph);
     if (strategy.narrowBits)
@@ -258,8 +288,11 @@ private:
       return outcome;
     draft_.undo(packed);
     emit(graph, seeds, cut);
-    if (!outcome.beats(cut))
+    if (!outcome.beats(cut)) {
+      // With the seeds that share them, the packs that were cut may pay.
+      cut.shared = outcome.shared;
       return cut;
+    }
     draft_.undo(packed);
     for (Pack &pack : graph.packs)
       pack.isCut = false;
@@ -286,6 +319,11 @@ private:
                  draft_.loops().isLoopHeader(pack->state.main()->getParent());
     }
     outcome.shared.assign(emission.outsiders().begin(), emission.outsiders().end());
+    outcome.swallowed.clear();
+    for (const Instruction *gone : balance.dead)
+      if (Seed *inner = chains_.lookup(gone);
+          inner && inner->isLong() && !is_contained(seeds, inner))
+        outcome.swallowed.push_back(inner);
     double moves = 0;
     for (Instruction *instruction : draft_.createdSince({})) {
       if (balance.dead.contains(instruction))
@@ -331,8 +369,11 @@ bool isOpenToPacking(const Loop *loop) {
 
 PreservedAnalyses packBlocks(const PassContext &pass, const Versions &versions) {
   // First for the loop vectorizer's folds, whose lanes would look like seeds.
-  bool hasFolded = foldOnce(pass);
-  if (hasFolded)
+  bool isChanged = foldOnce(pass);
+  for (BasicBlock &block : pass.function)
+    isChanged |=
+        isOpenToPacking(pass.get<LoopAnalysis>().getLoopFor(&block)) && respellExtensions(block);
+  if (isChanged)
     pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
   const PreservedAnalyses preserved = rewriteBlocks(pass, [&](Draft &draft, Blocks blocks) {
     erase_if(blocks, [&](const BasicBlock *block) {
@@ -340,8 +381,8 @@ PreservedAnalyses packBlocks(const PassContext &pass, const Versions &versions) 
     });
     SlpVectorizer(draft, pass, budgetFor(blocks, budgetPerInstruction)).run(blocks, versions);
   });
-  hasFolded |= !preserved.areAllPreserved() && foldOnce(pass);
-  return hasFolded ? PreservedAnalyses::none() : preserved;
+  isChanged |= !preserved.areAllPreserved() && foldOnce(pass);
+  return isChanged ? PreservedAnalyses::none() : preserved;
 }
 
 } // namespace lanewise::vectorize::slp
