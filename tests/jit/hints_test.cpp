@@ -122,9 +122,7 @@ std::vector<Remedy> remediesForCalls() {
   // The passes that follow the inliner's budget remove most of this.
   const std::string idle = repeated(1100, "v = ~v + 1;");
   return {
-
       complex("FloatQuotient", "float", '/'),
-
       complex("DoubleQuotient", "double", '/'),
       {"ComplexFunction", "write what cabsf does in this source",
        "#include <complex.h>\n#include <math.h>\n"
@@ -288,14 +286,14 @@ std::vector<Remedy> remediesForSizes() {
        "nest"},
       {"StoresByRestrict",
        "declare the pointers restrict",
-       "void f(float *[[|restrict]] y, float *x) {" + repeated(4, "y[#] = x[#] * 3;") + "}",
+       "void f(double *[[|restrict]] y, double *x) {" + repeated(2, "y[#] = x[#] * 3;") + "}",
        {},
        {},
        "slp"},
       {"StoresByOrder",
        "load every value before the first store",
-       "void f(float *y, float *x) {" + repeated(4, "float v# = x[#];") +
-           repeated(4, "y[#] = [[x[#] |v#]] * 3;") + "}",
+       "void f(double *y, double *x) {" + repeated(2, "double v# = x[#];") +
+           repeated(2, "y[#] = [[x[#] |v#]] * 3;") + "}",
        {},
        {},
        "slp"},

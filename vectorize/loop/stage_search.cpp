@@ -31,6 +31,15 @@ std::pair<unsigned, unsigned> laneBitsOf(const LoopPlan &plan) {
   return {narrowest, std::max(narrowest, widest)};
 }
 
+/// Whether the vectors of one group, which are all live at once, leave no registers to work in.
+bool groupsSpill(const LoopPlan &plan, unsigned width) {
+  const TargetDescription &target = plan.analyses.target;
+  return any_of(plan.groups, [&](const Group &group) {
+    return group.members.size() * group.leader->data()->bits() * width >=
+           size_t{target.vectorRegisters} * target.vectorBits;
+  });
+}
+
 } // namespace
 
 bool keepsInRegisters(const LoopPlan &plan) {
@@ -200,7 +209,7 @@ SmallVector<unsigned, 4> StageSearch::widths() const {
   const unsigned last = std::clamp(target_.vectorBits / widest / 2, 2U, width);
   SmallVector<unsigned, 4> found;
   for (; width >= last && found.size() < 4; width /= 2)
-    if (width == last || isSmall(width))
+    if (width == last || (isSmall(width) && !groupsSpill(plan_, width)))
       found.push_back(width);
   // Narrow steps may divide the distance of a dependence, and wait less for each other.
   for (; width > 0 && keepsInRegisters(plan_); width /= 2)

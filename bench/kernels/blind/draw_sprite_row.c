@@ -2,7 +2,7 @@
 // args: n=960; src[4*n]=pick(0,255,255,rand(0,255)) if i%4==3 else rand(0,255); dst[4*n]
 // gets: znver4: vectorized, page guard, whole rows, cross-lane instruction
 // gets: x86-64-v3: vectorized, fields in words, page guard, records in lanes, interleave group
-// gets: x86-64-v3: vectorized, masked store
+// gets: x86-64-v3: vectorized, masked store, cross-lane instruction
 #include <stdint.h>
 
 void draw_sprite_row(uint8_t *dst, const uint8_t *src, int n) {

@@ -1,6 +1,6 @@
 // The box around the positions in a vertex buffer.
 // args: n=800; stride=8; vertices[n*stride]; box[6]
-// gets: znver4 x86-64-v3: vectorized, gather, exact float extreme
+// gets: znver4 x86-64-v3: vectorized, fields in words, gather, exact float extreme
 #include <stddef.h>
 #include <string.h>
 

@@ -1,8 +1,7 @@
 // Writes floats as 24-bit little-endian samples.
 // args: n=2048; in[n]=rand(-1.01,1.01); out[3*n]
 // overlap: never
-// gets: znver4: vectorized, whole rows
-// gets: x86-64-v3: vectorized, early clamp, whole rows
+// gets: znver4 x86-64-v3: vectorized, early clamp, whole rows
 #include <stddef.h>
 #include <stdint.h>
 

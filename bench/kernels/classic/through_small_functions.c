@@ -1,6 +1,6 @@
 // Calls: the body is spread over small functions.
 // args: n=4000; x[n]; y[n]; out[n]
-// gets: znver4 x86-64-v3: vectorized
+// gets: znver4 x86-64-v3: vectorized, early clamp
 
 static float clamp(float v) { return v < 0 ? 0 : v > 1 ? 1 : v; }
 

@@ -1,6 +1,6 @@
 // Groups of three become groups of four.
 // args: n=1100; rgb[3*n]; rgba[4*n]
-// expect: vectorized
+// expect: records in lanes
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // Groups of four become groups of three, and the arrays may overlap.
 // args: n=1100; bgra[4*n]; rgb[3*n]
-// expect: vectorized
+// expect: records in lanes
 // chosen: znver4 x86-64-v3
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // A store to one member lies between the loads of the group.
 // args: n=1100; z[2*n+2]
-// expect: interleave group
+// expect: interleave group, records in lanes
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

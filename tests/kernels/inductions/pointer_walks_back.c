@@ -1,6 +1,6 @@
 // A pointer steps down while another steps up by two.
 // args: n=1100; x[n]; out[2*n]
-// expect: early exit, reversed access
+// expect: early exit, reversed access, records in lanes
 // chosen: znver4 x86-64-v3
 #include <stddef.h>
 #include <stdint.h>

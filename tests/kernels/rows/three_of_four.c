@@ -1,5 +1,5 @@
 // args: n=1100; v[3*n]; p[4*n]
-// expect: vectorized
+// expect: records in lanes
 // chosen: znver4
 #include <stddef.h>
 #include <stdint.h>

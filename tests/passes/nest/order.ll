@@ -34,8 +34,9 @@ done:
 ; a scalar copy of it takes tiny sizes.
 ; CHECK-LABEL: @guarded(
 define void @guarded(ptr %a, ptr %b, i64 %n) {
+  ; CHECK: llvm.allow.runtime.check
   ; CHECK: icmp ult i64 {{%.+}}, 100
-  ; CHECK: columns.copy:
+  ; CHECK: columns.copy{{[0-9]+}}:
   ; CHECK: icmp sle
   ; CHECK: br i1 {{%.+}}, label %nest, label %columns
   ; CHECK: nest:

@@ -27,9 +27,9 @@ entry:
   br label %loop
 loop:
   %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-  %source = getelementptr [64 x i8], ptr %from, i64 %i
-  %target = getelementptr [64 x i8], ptr %to, i64 %i
-  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %target, ptr align 4 %source, i64 64, i1 false)
+  %source = getelementptr [72 x i8], ptr %from, i64 %i
+  %target = getelementptr [72 x i8], ptr %to, i64 %i
+  call void @llvm.memcpy.p0.p0.i64(ptr align 4 %target, ptr align 4 %source, i64 72, i1 false)
   %next = add i64 %i, 1
   %ends = icmp eq i64 %next, %n
   br i1 %ends, label %done, label %loop

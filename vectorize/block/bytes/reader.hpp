@@ -75,6 +75,8 @@ private:
   static llvm::SmallVector<Term, 4> takeTerms(Sum &sum, size_t first, const CrossLane &row);
   std::optional<ByteMap> asSumOfProducts(llvm::Instruction &root, int size);
   ByteMap sumUp(const CrossLane &row, llvm::ArrayRef<Term> terms, ByteMap total);
+
+  // roundings.cpp
   std::optional<ByteMap> asSaturatedShift(llvm::Instruction &clamp, llvm::Value *subject,
                                           Bounds limits);
   Sum shortSumOf(llvm::Value *value, unsigned shift);

@@ -11,9 +11,9 @@
 #include "vectorize/block/quiet/arms.hpp"
 #include "vectorize/target/vector_math.hpp"
 
+#include "vectorize/target/cross_lanes.hpp"
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAArch64.h>
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Module.h>
 
 using namespace llvm;
@@ -122,10 +122,9 @@ Value *Emission::gather(ArrayRef<Input> inputs, Type *laneType, unsigned width) 
 
 Value *Emission::sumDifferences(Value *left, Value *right) {
   IRBuilderBase &ir = draft_.ir();
-  constexpr std::array forms{Intrinsic::x86_sse2_psad_bw, Intrinsic::x86_avx2_psad_bw,
-                             Intrinsic::x86_avx512_psad_bw_512};
-  if (!draft_.target().neon)
-    return ir.CreateIntrinsic(forms[Log2_32(widthOf(left) / 16)], {left, right});
+  if (const CrossLane *row =
+          findCrossLane(draft_.target(), CrossLane::Term::Distance, {8, false}, {8, false}, 64))
+    return row->apply(ir, {left, right});
   Value *sums = ir.CreateBinaryIntrinsic(Intrinsic::aarch64_neon_uabd, left, right);
   for (const unsigned bits : {16, 32, 64})
     sums = ir.CreateIntrinsic(FixedVectorType::get(ir.getIntNTy(bits), widthOf(sums) / 2),
@@ -135,19 +134,17 @@ Value *Emission::sumDifferences(Value *left, Value *right) {
 
 Value *Emission::sumPairs(Value *left, Value *right) {
   IRBuilderBase &ir = draft_.ir();
-  if (draft_.target().neon) {
-    const unsigned half = widthOf(left) / 2;
-    const auto productsFrom = [&](unsigned start) {
-      return ir.CreateIntrinsic(
-          FixedVectorType::get(ir.getInt32Ty(), half), Intrinsic::aarch64_neon_smull,
-          {slice(draft_, left, start, half), slice(draft_, right, start, half)});
-    };
-    Value *low = productsFrom(0);
-    return ir.CreateBinaryIntrinsic(Intrinsic::aarch64_neon_addp, low, productsFrom(half));
-  }
-  constexpr std::array forms{Intrinsic::x86_sse2_pmadd_wd, Intrinsic::x86_avx2_pmadd_wd,
-                             Intrinsic::x86_avx512_pmaddw_d_512};
-  return ir.CreateIntrinsic(forms[Log2_32(widthOf(left) / 8)], {left, right});
+  if (const CrossLane *row =
+          findCrossLane(draft_.target(), CrossLane::Term::Product, {16, true}, {16, true}, 32))
+    return row->apply(ir, {left, right});
+  const unsigned half = widthOf(left) / 2;
+  const auto productsFrom = [&](unsigned start) {
+    return ir.CreateIntrinsic(
+        FixedVectorType::get(ir.getInt32Ty(), half), Intrinsic::aarch64_neon_smull,
+        {slice(draft_, left, start, half), slice(draft_, right, start, half)});
+  };
+  Value *low = productsFrom(0);
+  return ir.CreateBinaryIntrinsic(Intrinsic::aarch64_neon_addp, low, productsFrom(half));
 }
 
 Value *Emission::callLibrary(const CallBase &call, ArrayRef<Value *> operands) {
