@@ -8,7 +8,7 @@ namespace lanewise::vectorize::bytes {
 /// `times * whole`, which is also `left * right`. A factor without a value is its bounds' constant.
 struct Reader::Term {
   struct Factor {
-    Value *value;
+    llvm::Value *value;
     Bounds bounds;
     /// The factor is the value shifted left so far, which the bounds include.
     int shift = 0;
@@ -21,7 +21,7 @@ struct Reader::Term {
     return {low, high};
   }
 
-  Value *whole;
+  llvm::Value *whole;
   std::int64_t times;
   Factor left;
   Factor right;
@@ -30,7 +30,7 @@ struct Reader::Term {
 };
 
 struct Reader::Sum {
-  SmallVector<Term, 8> terms;
+  llvm::SmallVector<Term, 8> terms;
   std::int64_t bias = 0;
 };
 
