@@ -140,6 +140,8 @@ private:
     case Instruction::InsertElement:
       lanes[numberOf(instruction.getOperand(2))] = valueOf(instruction.getOperand(1)).front();
       return lanes;
+    case Instruction::PtrToInt:
+      return lanes;
     case Instruction::BitCast:
       return regroup(lanes, first->getType()->getScalarSizeInBits(), type->getScalarSizeInBits());
     case Instruction::Freeze:
