@@ -9,6 +9,7 @@
 #include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
+#include "jit/optimize/number_types.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -39,6 +40,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
     }
   vectorize::PassSetup setup{target, options.loop, options.disabled};
+  setup.options.estimates = options.relaxed;
   setup.options.vectorMath = usesVectorMath(machine, options);
   // Any compiler unrolls short loops, so scalar code does too.
   if (options.vectorizer == Vectorizer::None)
@@ -109,6 +111,8 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   for (Function &function : module.getFunctionDefs()) {
+    spellOutComplexQuotients(function, options.relaxed && options.optimizes);
+    spellOutHalfRoundings(function);
     for (const std::string &name : options.skippedWorkarounds)
       vectorize::skipWorkaround(function, name);
     avoidFaults(function, *machine.getMCSubtargetInfo(), vectorize::Destination::Optimizer);

@@ -115,7 +115,10 @@ Demand::Cases Demand::casesOfUse(const Recipe *user, unsigned index) const {
   if (user->is(Op::Phi) && user->parent() != plan_.body)
     return {runsAhead_ && seldomRaises(user->parent()) ? Conjunction()
                                                        : testsInside(user->parent())};
-  if (user->is(Op::Call) || plan_.serialCycleOf.contains(user))
+  // All the fields of a repair are made at once, wherever each is read.
+  if (user->isRepair())
+    cases = {Conjunction()};
+  else if (user->is(Op::Call) || plan_.serialCycleOf.contains(user))
     cases = {knownAt(user, of(user))};
   for (Conjunction &literals : cases)
     literals = ofInput(user, index, literals);
@@ -173,6 +176,8 @@ Conjunction Demand::ofInput(const Recipe *user, unsigned index, const Conjunctio
     return narrowed(context, {user->operand(0), index == 2});
   if ((user->is(Op::And) || user->is(Op::Or)) && user->bits() == 1 && index == 1)
     return narrowed(context, {user->operand(0), user->is(Op::Or)});
+  if (user->isRepair() && index < Repair(user).arguments.size())
+    return narrowed(narrowed(context, {user->mask()}), {Repair(user).condition});
   if (user->kind() == OpKind::Cycle && index != 1)
     return {};
   return narrowed(context, {user->is(Op::Pick) ? user->operand(2)->mask() : user->mask()});

@@ -12,12 +12,10 @@
 #include "vectorize/analysis/importer.hpp"
 #include "vectorize/loop/scalar_ir.hpp"
 
-#include "vectorize/report/call_hint.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/ProfDataUtils.h>
 
 using namespace llvm;
 
@@ -36,26 +34,6 @@ Error checkSize(const Loop &loop) {
                   "its body is over the budget of " + Twine(maxLoopInstructions) + " instructions",
                   "split it into smaller loops");
   return Error::success();
-}
-
-/// Whether the source expects never to get here, and then calls a function that only computes.
-/// Lanes after one that does can be taken to run too, so they need no guard on what they read.
-bool isRareCall(const BasicBlock &block) {
-  constexpr std::uint64_t rarity = 1000;
-  const BasicBlock *from = block.getSinglePredecessor();
-  SmallVector<std::uint32_t, 2> weights;
-  if (!from || !extractBranchWeights(*from->getTerminator(), weights) || weights.size() != 2)
-    return false;
-  const bool isSecond = from->getTerminator()->getSuccessor(1) == &block;
-  bool calls = false;
-  const auto onlyComputes = [&](const Instruction &instruction) {
-    const auto *call = dyn_cast<CallInst>(&instruction);
-    // A call that gives one number can run lane by lane instead.
-    calls |= call && !isa<IntrinsicInst>(call) &&
-             (call->getType()->isStructTy() || call->getType()->isVectorTy());
-    return !instruction.mayHaveSideEffects() || (call && isComplexArithmetic(*call));
-  };
-  return rarity * weights[isSecond] <= weights[!isSecond] && all_of(block, onlyComputes) && calls;
 }
 
 Error refuseControlFlow() {
@@ -119,12 +97,6 @@ Error Importer::importBody(const Loop &loop, Recipe *region) {
         if (inner == &loop || !inner->contains(from))
           mask = build_.either(mask, edgeMask(from, node, &loop));
     }
-    // The scalar loop makes such a call, and goes on from there.
-    if (isChosen && inner == &loop && mask && !takesBlockMoves_ && isRareCall(*node)) {
-      build_.breakIf(mask)->details = {.code = LoopPlan::bailOut, .origin = node->getTerminator()};
-      plan_.credit("rare call");
-      mask = build_.boolean(false);
-    }
     masks_[node] = mask;
     if (Error error = inner == &loop ? importBlock(*node) : importInnerLoop(*inner, mask))
       return error;
@@ -156,6 +128,11 @@ Error Importer::importBlock(BasicBlock &block) {
   for (Instruction &instruction : make_range(block.begin(), block.getTerminator()->getIterator())) {
     if (masks_[&block] && masks_[&block]->isZero())
       break;
+    if (auto *call = dyn_cast<CallInst>(&instruction);
+        call && !takesBlockMoves_ && importRepair(*call, masks_[&block]))
+      continue;
+    if (repaired_.contains(&instruction))
+      continue;
     Expected<Recipe *> recipe = importInstruction(instruction, masks_[&block]);
     if (!recipe)
       return recipe.takeError();

@@ -3,6 +3,7 @@
 #include "vectorize/report/call_hint.hpp"
 #include "vectorize/target/vector_math.hpp"
 
+#include "vectorize/plan/wide_products.hpp"
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -14,7 +15,7 @@ namespace lanewise::vectorize {
 namespace {
 
 bool fitsInLane(const Type *type) {
-  return type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy() ||
+  return type->isIntegerTy() || type->is16bitFPTy() || type->isFloatTy() || type->isDoubleTy() ||
          (type->isPointerTy() && type->getPointerAddressSpace() == 0);
 }
 
@@ -116,17 +117,8 @@ Recipe *Importer::importOverflow(ExtractValueInst &field) {
   Recipe *left = valueOf(call->getLHS());
   Recipe *right = valueOf(call->getRHS());
   const Op op = *opOfInstruction(call->getBinaryOp());
-  Recipe *wrapped = build_.binary(op, left, right);
-  if (field.getIndices().front() == 0)
-    return wrapped;
-  if (op != Op::Mul && !call->isSigned())
-    return build_.compare(CmpInst::ICMP_ULT, op == Op::Add ? wrapped : left,
-                          op == Op::Add ? left : right);
-  const auto wide = [&](Recipe *value) {
-    return build_.resize(value, 2 * value->bits(), call->isSigned());
-  };
-  return build_.compare(CmpInst::ICMP_NE, build_.binary(op, wide(left), wide(right)),
-                        wide(wrapped));
+  return field.getIndices().front() == 0 ? build_.binary(op, left, right)
+                                         : overflows(build_, op, call->isSigned(), left, right);
 }
 
 Expected<Recipe *> Importer::importCall(CallInst &call, Recipe *mask) {

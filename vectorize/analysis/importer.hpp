@@ -47,6 +47,10 @@ private:
   Recipe *importOffsets(llvm::GetElementPtrInst &address);
   Recipe *importOverflow(llvm::ExtractValueInst &field);
 
+  // import_repair.cpp
+  /// If the call is a `Repair`, defines the values that stand for its fields.
+  bool importRepair(llvm::CallInst &call, Recipe *mask);
+
   // import_memory.cpp
   std::optional<Affine> affineAt(const llvm::SCEV *expression, const llvm::BasicBlock *block,
                                  std::vector<Assumption> *assumptions = nullptr);
@@ -74,6 +78,8 @@ private:
   llvm::DenseMap<const llvm::Loop *, Recipe *> regions_;
   llvm::DenseMap<Recipe *, Recipe *> results_;
   llvm::DenseSet<const llvm::Value *> affineValues_;
+  /// The instructions that got their values with a `Repair`.
+  llvm::DenseSet<const llvm::Value *> repaired_;
   /// Inductions by start and step, and inner loops' counters by loop and step.
   llvm::DenseMap<std::pair<const void *, const llvm::SCEV *>, Recipe *> counters_;
 };

@@ -61,7 +61,8 @@ private:
   bool isHarmless(const Recipe *recipe) const {
     if (recipe->is(Op::Call)) {
       const auto *call = cast<CallBase>(recipe->details.origin);
-      return isSafeToSpeculativelyExecute(call) || !mathFunctionOf(*call).empty();
+      return isSafeToSpeculativelyExecute(call) || isComplexArithmetic(*call) ||
+             !mathFunctionOf(*call).empty();
     }
     // These become floating-point divisions or multiplications, which do not trap.
     if (recipe->isDivision() && recipe->varying && recipe->bits() <= 32)

@@ -140,6 +140,11 @@ const Price &Pricer::priceTargetIntrinsic(Intrinsic::ID code) {
   case Intrinsic::x86_avx_cmp_ps_256:
   case Intrinsic::x86_avx_cmp_pd_256:
     return price_; // The test of the result's sign stands for it, and is no instruction.
+  case Intrinsic::x86_sse_rcp_ps:
+  case Intrinsic::x86_sse_rsqrt_ps:
+  case Intrinsic::x86_avx_rcp_ps_256:
+  case Intrinsic::x86_avx_rsqrt_ps_256:
+    return use(FloatMultiply);
   case Intrinsic::x86_avx512_mask_compress:
   case Intrinsic::x86_avx512_mask_expand:
     return use(Compress);
@@ -150,6 +155,8 @@ const Price &Pricer::priceTargetIntrinsic(Intrinsic::ID code) {
   default:
     if (const CrossLane *row = crossLaneOf(code))
       return use(row->work);
+    if (isFloat() && Intrinsic::getBaseName(code).contains("14.p")) // AVX-512's estimates
+      return use(FloatMultiply, 1.5);
     if (target_.neon) // As for a shuffle, if it is a look-up.
       return use(Shuffle, std::max(1U, arguments / 2));
     // Sums and products have other lanes than their operands; the rest are permutes.

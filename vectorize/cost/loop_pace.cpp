@@ -1,8 +1,10 @@
 // The pace of a loop of the IR: which way its branches go, and what it carries through memory.
 #include "vectorize/cost/pace.hpp"
 
+#include "vectorize/loop/scalar_ir.hpp"
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
@@ -107,6 +109,14 @@ private:
       if (const unsigned next = positions_.lookup(target);
           next > positions_[node.block] && !is_contained(node.next, next))
         node.next.push_back(next);
+    // The price of a repair is left out of vector code too.
+    if (node.next.size() > 1)
+      erase_if(node.next, [&](unsigned next) {
+        const BasicBlock &block = *nodes_[next].block;
+        return isRare(block) && any_of(block, [](const Instruction &each) {
+                 return isa<CallInst>(each) && !isa<IntrinsicInst>(each);
+               });
+      });
     for (const unsigned next : node.next)
       node.loops = std::max(node.loops, nodes_[next].loops);
     // A branch around an inner loop is taken to enter it.

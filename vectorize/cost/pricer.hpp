@@ -48,6 +48,9 @@ private:
   const Price &priceBitCast();
   const Price &priceResize();
   const Price &priceCast();
+  /// Charges the conversions of an operation on 16-bit floats. False if it still needs its own
+  /// price.
+  bool priceHalves();
 
   // call_prices.cpp
   const Price &priceCall();

@@ -262,7 +262,7 @@ const Price &Pricer::priceCast() {
 const Price &Pricer::priceVector() {
   if (isa<CastInst>(instruction_))
     return priceCast();
-  if (bits_ > 64 || instruction_.getType()->getScalarType()->isHalfTy())
+  if (bits_ > 64)
     return scalarize(2);
   if (instruction_.isShift())
     return priceShift(1);
@@ -290,8 +290,39 @@ const Price &Pricer::priceVector() {
   return target_.blends ? use(Blend) : simple(3, 2);
 }
 
+bool Pricer::priceHalves() {
+  const auto isHalf = [](const Value *value) {
+    return value->getType()->getScalarType()->is16bitFPTy();
+  };
+  const auto isConverted = [&](const Value *value) {
+    return isHalf(value) && !isa<Constant>(value);
+  };
+  const double conversions = count_if(instruction_.operands(), isConverted) + isHalf(&instruction_);
+  const bool computes = isa<BinaryOperator, FCmpInst, IntrinsicInst>(instruction_) ||
+                        (isa<CastInst>(instruction_) && !isa<BitCastInst>(instruction_));
+  if (conversions == 0 || !computes)
+    return false;
+  const auto isBrain = [](const Value *value) {
+    return value->getType()->getScalarType()->isBFloatTy();
+  };
+  if (!target_.convertsHalves || isBrain(&instruction_) || isBrain(operand(0))) {
+    stall(conversions * callCycles / 2 * widthOf(like_), 20);
+    return true;
+  }
+  if (target_.computesHalves)
+    return false;
+  // Where the lanes are counted as halves, their floats fill twice the registers.
+  const bool isResize = isa<FPExtInst, FPTruncInst>(instruction_);
+  like_ = isResize && bitsOf(operand(0)) > bits_ ? operand(0) : like_;
+  const double floats = isVector() && bitsOf(like_) == 16
+                            ? divideCeil(32 * widthOf(like_), target_.vectorBits) / registers()
+                            : 1;
+  use(Convert, floats * conversions, std::min(conversions, 2.0));
+  return isResize;
+}
+
 Price Pricer::run() {
-  if (isFree(instruction_, target_) || priceAccess())
+  if (isFree(instruction_, target_) || priceAccess() || priceHalves())
     return price_;
   if (instruction_.isTerminator()) {
     price_.instructions = std::max(1U, instruction_.getNumSuccessors()) - 1;

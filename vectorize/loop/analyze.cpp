@@ -15,6 +15,7 @@
 #include "vectorize/loop/transform/selects.hpp"
 #include "vectorize/loop/transform/sink_stores.hpp"
 #include "vectorize/loop/transform/usual_ranges.hpp"
+#include "vectorize/loop/transform/wide_integers.hpp"
 #include "vectorize/loop/transform/wide_lanes.hpp"
 #include "vectorize/plan/verifier.hpp"
 
@@ -39,6 +40,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
     classifyCycles(plan);
   if (plan.fields > 1 && plan.breaks() != plan.exits())
     return refuse(Refusal::Recurrence, "a NaN would stop it between two fields", "");
+  splitWideIntegers(plan);
   describeAccesses(plan);
   Expected<Dependences> dependences = findDependences(plan);
   if (!dependences)

@@ -103,7 +103,7 @@ void VectorCost::addUp(const Function &function, const Emitted &code) {
     }
     for (const Instruction &instruction : block) {
       const Price price = priceOf(instruction, lowered_.target);
-      regions_[owner].instructions += price.instructions;
+      regions_[owner].instructions += region->details.isRare ? 0 : price.instructions;
       regions_[owner].isPlain &= price.instructions <= 1 && price.busy[Price::Stall] == 0 &&
                                  !permutes(instruction) &&
                                  !isa<InsertElementInst, ExtractElementInst>(instruction);
@@ -157,11 +157,13 @@ bool VectorCost::isPlain(const Recipe *loop) const {
 double VectorCost::instructionsIn(const Recipe *loop) const {
   double count = regions_.at(loop).instructions;
   for (const Recipe *inner : regions_.at(loop).inner)
-    count += instructionsIn(inner);
+    count += inner->details.isRare ? 0 : instructionsIn(inner);
   return count;
 }
 
 double VectorCost::cyclesOf(const Recipe *region, Odds odds, unsigned innerLength) const {
+  if (region->details.isRare)
+    return 0;
   const double passes = frequencyOf(region, odds, innerLength);
   // The way into a region, or past it, is a jump. A loop that cannot repeat needs none.
   const bool isStraight = !region->parent() || (region->is(Op::Loop) && passes <= 1);

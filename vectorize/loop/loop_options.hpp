@@ -22,6 +22,8 @@ struct LoopOptions {
   bool readAhead = true;
   /// Whether math calls may go to glibc's libmvec.
   bool vectorMath = false;
+  /// Whether quotients and square roots may come from estimates, and be off by a few ULPs.
+  bool estimates = false;
   /// Whether remarks carry the printed plan.
   bool describePlans = false;
 };

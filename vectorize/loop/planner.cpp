@@ -60,7 +60,7 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
         mayRelax ? "use fp=relaxed to get the vector forms of math functions" : force;
     // The vector forms of some functions are of no use while another runs lane by lane.
     for (const Recipe *recipe : recipesIn(plan.body))
-      if (recipe->is(Op::Call) && !callsMath(recipe))
+      if (recipe->is(Op::Call) && !recipe->isRepair() && !callsMath(recipe))
         hint = hintOn(*cast<CallBase>(recipe->details.origin));
     return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane", hint};
   }

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 using namespace llvm;
 
@@ -13,6 +14,16 @@ std::size_t instructionsIn(const Loop &loop) {
   for (const BasicBlock *block : loop.blocks())
     count += block->size();
   return count;
+}
+
+bool isRare(const BasicBlock &block) {
+  constexpr std::uint64_t rarity = 1000;
+  const BasicBlock *from = block.getSinglePredecessor();
+  SmallVector<std::uint32_t, 2> weights;
+  if (!from || !extractBranchWeights(*from->getTerminator(), weights) || weights.size() != 2)
+    return false;
+  const bool isSecond = from->getTerminator()->getSuccessor(1) == &block;
+  return rarity * weights[isSecond] <= weights[!isSecond];
 }
 
 bool roundsInOrder(const Instruction &instruction) {

@@ -20,6 +20,9 @@ std::size_t instructionsIn(const llvm::Loop &loop);
 /// Whether it is float arithmetic that may not be regrouped.
 bool roundsInOrder(const llvm::Instruction &instruction);
 
+/// Whether the source expects never to enter the block from its only predecessor.
+bool isRare(const llvm::BasicBlock &block);
+
 /// Gives the alias tags that hold between different iterations of a loop with these blocks.
 class LastingTags {
 public:

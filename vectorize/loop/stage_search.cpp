@@ -148,6 +148,18 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   }
   if (Stage plain = best; std::exchange(plain.testsMasks, false))
     consider(plain, 1.2);
+  // Two parts share the test of an estimate, which one might not repay.
+  const Stage exact = best;
+  const bool hasRoots = hasRootsToEstimate(plan_);
+  const bool hasQuotients = hasQuotientsToEstimate(plan_);
+  for (const auto [roots, quotients] : {std::pair(true, false), {false, true}, {true, true}})
+    if ((hasRoots || !roots) && (hasQuotients || !quotients))
+      consider({.width = exact.width,
+                .parts = 2 * exact.width <= mostLanes() ? 2U : 1U,
+                .testsMasks = exact.testsMasks,
+                .estimatesRoots = roots,
+                .estimatesQuotients = quotients},
+               0.92);
   if (hints_.interleave)
     best.parts = std::clamp(plan_.maxLanes / best.width, 1U, hints_.interleave);
   // Only a loop whose inner loop waits on its own results gains from the longest steps.
@@ -193,8 +205,9 @@ bool StageSearch::isSmall(unsigned lanes) const {
   unsigned bits = 0;
   for (const Recipe *recipe : recipesIn(plan_.body))
     if (recipe->varying && !recipe->is(Op::Induction) && !recipe->is(Op::Offset))
-      bits += plan_.serialCycleOf.contains(recipe) || recipe->is(Op::Call) ? target_.vectorBits
-                                                                           : recipe->bits();
+      bits += plan_.serialCycleOf.contains(recipe) || (recipe->is(Op::Call) && !recipe->isRepair())
+                  ? target_.vectorBits
+                  : recipe->bits();
   return bits * lanes <= maxRegisterOperations * target_.vectorBits;
 }
 

@@ -124,6 +124,16 @@ Recipes Builder::when(Recipe *condition, ArrayRef<Recipe *> otherwise,
   return values;
 }
 
+Recipes Builder::rarely(Recipe *condition, ArrayRef<Recipe *> otherwise,
+                        function_ref<Recipes()> build) {
+  const Recipe *outside = region();
+  const auto marked = [&] {
+    region()->details.isRare |= region() != outside;
+    return build();
+  };
+  return when(condition, otherwise, marked, /*frequency=*/0);
+}
+
 Recipe *Builder::integer(Type *type, std::int64_t value) {
   const APInt wide(64, value, /*isSigned=*/true);
   return plan_.liveIn(ConstantInt::get(type, wide.sextOrTrunc(type->getScalarSizeInBits())));

@@ -44,6 +44,9 @@ public:
   /// What `build` returns if the condition holds, and `otherwise` if not.
   Recipes when(Recipe *condition, llvm::ArrayRef<Recipe *> otherwise,
                llvm::function_ref<Recipes()> build, double frequency = 1);
+  /// The same, for a condition that almost never holds.
+  Recipes rarely(Recipe *condition, llvm::ArrayRef<Recipe *> otherwise,
+                 llvm::function_ref<Recipes()> build);
   void yield(llvm::ArrayRef<Recipe *> values) { append(Op::Yield, voidType(), values); }
 
   // Constants.

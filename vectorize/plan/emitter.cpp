@@ -7,6 +7,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAArch64.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
@@ -93,7 +94,10 @@ private:
     BasicBlock *entry = ir_.GetInsertBlock();
     BasicBlock *join = newBlock("vector.join");
     BasicBlock *taken = newBlock("vector.then");
-    ir_.CreateCondBr(valueOf(branch.operand(0)), taken, join);
+    ir_.CreateCondBr(valueOf(branch.operand(0)), taken, join,
+                     branch.details.isRare
+                         ? MDBuilder(ir_.getContext()).createUnlikelyBranchWeights()
+                         : nullptr);
     ir_.SetInsertPoint(taken);
     emitBody(branch);
     joins_[&branch] = {join, {ir_.GetInsertBlock(), entry}};
@@ -164,7 +168,12 @@ private:
           call->hasFnAttr(Attribute::Speculatable))
         ir_.CreateCall(InlineAsm::get(FunctionType::get(ir_.getVoidTy(), false), "", "",
                                       /*hasSideEffects=*/true));
-      return ir_.Insert(call);
+      ir_.Insert(call);
+      if (call->getType() == recipe.type())
+        return call;
+      const unsigned field = recipe.details.lanes[recipe.details.code];
+      return call->getType()->isVectorTy() ? ir_.CreateExtractElement(call, field)
+                                           : ir_.CreateExtractValue(call, field);
     }
     const SmallVector<Type *> parameters(arguments.size(), recipe.type());
     const FunctionCallee callee = ir_.GetInsertBlock()->getModule()->getOrInsertFunction(

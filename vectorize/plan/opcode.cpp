@@ -73,6 +73,7 @@ constexpr auto table = std::to_array<OpInfo>({
     {"delay", Cycle, 2, 0},
     {"scan", Cycle, 3, 0},
     {"before", Cycle, 1, 0},
+    {"near-limit", Cycle, 1, 0},
     {"pick", Cycle, 3, 0},
 });
 static_assert(table.size() == static_cast<size_t>(Op::Pick) + 1);

@@ -101,6 +101,9 @@ enum class Op : std::uint8_t {
   Scan,
   /// (scan) The scan's value before this iteration's term.
   Before,
+  /// (scan) Set, in this iteration or an earlier one, if a sum leaves the bounds of `SafeSum`. The
+  /// `code` is one if those are signed.
+  NearLimit,
   /// (initial, value, scan) The value in the last iteration that changed a minimum or maximum.
   Pick,
 };

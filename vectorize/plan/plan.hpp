@@ -43,9 +43,11 @@ struct Details {
   /// For a load, a division or a call: it is safe and gives the same value wherever its operands
   /// are known, so it counts as speculatable.
   bool floats = false;
+  /// For an if: it is so seldom taken that its code may be far away, and costs nothing.
+  bool isRare = false;
   /// The scalar instruction that lends its source location, alignment and alias tags.
   llvm::Instruction *origin = nullptr;
-  /// A shuffle's lanes; -1 is any value.
+  /// A shuffle's lanes, of which -1 is any value; or the fields of a `Repair`.
   llvm::ArrayRef<int> lanes;
   /// The library function that a call goes to in place of the one its origin calls.
   llvm::StringRef symbol;
@@ -104,6 +106,7 @@ public:
 
   /// Whether it is a call or an intrinsic that is there for its effect, having no value.
   bool isVoidCall() const { return (is(Op::Call) || is(Op::Intrinsic)) && type_->isVoidTy(); }
+  bool isRepair() const { return is(Op::Call) && !details.lanes.empty(); }
   /// Whether it can run anywhere, for any lanes, with no effect but its value.
   bool isSpeculatable() const;
   bool isDivision() const { return op_ >= Op::UDiv && op_ <= Op::SRem; }
@@ -153,6 +156,20 @@ private:
 };
 
 using Recipes = llvm::SmallVector<Recipe *, 4>;
+
+/// The operands of a call that the source seldom makes. Where the condition holds, it gives new
+/// values in place of the usual ones. Each is a field of its result, and has a recipe of its own,
+/// whose `code` is its position among the usual values and among the fields in `lanes`.
+struct Repair {
+  explicit Repair(const Recipe *call)
+      : arguments(call->operands().drop_back(call->details.lanes.size() + 1)),
+        usual(call->operands().drop_back().take_back(call->details.lanes.size())),
+        condition(call->operands().back()) {}
+
+  llvm::ArrayRef<Recipe *> arguments;
+  llvm::ArrayRef<Recipe *> usual;
+  Recipe *condition;
+};
 
 /// Owns recipes.
 class Plan {

@@ -12,6 +12,12 @@ class Ranges {
 public:
   llvm::ConstantRange of(const Recipe *value);
 
+  /// For a bound that something else ensures, before any value that depends on it is asked for.
+  void assume(const Recipe *value, const llvm::ConstantRange &range) {
+    const llvm::ConstantRange both = of(value).intersectWith(range);
+    known_.insert_or_assign(value, both.isEmptySet() ? range : both);
+  }
+
   /// Whether extending the low `bits` of the value gives it back.
   bool fits(const Recipe *value, unsigned bits, bool isSigned) {
     const llvm::ConstantRange range = of(value);

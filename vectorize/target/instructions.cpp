@@ -127,6 +127,24 @@ Recipe *permute(Builder &build, Recipe *low, Recipe *high, Recipe *indices) {
   return build.intrinsic(forms[Log2_32(low->bits() / 8)], {low, indices, high});
 }
 
+Recipe *estimateInverse(Builder &build, const TargetDescription &target, Recipe *value,
+                        bool ofRoot) {
+  // For quotients and for roots: of AVX, then of AVX-512 for floats and for doubles.
+  constexpr std::array<std::array<ID, 3>, 6> forms{{
+      {x86_sse_rcp_ps, x86_avx_rcp_ps_256},
+      {x86_sse_rsqrt_ps, x86_avx_rsqrt_ps_256},
+      {x86_avx512_rcp14_ps_128, x86_avx512_rcp14_ps_256, x86_avx512_rcp14_ps_512},
+      {x86_avx512_rsqrt14_ps_128, x86_avx512_rsqrt14_ps_256, x86_avx512_rsqrt14_ps_512},
+      {x86_avx512_rcp14_pd_128, x86_avx512_rcp14_pd_256, x86_avx512_rcp14_pd_512},
+      {x86_avx512_rsqrt14_pd_128, x86_avx512_rsqrt14_pd_256, x86_avx512_rsqrt14_pd_512},
+  }};
+  if (!target.maskRegisters)
+    return build.intrinsic(formFor(value, forms[ofRoot]), {value});
+  return build.intrinsic(formFor(value, forms[value->bits() / 16 + ofRoot]),
+                         {value, build.zero(value->type()),
+                          build.integer(build.intType(std::max(value->width(), 8U)), -1)});
+}
+
 Recipe *compress(Builder &build, Recipe *value, Recipe *mask) {
   // Merging into the source spares AMD's CPUs a false dependence on the destination.
   return build.intrinsic(x86_avx512_mask_compress, {value, value, mask});

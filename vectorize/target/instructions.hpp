@@ -43,6 +43,13 @@ Recipe *permute(Builder &build, Recipe *table, Recipe *indices);
 /// The same from two 512-bit registers.
 Recipe *permute(Builder &build, Recipe *low, Recipe *high, Recipe *indices);
 
+/// About 1 / x or 1 / sqrt(x), to `estimateBits` bits. Doubles need AVX-512.
+Recipe *estimateInverse(Builder &build, const TargetDescription &target, Recipe *value,
+                        bool ofRoot);
+inline unsigned estimateBits(const TargetDescription &target) {
+  return target.maskRegisters ? 14 : 12;
+}
+
 /// The lanes in the mask, moved to the front.
 Recipe *compress(Builder &build, Recipe *value, Recipe *mask);
 /// The front lanes, moved to those in the mask.

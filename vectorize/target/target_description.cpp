@@ -13,12 +13,16 @@ TargetDescription TargetDescription::of(const llvm::MCSubtargetInfo &cpu) {
     target.vectorRegisters = 32;
     target.mixedDotProduct = cpu.checkFeatures("+i8mm");
     target.likeDotProduct = cpu.checkFeatures("+dotprod");
+    target.convertsHalves = true;
+    target.computesHalves = cpu.checkFeatures("+fullfp16");
     return target;
   }
   target.byteShuffle = cpu.checkFeatures("+ssse3");
   target.blends = cpu.checkFeatures("+sse4.1");
   target.avx = cpu.checkFeatures("+avx");
   target.avx2 = cpu.checkFeatures("+avx2");
+  target.convertsHalves = cpu.checkFeatures("+f16c");
+  target.computesHalves = cpu.checkFeatures("+avx512fp16");
   target.maskRegisters = cpu.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl");
   if (target.maskRegisters) {
     target.vectorBits = 512;

@@ -75,6 +75,8 @@ struct TargetDescription {
   bool mixedDotProduct = false; ///< AVX-512 VNNI, or NEON's I8MM
   bool likeDotProduct = false;  ///< NEON's DotProd
   bool bitCount = false;        ///< AVX-512 VPOPCNTDQ or NEON
+  bool convertsHalves = false;  ///< F16C or NEON
+  bool computesHalves = false;  ///< AVX-512 FP16, or NEON's FP16
 
   const CpuModel *model = &CpuModel::usual();
 };

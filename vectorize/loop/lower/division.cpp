@@ -9,25 +9,12 @@
 #include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 #include "vectorize/plan/combiner.hpp"
+#include "vectorize/plan/wide_products.hpp"
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
-
-Recipe *highProduct(Builder &build, Recipe *left, Recipe *right) {
-  const unsigned bits = left->bits();
-  if (bits < 64) {
-    Recipe *product = build.mul(build.resize(left, 2 * bits), build.resize(right, 2 * bits));
-    return build.resize(build.binary(Op::LShr, product, bits), bits);
-  }
-  const auto low = [&](Recipe *value) { return build.binary(Op::And, value, maxUIntN(32)); };
-  const auto high = [&](Recipe *value) { return build.binary(Op::LShr, value, 32); };
-  Recipe *middle =
-      build.add(build.mul(high(left), low(right)), high(build.mul(low(left), low(right))));
-  Recipe *other = build.add(build.mul(low(left), high(right)), low(middle));
-  return build.add(build.add(build.mul(high(left), high(right)), high(middle)), high(other));
-}
 
 /// n / d is (t + ((n - t) >> first)) >> second, where t is the high half of n * factor.
 struct Reciprocal {
@@ -69,7 +56,7 @@ Recipes divideByUniform(Step &step, Recipe *division, bool isSigned) {
   return step.eachPart([&](unsigned part) {
     Recipe *dividend = step.vector(division->operand(0), part);
     Recipe *size = magnitude(dividend);
-    Recipe *high = highProduct(build, size, spread(reciprocal.factor));
+    Recipe *high = wholeProduct(build, size, spread(reciprocal.factor)).high;
     Recipe *half = build.binary(Op::LShr, build.sub(size, high), spread(reciprocal.first));
     Recipe *quotient = build.binary(Op::LShr, build.add(half, high), spread(reciprocal.second));
     if (!isSigned)

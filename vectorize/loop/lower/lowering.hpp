@@ -20,6 +20,9 @@ struct Stage {
   bool keepsRecords = false;
   /// Whether it tests masks, to skip work that no lane needs and masks that all lanes pass.
   bool testsMasks = false;
+  /// Whether square roots and quotients come from estimates, in place of the divider.
+  bool estimatesRoots = false;
+  bool estimatesQuotients = false;
   /// Whether this is a partial step that whole ones follow.
   bool isHead = false;
 

@@ -26,7 +26,8 @@ constexpr ByOdds<double> onlySomeLanes{0, 1, 0};
 /// Whether it is an effect under a mask that leaves nothing to later steps.
 bool maySkip(const LoopPlan &source, const Recipe *recipe) {
   if (!recipe->mask() || !recipe->mask()->varying || !recipe->varying || recipe->isRegion() ||
-      recipe->kind() == OpKind::Cycle || source.serialCycleOf.contains(recipe))
+      recipe->isRepair() || recipe->kind() == OpKind::Cycle ||
+      source.serialCycleOf.contains(recipe))
     return false;
   if (recipe->kind() != OpKind::Memory)
     return true;

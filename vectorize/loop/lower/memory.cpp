@@ -55,6 +55,8 @@ Recipe *inMemoryOrder(Step &step, Recipe *vector, std::int64_t stride) {
 Recipes loadParts(Step &step, Recipe *load, std::optional<std::int64_t> stride, Recipe *mask) {
   if (Recipes parts = stride || mask ? Recipes() : loadNearby(step, load); !parts.empty())
     return parts;
+  if (Recipes parts = stride ? Recipes() : loadFromWindows(step, load, mask); !parts.empty())
+    return parts;
   if (!stride || std::abs(*stride) != load->bits() / 8)
     return step.eachPart([&](unsigned part) { return gather(step, load, part, mask); });
   Recipe *first = firstAddress(step, load);

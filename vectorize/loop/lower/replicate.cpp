@@ -16,8 +16,11 @@ Recipe *scalarCopy(Builder &build, const Recipe *recipe, Recipe *condition,
   const Recipes result = build.when(
       condition, hasValue ? Recipes{build.zero(recipe->type())} : Recipes(),
       [&] {
-        Recipe *copy = build.make(recipe->op(), recipe->type(),
-                                  map_to_vector<4>(recipe->operands(), valueOf), recipe->details);
+        Recipe *copy =
+            recipe->isRepair()
+                ? repairScalar(build, recipe, valueOf)
+                : build.make(recipe->op(), recipe->type(),
+                             map_to_vector<4>(recipe->operands(), valueOf), recipe->details);
         return hasValue ? Recipes{copy} : Recipes();
       },
       frequency);

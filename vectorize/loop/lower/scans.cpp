@@ -260,7 +260,7 @@ void lowerScan(Step &step, Recipe *scan) {
     lowerVectorReduction(step, scan);
     return;
   }
-  if (lowerSumOfSums(step, scan) || lowerRowScan(step, scan))
+  if (lowerCheckedSum(step, scan) || lowerSumOfSums(step, scan) || lowerRowScan(step, scan))
     return;
   if (const auto count = countOf(scan)) {
     lowerCount(step, scan, *count);

@@ -108,6 +108,8 @@ void Step::lowerEffect(Recipe *recipe) {
     lowerOnce(*this, recipe);
   else if (recipe->isDivision())
     lowerDivision(*this, recipe);
+  else if (recipe->isRepair())
+    lowerRepair(*this, recipe);
   else
     lowerCall(*this, recipe);
 }
@@ -126,14 +128,16 @@ void Step::lowerBody(Recipe *region) {
     const bool waits =
         cycle != source.serialCycleOf.end()
             ? &recipe != source.serialCycles[cycle->second].front()
-            : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::Pick, Op::Phi,
-                                                       Op::Result, Op::Break},
+            : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::NearLimit,
+                                                       Op::Pick, Op::Phi, Op::Result, Op::Break},
                                                       recipe.op());
     quiet->reach(&recipe);
     if (recipe.is(Op::Break) && region == source.body)
       addExit(&recipe);
     else if (!waits || (cycle == source.serialCycleOf.end() && isWideDivision(*this, recipe)))
       lowerEffect(&recipe);
+    else if (cycle == source.serialCycleOf.end())
+      lowerEstimate(*this, &recipe);
   }
 }
 

@@ -32,6 +32,7 @@ Step::Step(Lowered &lowered, const Stage &stage, Progress start)
     : lowered(lowered), source(lowered.source), target(lowered.target), build(lowered.build),
       width(stage.width), parts(stage.parts), isMasked(stage.masked), keepsRows(stage.keepsRows),
       keepsRecords(stage.keepsRecords), testsMasks(stage.testsMasks),
+      estimatesRoots(stage.estimatesRoots), estimatesQuotients(stage.estimatesQuotients),
       quiet(std::make_unique<QuietLanes>(*this)), isHead_(stage.isHead), start_(std::move(start)),
       active_(parts) {}
 

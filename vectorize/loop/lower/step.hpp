@@ -30,6 +30,10 @@ bool hasRowsToKeep(const LoopPlan &source);
 /// Whether `Stage::testsMasks` would make a difference.
 bool hasMasksToTest(const LoopPlan &source);
 
+/// Whether `Stage::estimatesRoots` or `Stage::estimatesQuotients` would make a difference.
+bool hasRootsToEstimate(const LoopPlan &source);
+bool hasQuotientsToEstimate(const LoopPlan &source);
+
 class Step {
 public:
   Step(Lowered &lowered, const Stage &stage, Progress start);
@@ -150,6 +154,8 @@ public:
   const bool keepsRows;
   const bool keepsRecords;
   const bool testsMasks;
+  const bool estimatesRoots;
+  const bool estimatesQuotients;
   const std::unique_ptr<QuietLanes> quiet;
 
 private:

@@ -3,10 +3,12 @@
 //     bytes, and their absolute differences     psadbw adds eight at a time into 64 bits
 //     products of 8- or 16-bit values           vpdpbusd or pmaddwd add four or two into 32 bits
 //     other small terms of a 64-bit total       32-bit lanes
+//     any terms of a 128-bit total              64-bit lanes, and their top bits for the carries
 //
 // NEON has the like of each. None of them saturates. A total of at most 32 bits may wrap in its
 // lanes, as it does in the source; for a wider one, a run ends before the lanes could overflow.
 #include "vectorize/loop/lower/techniques.hpp"
+#include "vectorize/loop/transform/wide_integers.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/ranges.hpp"
 #include "vectorize/target/instructions.hpp"
@@ -69,7 +71,7 @@ public:
     else if (scan_->bits() > 32 && fitsLanes && term_->isExtension())
       sumInLanes();
     else
-      return false;
+      return scan_->bits() == 128 && sumWithCarries();
     step_.finishWith(scan_, [&step = step_, &build = build_, scan = scan_, phis = phis_] {
       return build.add(step.initial(scan),
                        build.resize(reduceLanes(build, step.after(phis), Combiner::Add),
@@ -151,6 +153,47 @@ private:
     }
   }
 
+  /// The top 16 bits of the terms are summed apart. The sum of the other 48 cannot wrap within a
+  /// run, so it is what remains of the wrapped sum of all 64.
+  bool sumWithCarries() {
+    const bool isExtended = term_->isExtension() && term_->operand(0)->bits() <= 64;
+    const auto halves = isExtended ? Halves{term_->operand(0), nullptr} : halvesOfTerm(term_);
+    if (!halves)
+      return false;
+    const bool isSigned = term_->is(Op::SExt);
+    const auto sumOf = [&](Recipe *value, bool ofTops) {
+      return step_.eachPart([&](unsigned part) {
+        Recipe *terms = build_.resize(step_.vector(value, part), 64, isSigned);
+        terms = build_.select(step_.active(part, scan_->mask()), terms, build_.zero(terms->type()));
+        if (ofTops)
+          terms = build_.binary(isSigned ? Op::AShr : Op::LShr, build_.relane(terms, 32), 16);
+        Recipe *phi = step_.carry(build_.zero(terms->type()));
+        phi->addOperand(build_.add(phi, terms));
+        return phi;
+      });
+    };
+    const Recipes lows = sumOf(halves->low, false);
+    const Recipes tops = sumOf(halves->low, true);
+    const Recipes highs = halves->high ? sumOf(halves->high, false) : Recipes();
+    step_.note("wide sum", lows.front());
+    step_.finishWith(scan_, [=, &step = step_, &build = build_, scan = scan_] {
+      const auto total = [&](ArrayRef<Recipe *> phis) {
+        return reduceLanes(build, step.after(phis), Combiner::Add);
+      };
+      Recipes topLanes = step.after(tops);
+      for (Recipe *&vector : topLanes)
+        vector = build.binary(Op::And, build.relane(vector, 64), ~std::int64_t{UINT32_MAX});
+      Recipe *top = build.binary(Op::AShr, reduceLanes(build, topLanes, Combiner::Add), 32);
+      Recipe *rest = build.sub(total(lows), build.binary(Op::Shl, top, 48));
+      Recipe *sum = build.add(build.binary(Op::Shl, build.resize(top, 128, /*isSigned=*/true), 48),
+                              build.resize(rest, 128));
+      if (!highs.empty())
+        sum = build.add(sum, build.binary(Op::Shl, build.resize(total(highs), 128), 64));
+      return build.add(step.initial(scan), sum);
+    });
+    return true;
+  }
+
   Step &step_;
   Builder &build_;
   Recipe *scan_;
@@ -167,8 +210,10 @@ bool lowerNarrowSum(Step &step, Recipe *scan) {
 
 std::optional<unsigned> narrowSumLimit(const Recipe *scan) {
   Recipe *term = scan->operand(1);
-  const auto magnitude =
-      scan->combiner() == Combiner::Add && scan->bits() > 32 ? smallMagnitude(term) : std::nullopt;
+  const bool isWideSum = scan->combiner() == Combiner::Add && scan->bits() > 32;
+  auto magnitude = isWideSum ? smallMagnitude(term) : std::nullopt;
+  if (isWideSum && scan->bits() == 128)
+    magnitude = std::max<std::uint64_t>(magnitude.value_or(0), 1 << 16);
   return magnitude ? std::optional<unsigned>((std::uint64_t{1} << 30) / *magnitude) : std::nullopt;
 }
 

@@ -69,6 +69,10 @@ void lowerVectorReduction(Step &step, Recipe *scan);
 /// Each part of a load without a mask, or nothing.
 Recipes loadNearby(Step &step, Recipe *load);
 
+// windows.cpp
+/// Each part of a load whose index is a scaled counter, or nothing.
+Recipes loadFromWindows(Step &step, Recipe *load, Recipe *mask);
+
 // rings.cpp
 bool lowerRingLoad(Step &step, Recipe *load);
 bool lowerRingStore(Step &step, Recipe *store);
@@ -111,6 +115,9 @@ std::optional<unsigned> runLimitOf(const LoopPlan &source);
 bool lowerNarrowSum(Step &step, Recipe *scan);
 std::optional<unsigned> narrowSumLimit(const Recipe *scan);
 
+// checked_sums.cpp
+bool lowerCheckedSum(Step &step, Recipe *scan);
+
 // running_sums.cpp
 bool lowerSumOfSums(Step &step, Recipe *scan);
 
@@ -128,6 +135,16 @@ void lowerOnce(Step &step, Recipe *recipe);
 /// Once for each active lane, behind a branch.
 void replicate(Step &step, Recipe *recipe);
 void lowerCall(Step &step, Recipe *call);
+
+// repairs.cpp
+void lowerRepair(Step &step, Recipe *call);
+/// One iteration of it, on the scalars that `valueOf` gives for its operands.
+Recipe *repairScalar(Builder &build, const Recipe *call,
+                     llvm::function_ref<Recipe *(Recipe *)> valueOf);
+
+// estimates.cpp
+/// Defines a quotient or a square root, if the stage estimates it.
+void lowerEstimate(Step &step, Recipe *recipe);
 
 // division.cpp
 void lowerDivision(Step &step, Recipe *division);

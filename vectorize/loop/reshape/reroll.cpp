@@ -138,7 +138,9 @@ private:
     SmallVector<const void *> key{&infoOf(recipe->op()), recipe->type()};
     append_range(key, inputs);
     if (recipe->is(Op::Call))
-      key.push_back(cast<CallBase>(recipe->details.origin)->getCalledOperand());
+      key.append({cast<CallBase>(recipe->details.origin)->getCalledOperand(),
+                  recipe->isRepair() ? build_.index(recipe->details.lanes[recipe->details.code])
+                                     : nullptr});
     const bool isAccess = recipe->kind() == OpKind::Memory;
     const Access access = isAccess ? plan_.accessOf(recipe) : Access();
     if (isAccess) {

@@ -15,6 +15,7 @@
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/masks.hpp"
 
+#include "vectorize/loop/transform/safe_sums.hpp"
 #include <llvm/ADT/SmallPtrSet.h>
 
 using namespace llvm;
@@ -54,7 +55,8 @@ std::optional<std::pair<Recipe *, Recipe *>> splitCount(Builder &build, Recipe *
                    taken->second->isZero() ? other->second : taken->second);
 }
 
-void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
+/// Returns the scan, or the induction that it turns out to be.
+Recipe *replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
   Builder &build = plan.builder;
   if (recurrence.combiner == Combiner::Add && recurrence.link->isAllOnes())
     if (const auto count = splitCount(build, recurrence.term)) {
@@ -105,6 +107,7 @@ void replaceWithScan(LoopPlan &plan, Recipe *phi, Recurrence recurrence) {
           user->replaceAllUsesWith(build.resize(value->operand(0), user->bits()));
     old->replaceAllUsesWith(value);
   }
+  return after;
 }
 
 /// Whether the load can wait until the iteration that counts is known.
@@ -224,7 +227,10 @@ void classifyCycles(LoopPlan &plan) {
       Recipe *value = phi->operand(phi->operand(1) == phi ? 0 : 1);
       plan.replace(phi, plan.builder.make(Op::Delay, phi->type(), {phi->operand(0), value}));
     } else if (const auto recurrence = recurrenceOf(plan.builder, phi, phi->operand(1), cycle)) {
-      replaceWithScan(plan, phi, *recurrence);
+      const auto safe = asSafeSum(plan, phi, cycle, *recurrence);
+      Recipe *scan = replaceWithScan(plan, phi, *recurrence);
+      if (safe && scan->is(Op::Scan) && scan->operand(1) == recurrence->term)
+        watchSum(plan, *safe, scan);
     } else if (const auto bounded = boundedRecurrenceOf(plan, phi, cycle)) {
       replaceWithScan(plan, phi, *bounded);
     }
