@@ -10,6 +10,7 @@
 #include "support/stopwatch.hpp"
 #include "vectorize/target/target_description.hpp"
 
+#include "jit/half_moves.hpp"
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -121,6 +122,8 @@ Compilation::generate(llvm::CodeGenFileType type) {
   for (llvm::Function &function : *module_) {
     if (settings_.pipeline.vectorizer == Vectorizer::Own)
       braidChains(function, target.vectorRegisters, target.vectorBits);
+    if (!target.neon && !function.isDeclaration())
+      moveHalvesAsBits(function);
     splitLongBlocks(function);
   }
   // Assembly, debug information and errors may leave a mark on a back end.

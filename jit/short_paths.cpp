@@ -66,6 +66,10 @@ void separate(Function &function, BasicBlock &latch) {
         edge = elsewhere;
       }
   removeUnreachableBlocks(function);
+  // The back end would still make room on the stack for what only the long path uses.
+  for (Instruction &instruction : make_early_inc_range(function.getEntryBlock()))
+    if (isa<AllocaInst>(instruction) && instruction.use_empty())
+      instruction.eraseFromParent();
 }
 
 } // namespace

@@ -4,8 +4,8 @@
 #include <map>
 #include <string_view>
 
-// The helpers that x86-64 codegen calls. They come from compiler-rt's archive, the last four from
-// libgcc, and are hidden from `dlsym`. Only their addresses matter here, so their types do not.
+// The helpers that x86-64 codegen calls. They come from the archives of libgcc and compiler-rt, and
+// are hidden from `dlsym`. Only their addresses matter here, so their types do not.
 // clang-format off
 #define LANEWISE_BUILTINS(X) \
   X(__divti3) X(__udivti3) X(__modti3) X(__umodti3) X(__divmodti4) X(__udivmodti4) X(__multi3) \

@@ -86,9 +86,10 @@ public:
     Value *f = scaled(d);
     Value *real = sumOfProducts(Instruction::FAdd, {a, e, b, f});
     Value *imaginary = sumOfProducts(Instruction::FSub, {b, e, a, f});
-    Value *isExtreme =
-        isBeyond(bitsOf(square), APFloat::semanticsMaxExponent(type_->getFltSemantics()) - 7);
-    return {{real, imaginary}, ir_.CreateOr(isExtreme, ir_.CreateFCmpUNO(real, imaginary))};
+    // One test finds a square that has overflowed or underflowed, and the NaNs that need a repair.
+    Value *all = ir_.CreateFAdd(ir_.CreateFAdd(square, scale), real);
+    Value *infinity = bitsOf(ConstantFP::getInfinity(type_));
+    return {{real, imaginary}, ir_.CreateICmpEQ(ir_.CreateAnd(bitsOf(all), infinity), infinity)};
   }
 
 private:

@@ -5,7 +5,8 @@
 //
 // LLVM would call the library for each rounding, or else use an instruction of AVX-512 that takes
 // subnormal numbers for zero. A float has over twice the digits, so a sum, product, quotient or
-// root that is rounded to it first still rounds to the right `__bf16`.
+// root that is rounded to it first still rounds to the right `__bf16`. What only moves one moves
+// its bits, so the type is gone from loops.
 #include "jit/optimize/number_types.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -54,6 +55,30 @@ Value *roundedToOdd(IRBuilder<> &ir, Value *number) {
   return withLanes(ir, Instruction::FPTrunc, exact, ir.getFloatTy());
 }
 
+Value *bitsOf(IRBuilder<> &ir, Value *half) {
+  return withLanes(ir, Instruction::BitCast, half, ir.getInt16Ty());
+}
+
+/// Has a load, a phi, a select or a freeze give the bits, which are then cast back.
+void moveAsBits(Instruction &move) {
+  Type *real = move.getType();
+  const SmallVector<Use *> uses(make_pointer_range(move.uses()));
+  move.mutateType(real->getWithNewType(Type::getInt16Ty(move.getContext())));
+  move.clearSubclassOptionalData();
+  move.dropUBImplyingAttrsAndMetadata(LLVMContext::MD_tbaa);
+  Value *back = new BitCastInst(&move, real, "", *move.getInsertionPointAfterDef());
+  for (Use *use : uses)
+    use->set(back);
+  // A phi may name a block twice, and must have one value for it.
+  SmallDenseMap<std::pair<Value *, Instruction *>, Value *> casts;
+  for (Use &use : make_filter_range(move.operands(), isBrain)) {
+    const auto *phi = dyn_cast<PHINode>(&move);
+    IRBuilder<> ir(phi ? phi->getIncomingBlock(use)->getTerminator() : &move);
+    Value *&bits = casts[{use, &*ir.GetInsertPoint()}];
+    use = bits = bits ? bits : bitsOf(ir, use);
+  }
+}
+
 /// Null if it stays as it is.
 Value *spelledOut(Instruction &instruction) {
   if (instruction.getNumOperands() == 0)
@@ -65,6 +90,10 @@ Value *spelledOut(Instruction &instruction) {
     return nullptr;
   IRBuilder<> ir(&instruction);
   Type *type = instruction.getType();
+  if (isa<StoreInst>(instruction)) {
+    instruction.setOperand(0, bitsOf(ir, first));
+    return nullptr;
+  }
   if (narrows && from->isDoubleTy() && type->getScalarType()->isHalfTy())
     return ir.CreateFPTrunc(roundedToOdd(ir, first), type);
   if (narrows)
@@ -72,8 +101,7 @@ Value *spelledOut(Instruction &instruction) {
   if (isa<FPExtInst, FPToSIInst, FPToUIInst>(instruction))
     return ir.CreateCast(cast<CastInst>(instruction).getOpcode(), widened(ir, first), type);
   if (instruction.getOpcode() == Instruction::FNeg)
-    return ir.CreateBitCast(
-        ir.CreateXor(withLanes(ir, Instruction::BitCast, first, ir.getInt16Ty()), 0x8000), type);
+    return ir.CreateBitCast(ir.CreateXor(bitsOf(ir, first), 0x8000), type);
   if (const auto *call = dyn_cast<IntrinsicInst>(&instruction);
       call && call->getIntrinsicID() == Intrinsic::sqrt)
     return rounded(ir, ir.CreateUnaryIntrinsic(Intrinsic::sqrt, widened(ir, first)));
@@ -90,7 +118,11 @@ Value *spelledOut(Instruction &instruction) {
 
 void spellOutHalfRoundings(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (Value *value = spelledOut(instruction)) {
+    if (isBrain(&instruction) && isa<LoadInst, PHINode, SelectInst, FreezeInst>(instruction) &&
+        !instruction.getParent()->isEHPad() &&
+        none_of(instruction.operands(), IsaPred<InvokeInst>)) {
+      moveAsBits(instruction);
+    } else if (Value *value = spelledOut(instruction)) {
       instruction.replaceAllUsesWith(value);
       instruction.eraseFromParent();
     }

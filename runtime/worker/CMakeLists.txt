@@ -19,7 +19,7 @@ hold_llvm_statically(lanewise-compiler)
 # libraries. Its symbols are bound at the start, and not again in each worker.
 add_executable(lanewise-runner
   runner.cpp loaded_object.cpp ${PROJECT_SOURCE_DIR}/jit/link/library_symbols.cpp)
-target_link_libraries(lanewise-runner PRIVATE lanewise_worker ${LANEWISE_BUILTINS})
+target_link_libraries(lanewise-runner PRIVATE lanewise_worker gcc ${LANEWISE_BUILTINS})
 target_link_options(lanewise-runner PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,now)
 
 set_target_properties(lanewise-compiler lanewise-runner PROPERTIES

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 #include <regex>
@@ -46,6 +48,16 @@ std::uint64_t sumOver(unsigned lane, unsigned count, auto term) {
 std::int64_t packed(Operands in, unsigned lane) {
   const unsigned half = 16 / in[0].laneBytes;
   return in[lane / half % 2].signedAt(lane / (2 * half) * half + lane % half);
+}
+
+/// The estimates are as far off as they may be.
+template <bool OfRoot> std::uint64_t estimated(Operands in, unsigned lane) {
+  const bool isFloat = in[0].laneBytes == 4;
+  const double x = isFloat ? std::bit_cast<float>(static_cast<std::uint32_t>(in[0].at(lane)))
+                           : std::bit_cast<double>(in[0].at(lane));
+  const double rough = (lane % 2 ? 1 + 0x1p-14 : 1 - 0x1p-14) / (OfRoot ? std::sqrt(x) : x);
+  return isFloat ? std::bit_cast<std::uint32_t>(static_cast<float>(rough))
+                 : std::bit_cast<std::uint64_t>(rough);
 }
 
 struct Instruction {
@@ -103,6 +115,8 @@ constexpr auto instructions = std::to_array<Instruction>({
        const int limit = 1 << (4 * in[0].laneBytes - 1);
        return std::clamp<std::int64_t>(packed(in, lane), -limit, limit - 1);
      }},
+    {"rcp14.", estimated<false>},
+    {"rsqrt14.", estimated<true>},
     {"mask.compress.",
      [](Operands in, unsigned lane) {
        for (unsigned source = 0; source < in[0].lanes; ++source)
@@ -147,11 +161,14 @@ std::vector<Vector> typesIn(const std::string &declaration) {
   return types;
 }
 
+/// An estimate ends with a mask in an integer, which is always full.
 std::string define(const std::string &name, std::span<const Vector> types,
                    const std::string &body) {
   std::vector<std::string> parameters;
   for (size_t index = 1; index < types.size(); ++index)
     parameters.push_back(fmt::format("{} %in{}", types[index].spelling(), index));
+  if (name.find("14.p") != std::string::npos)
+    parameters.push_back(fmt::format("i{} %mask", std::max(types[0].lanes, 8U)));
   return fmt::format("define internal {0} @{1}({2}) noinline {{\n{3}ret {0} %out\n}}",
                      types[0].spelling(), name, fmt::join(parameters, ", "), body);
 }

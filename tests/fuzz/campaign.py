@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path
 
 from kernels import TILES, Kernel
+from number_types import NUMBERS, NumberKernel
 from records import RecordKernel
 
 # The first seed of the kernels on records.
@@ -84,8 +85,11 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
-        kernel: Kernel | RecordKernel
-        kernel = RecordKernel(seed) if RECORDS <= seed < TILES else Kernel(seed)
+        kernel: Kernel | RecordKernel | NumberKernel
+        if seed >= NUMBERS:
+            kernel = NumberKernel(seed)
+        else:
+            kernel = RecordKernel(seed) if RECORDS <= seed < TILES else Kernel(seed)
         file = self.folder / f"{kernel.name}.c"
         file.write_text(kernel.text())
         return file

@@ -6,7 +6,9 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include "vectorize/analysis/scaled_counter.hpp"
 #include "vectorize/loop/reshape/stretch.hpp"
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <utility>
 
 using namespace llvm;
@@ -215,6 +217,20 @@ std::optional<CountedIndex> countedIndexOf(Recipe *index) {
   return found.scan->is(Op::Scan) ? std::optional(found) : std::nullopt;
 }
 
+/// A rough test, for footprints that cost a guard of their own.
+static bool mayOverlapOther(const LoopPlan &plan, const Recipe *access) {
+  const auto isRestricted = [&](const Recipe *each) {
+    const auto *base =
+        dyn_cast<SCEVUnknown>(plan.analyses.evolution.getPointerBase(plan.accessOf(each).pointer));
+    const auto *parameter = base ? dyn_cast<Argument>(base->getValue()) : nullptr;
+    return parameter && parameter->hasNoAliasAttr();
+  };
+  return !isRestricted(access) && any_of(make_first_range(plan.accesses), [&](const Recipe *other) {
+    return other != access && (other->is(Op::Store) || access->is(Op::Store)) &&
+           !isRestricted(other);
+  });
+}
+
 void describeAccesses(LoopPlan &plan) {
   plan.forgetErased();
   const AffineAnalysis affine(plan.analyses.evolution, plan.loop);
@@ -225,6 +241,8 @@ void describeAccesses(LoopPlan &plan) {
       findPacking(plan, recipe, access);
       findRing(plan, recipe, access);
     }
+    if (!access.footprint && mayOverlapOther(plan, recipe))
+      access.footprint = footprintOfScaled(plan, recipe);
     if (recipe->is(Op::Load) && recipe->mask() && !access.packing &&
         isSafeEverywhere(plan, recipe, access))
       recipe->setMask(nullptr);

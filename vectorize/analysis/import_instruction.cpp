@@ -15,7 +15,7 @@ namespace lanewise::vectorize {
 namespace {
 
 bool fitsInLane(const Type *type) {
-  return type->isIntegerTy() || type->is16bitFPTy() || type->isFloatTy() || type->isDoubleTy() ||
+  return type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy() ||
          (type->isPointerTy() && type->getPointerAddressSpace() == 0);
 }
 

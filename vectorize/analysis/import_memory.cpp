@@ -193,7 +193,8 @@ Expected<Recipe *> Importer::importAccess(Instruction &access, Recipe *mask) {
   if (auto *store = dyn_cast<StoreInst>(&access);
       store && type->isVectorTy() && laneBits(type) == 1)
     type = build_.intType(valueOf(store->getValueOperand())->width());
-  if (!is_contained({8U, 16U, 32U, 64U}, laneBits(type)))
+  if (!is_contained({8U, 16U, 32U, 64U}, laneBits(type)) &&
+      (takesBlockMoves_ || !type->isIntegerTy(128)))
     return refuse(Refusal::UnsupportedType,
                   "no vector lane matches the " + Twine(laneBits(type)) + "-bit access" +
                       onLine(&access),

@@ -9,6 +9,7 @@
 #include "vectorize/loop/transform/bypass.hpp"
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"
+#include "vectorize/loop/transform/half_floats.hpp"
 #include "vectorize/loop/transform/narrow.hpp"
 #include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
@@ -40,7 +41,8 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
     classifyCycles(plan);
   if (plan.fields > 1 && plan.breaks() != plan.exits())
     return refuse(Refusal::Recurrence, "a NaN would stop it between two fields", "");
-  splitWideIntegers(plan);
+  if (Error error = splitWideIntegers(plan))
+    return error;
   describeAccesses(plan);
   Expected<Dependences> dependences = findDependences(plan);
   if (!dependences)
@@ -70,6 +72,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   if (plan.stretch && plan.stretch->repeats)
     limitByAssumptions(plan);
   plan.prune();
+  widenHalves(plan);
   sinkClamps(plan);
   mergeArms(plan);
   fuseRoundings(plan);

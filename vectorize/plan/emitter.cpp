@@ -90,7 +90,52 @@ private:
     ir_.SetInsertPoint(rest);
   }
 
+  /// The if just ahead, if `branch` has the opposite condition and only it reads that one's
+  /// results, as the values for when it is not taken.
+  static const Recipe *firstArmOf(const Recipe &branch) {
+    const auto fallsBackOn = [&](const Recipe &result) {
+      return all_of(result.users(), [&](const Recipe *user) {
+        return user->is(Op::Result) && user->operand(0) == &branch && user->operand(1) != &result;
+      });
+    };
+    const auto opposes = [](const Recipe *inverse, const Recipe *condition) {
+      return inverse->is(Op::Xor) && inverse->operand(0) == condition &&
+             inverse->operand(1)->isAllOnes();
+    };
+    for (const Recipe &earlier : make_range(std::next(branch.getReverseIterator()),
+                                            std::as_const(*branch.parent()).body().rend()))
+      if (!earlier.is(Op::Result) || !fallsBackOn(earlier))
+        return earlier.is(Op::If) && (opposes(earlier.operand(0), branch.operand(0)) ||
+                                      opposes(branch.operand(0), earlier.operand(0)))
+                   ? &earlier
+                   : nullptr;
+    return nullptr;
+  }
+
+  /// The branch that skips the first arm comes here, so there is no second test.
+  void emitElse(const Recipe &branch, const Recipe &first) {
+    BasicBlock *afterFirst = ir_.GetInsertBlock();
+    BasicBlock *join = newBlock("vector.join");
+    BasicBlock *taken = newBlock("vector.else");
+    BasicBlock *fork = joins_[&first].sources.back();
+    afterFirst->removePredecessor(fork, /*KeepOneInputPHIs=*/true);
+    fork->getTerminator()->replaceSuccessorWith(afterFirst, taken);
+    if (branch.details.isRare)
+      fork->getTerminator()->setMetadata(LLVMContext::MD_prof,
+                                         MDBuilder(ir_.getContext()).createLikelyBranchWeights());
+    ir_.CreateBr(join);
+    ir_.SetInsertPoint(taken);
+    emitBody(branch);
+    joins_[&branch] = {join, {ir_.GetInsertBlock(), afterFirst}};
+    ir_.CreateBr(join);
+    ir_.SetInsertPoint(join);
+  }
+
   void emitIf(const Recipe &branch) {
+    if (const Recipe *first = firstArmOf(branch); first && !firstArmOf(*first)) {
+      emitElse(branch, *first);
+      return;
+    }
     BasicBlock *entry = ir_.GetInsertBlock();
     BasicBlock *join = newBlock("vector.join");
     BasicBlock *taken = newBlock("vector.then");

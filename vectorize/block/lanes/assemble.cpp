@@ -194,6 +194,8 @@ Value *repeatOn(Draft &draft, Instruction &operation, ArrayRef<Value *> operands
                          type->getWithNewType(operation.getType()->getScalarType()));
   else if (isa<SelectInst>(operation))
     copy = ir.CreateSelect(operands[0], operands[1], operands[2]);
+  else if (isa<FreezeInst>(operation))
+    copy = ir.CreateFreeze(operands[0]);
   else
     copy = ir.CreateNAryOp(operation.getOpcode(), operands);
   // The builder may have folded the operation to a value that was there before.

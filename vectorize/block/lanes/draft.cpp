@@ -5,6 +5,7 @@
 
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "vectorize/loop/scalar_ir.hpp"
 #include <cmath>
 
 using namespace llvm;
@@ -182,6 +183,10 @@ Value *Draft::cheapest(unsigned ways, function_ref<Value *(unsigned)> make) {
 double Draft::frequencyOf(const BasicBlock &block) const {
   constexpr double assumedIterations = 8;
   constexpr unsigned maxDepth = 6;
+  const DomTreeNode *node = dominators_.getNode(&block);
+  for (unsigned depth = 0; node && depth < maxDepth; node = node->getIDom(), ++depth)
+    if (isRare(*node->getBlock()))
+      return 1 / assumedIterations;
   return std::pow(assumedIterations, std::min(maxDepth, loops_.getLoopDepth(&block)));
 }
 

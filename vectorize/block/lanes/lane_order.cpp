@@ -182,10 +182,28 @@ private:
     return turn;
   }
 
+  /// The order in which no lane leaves its block, as when x86 picks the even lanes of two vectors.
+  static Places withinBlocks(const Picks &picks, unsigned laneBits) {
+    const int lanes = TargetDescription::lanesInBlock(laneBits);
+    auto order = to_vector<16>(seq<int>(picks.size()));
+    sort(order, [&](int a, int b) {
+      return std::tuple(picks[a].lane / lanes, picks[a], a) <
+             std::tuple(picks[b].lane / lanes, picks[b], b);
+    });
+    Places turn(picks.size());
+    for (auto [place, lane] : enumerate(order))
+      turn[lane] = place;
+    return turn;
+  }
+
   bool improve(unsigned edge) {
     const Picks picks = picksOf(edge);
     Step best;
     consider(graph_.edges[edge].user, following(picks), best);
+    const unsigned laneBits = graph_.edges[edge].laneBits;
+    if (target_.vectorBits == 256 && laneBits >= 32 && laneBits * picks.size() == 256 &&
+        none_of(picks, std::mem_fn(&Pick::isFree)))
+      consider(graph_.edges[edge].user, withinBlocks(picks, laneBits), best);
     SmallSetVector<int, 4> sources;
     for (const Pick &pick : picks)
       if (!pick.isFree())

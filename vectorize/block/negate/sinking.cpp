@@ -10,6 +10,7 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <utility>
 
 using namespace llvm;
@@ -24,13 +25,16 @@ bool keepsNone(const Signs &signs) { return !is_contained(signs, 1); }
 
 class Sinker {
 public:
-  Sinker(Draft &draft, long &budget) : draft_(draft), budget_(budget) {}
+  Sinker(Draft &draft, long &budget, const Loop *loop)
+      : draft_(draft), budget_(budget), loop_(loop) {}
 
   Value *sink(Value *value, const Signs &signs, unsigned uses = 1) {
     if (!is_contained(signs, -1))
       return value;
     if (match(value, m_ImmConstant()))
       return ofConstant(cast<Constant>(value), signs);
+    if (Value *result = ofInvariant(value, signs))
+      return result;
     auto *instruction = dyn_cast<Instruction>(value);
     if (!instruction || depth_ == maxDepth || --budget_ < 0 ||
         !isLaneType(value->getType()->getScalarType()))
@@ -48,6 +52,17 @@ private:
   Value *negation(Value *value) {
     IRBuilderBase &ir = draft_.ir();
     return value->getType()->isFPOrFPVectorTy() ? ir.CreateFNeg(value) : ir.CreateNeg(value);
+  }
+
+  /// What a loop does not change gets the signs of its lanes once, ahead of it.
+  Value *ofInvariant(Value *value, const Signs &signs) {
+    if (!loop_ || keepsNone(signs) || !loop_->isLoopInvariant(value) ||
+        !loop_->getLoopPredecessor() ||
+        !isa<BranchInst>(loop_->getLoopPredecessor()->getTerminator()) ||
+        !isLaneType(value->getType()->getScalarType()))
+      return nullptr;
+    draft_.at(loop_->getLoopPredecessor()->getTerminator());
+    return blend(draft_, value, negation(value), [&](unsigned lane) { return signs[lane] < 0; });
   }
 
   Value *ofConstant(Constant *constant, const Signs &signs) {
@@ -268,13 +283,16 @@ private:
 
   Draft &draft_;
   long &budget_;
+  const Loop *loop_;
   unsigned depth_ = 0;
 };
 
 } // namespace
 
 Value *sinkSigns(Draft &draft, const Flip &flip, long &budget) {
-  return Sinker(draft, budget).sink(flip.value, flip.signs, flip.uses);
+  const auto *start = dyn_cast<Instruction>(flip.value);
+  return Sinker(draft, budget, start ? draft.loops().getLoopFor(start->getParent()) : nullptr)
+      .sink(flip.value, flip.signs, flip.uses);
 }
 
 } // namespace lanewise::vectorize

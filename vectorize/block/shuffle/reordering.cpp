@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -29,6 +30,23 @@ Instruction *placeFor(const Use &use) {
   auto *user = cast<Instruction>(use.getUser());
   auto *phi = dyn_cast<PHINode>(user);
   return phi ? phi->getIncomingBlock(use)->getTerminator() : user;
+}
+
+bool onlyPassesOn(const Instruction &instruction) {
+  using namespace PatternMatch;
+  return isa<FreezeInst>(instruction) ||
+         match(&instruction, m_Intrinsic<Intrinsic::arithmetic_fence>());
+}
+
+/// Whether it only asks if any lane of a mask is set, or all are, which holds in any order.
+bool testsWholeMask(const Use &use) {
+  using namespace PatternMatch;
+  const User *bits = use.getUser();
+  return isa<BitCastInst>(bits) && bits->getType()->isIntegerTy(widthOf(use)) &&
+         all_of(bits->users(), [](const User *test) {
+           return match(test, m_ICmp(m_Value(), m_CombineOr(m_Zero(), m_AllOnes()))) &&
+                  cast<ICmpInst>(test)->isEquality();
+         });
 }
 
 class Reordering {
@@ -90,7 +108,7 @@ private:
     return holdsLanes(&instruction) && !isMove(&instruction) &&
            none_of(instruction.users(), isFused) &&
            none_of(instruction.operand_values(), isFused) &&
-           (phi ? draft_.canFeed(*phi) : isLanewise(&instruction));
+           (phi ? draft_.canFeed(*phi) : isLanewise(&instruction) || onlyPassesOn(instruction));
   }
   bool turns(unsigned node) const { return !is_sorted(places_[node]); }
 
@@ -100,7 +118,7 @@ private:
   }
 
   void addEdge(Use &use) {
-    if (isa<Constant>(use))
+    if (isa<Constant>(use) || (!isMove(use) && testsWholeMask(use)))
       return;
     const auto user = nodes_.find(use.getUser());
     const bool isFree = user != nodes_.end() && user->second < free_.size();
@@ -157,11 +175,14 @@ private:
         return back;
       };
       Value *back = turnBack();
-      // What a loop leaves is put in order after it.
+      // What a loop leaves is put in order after it, and what a rare branch takes, in there.
       const Loop *loop = draft_.loops().getLoopFor(old.getParent());
       for (Use &use : make_early_inc_range(old.uses()))
-        if (auto *user = cast<Instruction>(use.getUser());
-            loop && !loop->contains(user) && !isa<PHINode>(user) && !user->isEHPad()) {
+        if (auto *user = cast<Instruction>(use.getUser()); testsWholeMask(use)) {
+          draft_.replace(use, turned);
+        } else if (!isa<PHINode>(user) && !user->isEHPad() &&
+                   ((loop && !loop->contains(user)) ||
+                    draft_.frequencyOf(*user->getParent()) < 1)) {
           draft_.at(user);
           draft_.replace(use, turnBack());
         }

@@ -51,8 +51,7 @@ public:
             Op::FDiv, one, withIdleLanes(build_, build_.invert(fails), subjects.front(), one));
         return product(dividends[part], build_.splat(inverse, step_.width));
       }
-      // The fence keeps LLVM from computing this ahead of the test.
-      Recipe *value = refined(build_.intrinsic(Intrinsic::arithmetic_fence, {subjects[part]}));
+      Recipe *value = refined(subjects[part]);
       return divides_ ? times(build_, dividends[part], value, recipe_->details.math) : value;
     };
     const auto exact = [&](unsigned part) {

@@ -126,11 +126,12 @@ Recipes loadNearby(Step &step, Recipe *load) {
     return value;
   };
   const double seldom = copies == 1 ? 0.03 : 0;
+  Recipe *fails = build.invert(pattern->holds);
   const Recipes none(step.parts, build.poison(step.vectorType(load->type())));
   const Recipes usual =
       build.when(pattern->holds, none, [&] { return step.eachPart(loadPart); }, 1 - seldom);
   return build.when(
-      build.invert(pattern->holds), usual,
+      fails, usual,
       [&] {
         return step.eachPart([&](unsigned part) { return gather(step, load, part, nullptr); });
       },

@@ -8,6 +8,27 @@ using namespace llvm;
 
 namespace lanewise::vectorize {
 
+namespace {
+
+/// The low bits of a counter with any step repeat too.
+Recipe *lowerFraction(Step &step, Recipe *recipe, unsigned part) {
+  const APInt *mask = recipe->is(Op::And) ? recipe->operand(1)->integer() : nullptr;
+  if (!mask || mask->uge(step.lanes()) || !recipe->operand(0)->is(Op::Induction) || step.isMasked)
+    return nullptr;
+  Builder &build = step.build;
+  const Recipe *counter = recipe->operand(0);
+  const unsigned period = 1U << mask->getActiveBits();
+  Recipe *lanes = build.integers(recipe->bits(), step.width, [&](unsigned lane) {
+    return (part * step.width + lane) % period;
+  });
+  Recipe *first = inductionAt(step.lowered, counter, step.firstIteration());
+  Recipe *moves = build.mul(lanes, build.splat(step.uniform(counter->operand(1)), step.width));
+  return build.binary(Op::And, build.add(build.splat(first, step.width), moves),
+                      mask->getSExtValue());
+}
+
+} // namespace
+
 std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
   constexpr unsigned maxPeriod = 128;
   if (!recipe->is(Op::And) && !recipe->is(Op::URem))
@@ -38,7 +59,7 @@ std::optional<unsigned> periodOf(const LoopPlan &source, Recipe *recipe) {
 Recipe *lowerPeriodic(Step &step, Recipe *recipe, unsigned part) {
   const auto period = periodOf(step.source, recipe);
   if (!period)
-    return nullptr;
+    return lowerFraction(step, recipe, part);
   Builder &build = step.build;
   constexpr unsigned bits = 8;
   const auto wrapped = [&](Recipe *sum) {

@@ -31,6 +31,7 @@ bool mendsNaNs(const Repair &repair) {
     return side->isZero() || is_contained(repair.usual, side);
   };
   return repair.usual.size() == 2 && repair.usual[0]->type() == repair.usual[1]->type() &&
+         none_of(repair.usual, std::mem_fn(&Recipe::constant)) &&
          any_of(conjunctsOf({repair.condition}), [&](const Literal &literal) {
            const Recipe *test = literal.condition;
            return test->is(Op::Compare) &&
@@ -114,18 +115,18 @@ private:
     if (!active(part))
       return eitherIsNaN(rows[0], rows[1]);
     const auto in = [&](unsigned vector) {
-      return build_.freeze(
-          build_.both(spreadOverRows(step_, active(part), 2, vector, /*descends=*/false),
-                      eitherIsNaN(rows[vector], rows[vector])));
+      return build_.both(spreadOverRows(step_, active(part), 2, vector, /*descends=*/false),
+                         eitherIsNaN(rows[vector], rows[vector]));
     };
     Recipe *first = in(0);
     return build_.binary(Op::Or, first, in(1));
   }
 
   Recipe *mayBeNeeded(ArrayRef<Recipe *> usual) const {
-    Recipe *some = build_.freeze(suspects(usual, 0));
+    // The source branches on the active lanes, so none is poison.
+    Recipe *some = suspects(usual, 0);
     for (unsigned part = 1; part < step_.parts; ++part)
-      some = build_.binary(Op::Or, some, build_.freeze(suspects(usual, part)));
+      some = build_.binary(Op::Or, some, suspects(usual, part));
     return build_.any(some);
   }
 
@@ -161,7 +162,11 @@ private:
     if (fields_ == 2 && none_of(repair_.usual, [&](const Recipe *each) {
           return step_.known(each, 0) || !each->isSpeculatable();
         }))
-      define(repair_.usual, usual);
+      define(repair_.usual, map_to_vector<4>(usual, [&](Recipe *row) {
+               // Without a fence, LLVM would look through the blend of a sum and a difference, and
+               // keep both.
+               return build_.intrinsic(Intrinsic::arithmetic_fence, {row});
+             }));
     Recipe *flags = build_.scratch(step_.lanes());
     for (unsigned part = 0; part < step_.parts; ++part) {
       Recipe *needs =

@@ -133,7 +133,8 @@ private:
     b = withoutNegation(b);
     if (!areAlike(a, b))
       return 0;
-    unsigned score = a == b ? 3 : 2;
+    // Two fields of a row may be in place already, while copies of one never are.
+    unsigned score = (a == b) != (sourceOf(a) != nullptr) ? 3 : 2;
     if (depth > 0 && opens(a))
       score += std::max(operandLikeness(a, b, false, depth - 1),
                         commutes(b) ? operandLikeness(a, b, true, depth - 1) : 0);

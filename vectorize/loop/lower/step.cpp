@@ -106,7 +106,8 @@ Recipes Step::vectors(Recipe *recipe) {
 
 Recipe *Step::widenInduction(const Recipe *induction, unsigned part) {
   Recipe *step = uniform(induction->operand(1));
-  if (isMasked) {
+  // Rare code must not make every step carry a vector for it.
+  if (isMasked || build.region()->details.isRare) {
     Recipe *offsets = build.mul(
         build.integers(step->bits(), width, [&](int lane) { return part * width + lane; }),
         build.splat(step, width));

@@ -12,38 +12,13 @@
 
 #include <llvm/Analysis/ScalarEvolution.h>
 
+#include "vectorize/analysis/scaled_counter.hpp"
 #include <numeric>
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
-
-constexpr unsigned maxFraction = 20;
-
-struct ScaledCounter {
-  Recipe *counter;
-  unsigned fraction;
-  /// The counter must stay within this many bits, lest it wrap or lose some to a mask.
-  unsigned bits;
-};
-
-std::optional<ScaledCounter> scaledCounterOf(Recipe *index) {
-  index = unextended(index);
-  const APInt *mask = index->is(Op::And) ? index->operand(1)->integer() : nullptr;
-  if (mask)
-    index = index->operand(0);
-  const APInt *shift =
-      index->is(Op::LShr) || index->is(Op::AShr) ? index->operand(1)->integer() : nullptr;
-  if (!shift || shift->ugt(maxFraction) || !index->operand(0)->is(Op::Induction) ||
-      index->operand(0)->countsUp())
-    return std::nullopt;
-  const unsigned fraction = shift->getZExtValue();
-  const unsigned bits =
-      std::min({index->bits() - 1, mask ? mask->countr_one() + fraction : UINT_MAX, 60U});
-  return bits >= 31 ? std::optional(ScaledCounter{index->operand(0), fraction, bits})
-                    : std::nullopt;
-}
 
 /// How far past this load's element the loop is sure to read in the same iteration, if any load
 /// that always runs has the same index and starts no later.
@@ -68,8 +43,8 @@ class Windows {
 public:
   Windows(Step &step, Recipe *load, const Address &address, const ScaledCounter &index)
       : step_(step), build_(step.build), load_(load), address_(address), index_(index),
-        scale_(address.varyingTerm()->scale), bytes_(load->bits() / 8),
-        start_(wide(index.counter->operand(0))), pace_(wide(index.counter->operand(1))) {
+        scale_(index.scale), bytes_(load->bits() / 8), start_(wide(index.counter->operand(0))),
+        pace_(wide(index.counter->operand(1))) {
     const TargetDescription &target = step.target;
     const unsigned whole = std::min(target.vectorBits / 8, step.width * bytes_);
     unit_ =
@@ -101,17 +76,24 @@ public:
       fits = build_.binary(Op::And, fits, test);
     const std::int64_t spare = divideCeilSigned(size_ - reach, scale_) - 1;
     Recipe *end = build_.binary(Op::Shl, build_.add(elementAt(last), -spare), index_.fraction);
-    return build_.compare(CmpInst::ICMP_SLT, positionAt(step_.iteration(), step_.lanes() - lanes_),
-                          build_.select(build_.freeze(fits), end, build_.index(INT64_MIN)));
+    end = build_.sub(end, build_.mul(pace_, step_.lanes() - lanes_));
+    // LLVM would take a select that it can see apart, into a second test in each step.
+    Recipe *bound = build_.ahead(step_.loop(), [&] {
+      return build_.make(Op::Opaque, end->type(),
+                         {build_.select(build_.freeze(fits), end, build_.index(INT64_MIN))});
+    });
+    return build_.compare(CmpInst::ICMP_SLT, positionAt(step_.iteration(), 0), bound);
   }
 
   Recipe *load(unsigned part) const {
+    Recipe *first = build_.offset(step_.addressIn(address_, 0, address_.varyingTerm()),
+                                  elementAt(positionAt(step_.iteration(), 0)), scale_);
     Recipes windows;
     for (unsigned lane = 0; lane < step_.width; lane += lanes_) {
-      Recipe *element = elementAt(positionAt(step_.iteration(), part * step_.width + lane));
-      windows.push_back(build_.load(
-          build_.vectorType(8 * unit_, size_ / unit_),
-          build_.offset(step_.addressIn(address_, 0, address_.varyingTerm()), element, scale_)));
+      Recipe *distance =
+          elementAt(build_.add(fractionAt(0), build_.mul(pace_, part * step_.width + lane)));
+      windows.push_back(build_.load(build_.vectorType(8 * unit_, size_ / unit_),
+                                    build_.offset(first, distance, scale_)));
     }
     Recipes pieces = native::registersOf(build_, step_.target, build_.concat(windows));
     for (auto [piece, units] :
@@ -133,19 +115,21 @@ private:
     return build_.add(build_.mul(iteration, pace_), build_.add(start_, build_.mul(pace_, lane)));
   }
 
+  /// If each step starts with the same fraction, all that follows from it leaves the loop.
+  Recipe *fractionAt(unsigned lane) const {
+    const unsigned period = 1U << index_.fraction;
+    Recipe *iteration = step_.lanes() % period == 0 ? step_.firstIteration() : step_.iteration();
+    return build_.binary(Op::And, positionAt(iteration, lane % period), period - 1);
+  }
+
   /// Where in its window each unit of one part is.
   Recipe *unitsOf(unsigned part) const {
-    // If each step starts with the same fraction, all this leaves the loop.
-    const unsigned period = 1U << index_.fraction;
-    Recipe *first =
-        positionAt(step_.lanes() % period == 0 ? step_.firstIteration() : step_.iteration(),
-                   part * step_.width % period);
     const unsigned bits = std::max(32U, 8 * unit_);
     const auto spread = [&](Recipe *value) {
       return build_.splat(build_.resize(value, bits), step_.width);
     };
     Recipe *elements =
-        elementAt(build_.add(spread(build_.binary(Op::And, first, period - 1)),
+        elementAt(build_.add(spread(fractionAt(part * step_.width)),
                              build_.mul(build_.laneNumbers(bits, step_.width), spread(pace_))));
     if (lanes_ < step_.width)
       elements = build_.sub(elements,
@@ -180,17 +164,10 @@ private:
 Recipes loadFromWindows(Step &step, Recipe *load, Recipe *mask) {
   const LoopPlan &source = step.source;
   const Address address = Address::of(load->operand(0));
-  const Address::Term *term = address.varyingTerm();
-  if (!term || term->scale <= 0 || step.active(0) || !source.iterations ||
-      !source.breaks().empty() || !source.limits.empty() || load->parent() != source.body ||
-      load->type()->isPointerTy() || !is_contained({8U, 16U, 32U, 64U}, load->bits()) ||
-      any_of(address.terms,
-             [&](const Address::Term &each) {
-               return &each != term && !source.isInvariant(each.index);
-             }) ||
-      !source.isInvariant(address.base))
+  if (step.active(0) || !source.iterations || !source.breaks().empty() || !source.limits.empty() ||
+      load->parent() != source.body || load->type()->isPointerTy())
     return {};
-  const auto index = scaledCounterOf(term->index);
+  const auto index = scaledCounterOf(source, address);
   const auto reach = index ? reachOf(source, address) : std::nullopt;
   if (!reach)
     return {};
@@ -200,11 +177,12 @@ Recipes loadFromWindows(Step &step, Recipe *load, Recipe *mask) {
 
   Builder &build = step.build;
   Recipe *holds = windows.holds(*reach);
+  Recipe *fails = build.invert(holds);
   const Recipes none(step.parts, build.poison(step.vectorType(load->type())));
   const Recipes usual = build.when(holds, none, [&] {
     return step.eachPart([&](unsigned part) { return windows.load(part); });
   });
-  return build.rarely(build.invert(holds), usual, [&] {
+  return build.rarely(fails, usual, [&] {
     return step.eachPart([&](unsigned part) { return gather(step, load, part, mask); });
   });
 }

@@ -244,7 +244,7 @@ private:
 
 } // namespace
 
-void splitWideIntegers(LoopPlan &plan) {
+Error splitWideIntegers(LoopPlan &plan) {
   // Scalar code is better off with whole values, and any phi that is left runs as such.
   const auto isSerial = [](const Carried &value) { return value.recipe->is(Op::Phi); };
   const auto needsHalves = [](const Recipe *recipe) {
@@ -252,6 +252,12 @@ void splitWideIntegers(LoopPlan &plan) {
   };
   if (none_of(plan.carried, isSerial) && any_of(recipesIn(plan.body), needsHalves))
     Splitter(plan).run();
+  for (const auto &[recipe, access] : plan.accesses)
+    if (recipe->parent() && isWide(recipe->data()) && (recipe->varying || recipe->is(Op::Store)))
+      return refuse(Refusal::UnsupportedType,
+                    "no vector lane matches the 128-bit access" + onLine(recipe->details.origin),
+                    "use elements of 8, 16, 32 or 64 bits");
+  return Error::success();
 }
 
 std::optional<Halves> halvesOfTerm(const Recipe *term) {
