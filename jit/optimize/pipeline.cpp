@@ -112,7 +112,9 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
 
   for (Function &function : module.getFunctionDefs()) {
     spellOutComplexQuotients(function, options.relaxed && options.optimizes);
-    spellOutHalfRoundings(function);
+    // Our own pipeline does it once variables are in registers.
+    if (!options.optimizes || options.vectorizer == Vectorizer::Llvm)
+      spellOutHalfRoundings(function);
     for (const std::string &name : options.skippedWorkarounds)
       vectorize::skipWorkaround(function, name);
     avoidFaults(function, *machine.getMCSubtargetInfo(), vectorize::Destination::Optimizer);

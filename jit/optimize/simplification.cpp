@@ -3,6 +3,7 @@
 #include "jit/optimize/function_parts.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
+#include "jit/optimize/number_types.hpp"
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>
@@ -43,6 +44,13 @@ namespace {
 constexpr int optimizationLevel = 3;
 
 SimplifyCFGOptions branchOptions() { return SimplifyCFGOptions().convertSwitchRangeToICmp(true); }
+
+struct SpellOutHalvesPass : PassInfoMixin<SpellOutHalvesPass> {
+  static PreservedAnalyses run(Function &function, FunctionAnalysisManager & /*analyses*/) {
+    spellOutHalfRoundings(function);
+    return PreservedAnalyses::allInSet<CFGAnalyses>();
+  }
+};
 
 FunctionPassManager intoRegisters() {
   FunctionPassManager passes;
@@ -86,6 +94,7 @@ void addLoopPasses(FunctionPassManager &passes, const MCSubtargetInfo &cpu) {
 FunctionPassManager functionSimplification(const MCSubtargetInfo &cpu,
                                            const vectorize::PassHost &host) {
   FunctionPassManager passes;
+  passes.addPass(SpellOutHalvesPass());
   passes.addPass(LowerConstantIntrinsicsPass());
   passes.addPass(JumpThreadingPass());
   passes.addPass(CorrelatedValuePropagationPass());

@@ -5,6 +5,9 @@ add_test(NAME fuzz.random_kernels
 add_test(NAME fuzz.fixed_point_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --first 1000000 --count 200)
+add_test(NAME fuzz.number_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
+    --build ${PROJECT_BINARY_DIR} --first 4000000 --count 200)
 add_test(NAME fuzz.record_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --first 2000000 --count 200)

@@ -158,7 +158,7 @@ class NumberKernel:
         leaves = ["((const half *)a)[i]", "((const half *)b)[i]"] * 2 + ["k", "(half)0.3f"]
         forms = [f"(half)({{}} {op} {{}})" for op in "+-*/"]
         forms += ["{0} < {1} ? {0} : {1}", "{0} > 0 ? {0} : (half)({0} * {1})", "(half)-{0}"]
-        forms += ["(half)((double){0} * 1.0001 * {1})"] if kind == "_Float16" else []
+        forms += ["(half)((double){0} * 1.0001 * {1})", "(half)((half)(a[i] * 9) * {0})"]
         value = self.tree(self.random.randint(1, 3), lambda: self.pick(*leaves), *forms)
         # The bits of a NaN may differ.
         store = "((half *)y)[i] = v == v ? v : 0;"

@@ -111,19 +111,13 @@ done:
 }
 
 std::vector<Remedy> remediesForCalls() {
-  const auto complex = [](const char *name, const char *type, char op) {
-    return Remedy{
-        name, "#pragma STDC CX_LIMITED_RANGE ON",
-        fmt::format("[[|#pragma STDC CX_LIMITED_RANGE ON]]\ntypedef {} _Complex T;\n"
-                    "void f(long n, T *restrict y, T *a, T *b) {{ EACH y[i] = a[i] {} b[i]; }}",
-                    type, op)};
-  };
   const std::string rounds = repeated(400, "v = v * v + #;");
   // The passes that follow the inliner's budget remove most of this.
   const std::string idle = repeated(1100, "v = ~v + 1;");
   return {
-      complex("FloatQuotient", "float", '/'),
-      complex("DoubleQuotient", "double", '/'),
+      {"LongComplex", "parts of float or double",
+       "typedef [[long |]]double _Complex T;\n"
+       "void f(long n, T *restrict y, T *a, T *b) { EACH y[i] = a[i] / b[i]; }"},
       {"ComplexFunction", "write what cabsf does in this source",
        "#include <complex.h>\n#include <math.h>\n"
        "static float size(float complex z) { return sqrtf(crealf(z) * crealf(z) + cimagf(z) * "

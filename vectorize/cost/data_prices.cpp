@@ -121,10 +121,12 @@ void Pricer::priceElement(const Value *vector, const Value *index, bool isInMemo
 
 void Pricer::priceShuffle() {
   auto *self = const_cast<Instruction *>(&instruction_);
-  // It takes back the price of one of the two operations.
+  // It takes back the price of one of the two operations, or of both if a product does their work.
   if (!target_.neon &&
       isFusedBlend(self, target_.byteShuffle && widthOf(self) * bits_ <= 256, target_.avx2)) {
-    use(isMultiplyAdd(operand(1)) ? Work::MultiplyAdd : Work::FloatAdd, -1, 0);
+    const auto sum = matchSignedSum(self);
+    use(isMultiplyAdd(operand(1)) ? Work::MultiplyAdd : Work::FloatAdd,
+        sum && sum->contracts() && target_.avx2 ? -2 : -1, 0);
     return;
   }
   // The back end puts an odd number of mask bits together one by one.

@@ -24,6 +24,9 @@ std::string hintOn(const CallBase &call) {
     return "move the assembly out of the loop, or write it in C";
   if (!callee)
     return "call the function by its name, so that it can be inlined";
+  if (isComplexArithmetic(call) &&
+      (callee->getName().ends_with("xc3") || callee->getName().ends_with("tc3")))
+    return "give the numbers parts of float or double";
   if (isComplexArithmetic(call))
     return "if the numbers are finite and far from overflow, put #pragma STDC CX_LIMITED_RANGE ON "
            "ahead of the function";

@@ -1,6 +1,6 @@
 // Adds two columns of money, and stops at the first row that overflows.
 // args: n=2048; a[n]=rand(-99999999,99999999); b[n]=rand(-99999999,99999999); sum[n]
-// gets: znver4 x86-64-v3: scalar
+// gets: znver4 x86-64-v3: vectorized, early exit
 #include <stddef.h>
 #include <stdint.h>
 

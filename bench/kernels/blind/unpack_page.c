@@ -1,6 +1,6 @@
 // Reads integers of a few bits each, and adds the base of their page.
 // args: n=2048; bits=11; packed[n*bits//8+8]; base=1000; out[n]
-// gets: znver4 x86-64-v3: scalar
+// gets: znver4 x86-64-v3: vectorized, window, gather
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>

@@ -28,6 +28,19 @@ float roots(int n, const float *restrict x, float *restrict out) {
   return sum;
 }
 
+void quotients(int n, const double _Complex *x, double _Complex *restrict out) {
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: loop not vectorized: {{.*}}CX_LIMITED_RANGE ON
+  for (int i = 0; i < n; i++)
+    out[i] /= x[i];
+}
+
+void limited_quotients(int n, const double _Complex *x, double _Complex *restrict out) {
+#pragma STDC CX_LIMITED_RANGE ON
+  // CHECK: remarks.c:[[@LINE+1]]:3: remark: vectorized: {{.*}}lanewise-loop
+  for (int i = 0; i < n; i++)
+    out[i] /= x[i];
+}
+
 void halves(const double *restrict x, double *restrict out) {
   // CHECK: remarks.c:[[@LINE+1]]:{{.*}} remark: 2 stores{{.*}}-Rpass=lanewise-slp
   out[0] = 1 / x[0];

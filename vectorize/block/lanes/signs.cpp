@@ -79,6 +79,12 @@ std::optional<SignedSum> matchSignedSum(Value *value) {
   return sum;
 }
 
+bool SignedSum::contracts() const {
+  const auto *product = dyn_cast<BinaryOperator>(base);
+  return product && product->getOpcode() == Instruction::FMul && product->hasAllowContract() &&
+         math.allowContract() && product->hasNUses(2);
+}
+
 bool alternates(ArrayRef<int> signs, int first) {
   return signs.size() > 1 && all_of(seq(signs.size()), [&](size_t lane) {
            return signs[lane] == 0 || signs[lane] == (lane % 2 ? -first : first);
@@ -88,8 +94,11 @@ bool alternates(ArrayRef<int> signs, int first) {
 bool isFusedBlend(Value *value, bool hasAddSub, bool hasMultiplyAdd) {
   if (!value->getType()->isFPOrFPVectorTy())
     return false;
-  if (const auto sum = matchSignedSum(value))
-    return hasAddSub && sum->term.uses && alternates(sum->term.signs, -1);
+  if (const auto sum = matchSignedSum(value)) {
+    const bool contracts = hasMultiplyAdd && sum->contracts();
+    return sum->term.uses && (((hasAddSub || contracts) && alternates(sum->term.signs, -1)) ||
+                              (contracts && alternates(sum->term.signs, 1)));
+  }
   const auto signs = signsOfBlend(value, [](Value *minus, Value *plus) {
     const auto *low = dyn_cast<IntrinsicInst>(minus);
     const auto *high = dyn_cast<IntrinsicInst>(plus);

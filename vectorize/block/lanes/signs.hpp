@@ -24,6 +24,9 @@ struct SignedSum {
   llvm::Value *base = nullptr;
   Flip term;
   llvm::FastMathFlags math;
+
+  /// Whether `base` is a product that may be contracted with both the sum and the difference.
+  bool contracts() const;
 };
 
 /// Matches a blend of the sum and the difference of two vectors.

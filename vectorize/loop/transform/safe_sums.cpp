@@ -75,7 +75,8 @@ void forUsers(ArrayRef<Recipe *> values, function_ref<bool(Recipe *)> visit) {
         pending.push_back(user);
 }
 
-/// False if a test guards something, but ends no loop: then that could not run ahead.
+/// False if a test guards work that must not run ahead, or is counted or stored. Code that does so,
+/// as for a carry, expects it to come true.
 bool findExit(const LoopPlan &plan, SafeSum &sum) {
   SmallPtrSet<const Recipe *, 16> affected(from_range, make_first_range(sum.tests));
   Recipes users;
@@ -88,8 +89,10 @@ bool findExit(const LoopPlan &plan, SafeSum &sum) {
   const auto *first = find_if(exits, [&](const Recipe *exit) { return affected.contains(exit); });
   sum.exit = first == exits.end() ? nullptr : *first;
   return none_of(users, [&](const Recipe *user) {
-    return !user->isSpeculatable() && !user->is(Op::Store) && !user->is(Op::Break) &&
-           !user->is(Op::Phi) && user->kind() != OpKind::Cycle;
+    if (user->is(Op::Store))
+      return affected.contains(user->operand(1));
+    return user->is(Op::Add) || user->is(Op::Sub) ||
+           (!user->isSpeculatable() && !user->is(Op::Break) && !user->is(Op::Phi));
   });
 }
 
