@@ -201,6 +201,20 @@ void unmaskField(LoopPlan &plan, Recipe *load, const Access &access) {
   load->details.readsAhead = true;
 }
 
+/// A rough test, for footprints that cost a guard of their own.
+bool mayOverlapOther(const LoopPlan &plan, const Recipe *access) {
+  const auto isRestricted = [&](const Recipe *each) {
+    const auto *base =
+        dyn_cast<SCEVUnknown>(plan.analyses.evolution.getPointerBase(plan.accessOf(each).pointer));
+    const auto *parameter = base ? dyn_cast<Argument>(base->getValue()) : nullptr;
+    return parameter && parameter->hasNoAliasAttr();
+  };
+  return !isRestricted(access) && any_of(make_first_range(plan.accesses), [&](const Recipe *other) {
+    return other != access && (other->is(Op::Store) || access->is(Op::Store)) &&
+           !isRestricted(other);
+  });
+}
+
 } // namespace
 
 std::optional<CountedIndex> countedIndexOf(Recipe *index) {
@@ -215,20 +229,6 @@ std::optional<CountedIndex> countedIndexOf(Recipe *index) {
   found.isAfter = !index->is(Op::Before);
   found.scan = found.isAfter ? index : index->operand(0);
   return found.scan->is(Op::Scan) ? std::optional(found) : std::nullopt;
-}
-
-/// A rough test, for footprints that cost a guard of their own.
-static bool mayOverlapOther(const LoopPlan &plan, const Recipe *access) {
-  const auto isRestricted = [&](const Recipe *each) {
-    const auto *base =
-        dyn_cast<SCEVUnknown>(plan.analyses.evolution.getPointerBase(plan.accessOf(each).pointer));
-    const auto *parameter = base ? dyn_cast<Argument>(base->getValue()) : nullptr;
-    return parameter && parameter->hasNoAliasAttr();
-  };
-  return !isRestricted(access) && any_of(make_first_range(plan.accesses), [&](const Recipe *other) {
-    return other != access && (other->is(Op::Store) || access->is(Op::Store)) &&
-           !isRestricted(other);
-  });
 }
 
 void describeAccesses(LoopPlan &plan) {

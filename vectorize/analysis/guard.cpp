@@ -113,7 +113,8 @@ void Guard::require(Recipe *condition, std::string_view technique) {
   holds_ = holds_ ? build_.binary(Op::And, holds_, condition) : condition;
 }
 
-void Guard::addFixed(ArrayRef<Assumption> assumptions, function_ref<Recipe *(Recipe *)> translate) {
+void Guard::addFixed(ArrayRef<Assumption> assumptions, function_ref<Recipe *(Recipe *)> translate,
+                     Recipe *iterations) {
   Plan &plan = build_.plan();
   for (const Assumption &assumption : assumptions) {
     if (const auto *holds = std::get_if<assume::Holds>(&assumption)) {
@@ -122,10 +123,20 @@ void Guard::addFixed(ArrayRef<Assumption> assumptions, function_ref<Recipe *(Rec
       require(translate ? translate(truth->condition) : truth->condition, truth->technique);
     } else if (const auto *fact = std::get_if<assume::Distant>(&assumption)) {
       const auto [low, high] = forbiddenBy(*fact, lanes_);
-      if (low < high)
-        require(build_.compare(CmpInst::ICMP_UGE, build_.add(plan.liveIn(fact->distance), -low),
-                               high - low),
-                aliasGuard);
+      if (low >= high)
+        continue;
+      // Short arrays often lie closer together than a wide step is long.
+      constexpr std::int64_t closeBytes = 32;
+      Recipe *spare = build_.index(0);
+      if (iterations && high - low > closeBytes && fact->high > fact->low)
+        spare =
+            build_.mul(build_.intrinsic(Intrinsic::usub_sat, {build_.index(lanes_), iterations}),
+                       std::abs(fact->stride));
+      Recipe *distance = build_.add(plan.liveIn(fact->distance), -low);
+      require(build_.compare(CmpInst::ICMP_UGE,
+                             fact->stride < 0 ? build_.sub(distance, spare) : distance,
+                             build_.sub(build_.index(high - low), spare)),
+              aliasGuard);
     }
   }
 }

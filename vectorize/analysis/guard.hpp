@@ -23,9 +23,11 @@ public:
   explicit Guard(Builder &build, unsigned lanes = UINT_MAX) : build_(build), lanes_(lanes) {}
 
   /// Adds those assumptions that do not depend on which iterations run. If their conditions are
-  /// recipes of another plan, `translate` gives those of the builder's.
+  /// recipes of another plan, `translate` gives those of the builder's. A loop of few `iterations`
+  /// reorders no more than those.
   void addFixed(llvm::ArrayRef<Assumption> assumptions,
-                llvm::function_ref<Recipe *(Recipe *)> translate = nullptr);
+                llvm::function_ref<Recipe *(Recipe *)> translate = nullptr,
+                Recipe *iterations = nullptr);
   /// Adds the others, for the iterations from `first` up to `end`, of which there is at least one.
   void addRanged(llvm::ArrayRef<Assumption> assumptions, Recipe *first, Recipe *end);
 

@@ -101,7 +101,8 @@ private:
   /// Tests those of the assumptions that do not depend on which iterations run.
   Recipe *guard(ArrayRef<Assumption> assumptions) {
     Guard tests(build_, lowered_.candidate.stages.front().lanes());
-    tests.addFixed(assumptions, [&](Recipe *value) { return lowered_.invariant(value); });
+    tests.addFixed(
+        assumptions, [&](Recipe *value) { return lowered_.invariant(value); }, iterations_);
     return noted(tests);
   }
 
