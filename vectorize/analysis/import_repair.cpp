@@ -46,7 +46,7 @@ SmallVector<Field, 2> fieldsOf(CallInst &call) {
     const auto *member = dyn_cast<ExtractValueInst>(user);
     const auto *lane =
         isa<ExtractElementInst>(user) ? dyn_cast<ConstantInt>(user->getOperand(1)) : nullptr;
-    if (!isNumber(user) || !(lane || (member && member->getNumIndices() == 1)))
+    if (!isNumber(user) || (!lane && (!member || member->getNumIndices() != 1)))
       return {};
     fields.push_back(
         {cast<Instruction>(user),

@@ -34,11 +34,18 @@ std::optional<ScaledCounter> scaledCounterOf(const LoopPlan &plan, const Address
   if (!index->is(Op::Induction) || index->countsUp() || !mask.isShiftedMask() || fraction == 0 ||
       fraction > maxFraction || term->scale > 64)
     return std::nullopt;
-  const unsigned bits =
+  const auto bits =
       std::min<unsigned>({index->bits() - 1, mask.getActiveBits() + static_cast<unsigned>(shift),
                           mask.getBitWidth() - 1, 48});
   return bits >= 31 ? std::optional(ScaledCounter{index, fraction, term->scale << cleared, bits})
                     : std::nullopt;
+}
+
+bool isCutFromCounter(const Recipe *value) {
+  if (!is_contained({Op::LShr, Op::AShr, Op::And}, value->op()) || !value->operand(1)->integer())
+    return false;
+  const Recipe *whole = unextended(value->operand(0));
+  return whole->is(Op::Induction) || (value->is(Op::And) && isCutFromCounter(whole));
 }
 
 std::optional<Footprint> footprintOfScaled(LoopPlan &plan, Recipe *access) {

@@ -18,7 +18,11 @@ struct ScaledCounter {
 
 std::optional<ScaledCounter> scaledCounterOf(const LoopPlan &plan, const Address &address);
 
-/// All that such an access touches in the whole loop. The plan then requires the counter's bound.
+/// Whether it is some bits of an induction, which take less to compute than to extract.
+bool isCutFromCounter(const Recipe *value);
+
+/// All that an access with a scaled counter touches in the whole loop. The plan then requires the
+/// counter's bound.
 std::optional<Footprint> footprintOfScaled(LoopPlan &plan, Recipe *access);
 
 } // namespace lanewise::vectorize

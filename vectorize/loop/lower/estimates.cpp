@@ -149,6 +149,14 @@ private:
   bool viaFloats_;
 };
 
+/// An index or a count would be off by one wherever the exact result is a whole number.
+bool isMadeWhole(const Recipe *recipe) {
+  return any_of(recipe->users(), [](const Recipe *user) {
+    return user->is(Op::FPToSI) || user->is(Op::FPToUI) || user->is(Intrinsic::floor) ||
+           user->is(Intrinsic::ceil) || user->is(Intrinsic::trunc);
+  });
+}
+
 bool isQuotient(const LoopPlan &source, const Recipe *recipe) {
   return recipe->is(Op::FDiv) && mayEstimate(source, recipe) && !recipe->operand(1)->constant();
 }
@@ -169,7 +177,8 @@ bool hasQuotientsToEstimate(const LoopPlan &source) {
 
 void lowerEstimate(Step &step, Recipe *recipe) {
   if ((!step.estimatesRoots && !step.estimatesQuotients) || step.active(0) ||
-      !mayEstimate(step.source, recipe) || step.quiet->hasOwnCondition(recipe))
+      !mayEstimate(step.source, recipe) || isMadeWhole(recipe) ||
+      step.quiet->hasOwnCondition(recipe))
     return;
   Recipe *radicand = radicandOf(step.source, recipe);
   if (radicand ? step.estimatesRoots : step.estimatesQuotients && isQuotient(step.source, recipe))

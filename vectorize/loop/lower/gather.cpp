@@ -1,4 +1,5 @@
 // Accesses with an address for each lane: by the CPU's gather and scatter, or one lane at a time.
+#include "vectorize/analysis/scaled_counter.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
 using namespace llvm;
@@ -10,7 +11,7 @@ namespace {
 bool hasCheapLanes(const Address &address) {
   const auto isCheap = [](Recipe *part) {
     part = unextended(part);
-    if (!part->varying || part->is(Op::Induction))
+    if (!part->varying || part->is(Op::Induction) || isCutFromCounter(part))
       return true;
     return part->is(Op::Load) && !part->mask() && !part->details.readsAhead &&
            Address::of(part->operand(0)).stride() == part->bits() / 8;

@@ -4,6 +4,7 @@
 #include "vectorize/loop/lower/quiet_lanes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
 
+#include "vectorize/analysis/scaled_counter.hpp"
 #include <llvm/IR/IntrinsicsX86.h>
 
 using namespace llvm;
@@ -155,6 +156,9 @@ Recipe *Step::lane(Recipe *recipe, unsigned lane) {
     return addressIn(Address::of(recipe), lane);
   if (recipe->isExtension() || recipe->is(Op::Trunc))
     return build.cast(recipe->op(), this->lane(recipe->operand(0), lane), recipe->type());
+  if (isCutFromCounter(recipe))
+    return build.binary(recipe->op(), this->lane(recipe->operand(0), lane),
+                        uniform(recipe->operand(1)));
   return build.extract(vector(recipe, lane / width), lane % width);
 }
 
