@@ -87,9 +87,8 @@ public:
     Value *real = sumOfProducts(Instruction::FAdd, {a, e, b, f});
     Value *imaginary = sumOfProducts(Instruction::FSub, {b, e, a, f});
     // One test finds a square that has overflowed or underflowed, and the NaNs that need a repair.
-    Value *all = ir_.CreateFAdd(ir_.CreateFAdd(square, scale), real);
-    Value *infinity = bitsOf(ConstantFP::getInfinity(type_));
-    return {{real, imaginary}, ir_.CreateICmpEQ(ir_.CreateAnd(bitsOf(all), infinity), infinity)};
+    Value *larger = ir_.CreateArithmeticFence(ir_.CreateFAdd(square, scale), type_);
+    return {{real, imaginary}, ir_.CreateFCmpUNO(ir_.CreateFSub(larger, larger), real)};
   }
 
 private:

@@ -10,6 +10,7 @@
 #include "vectorize/loop/transform/cycles.hpp"
 #include "vectorize/loop/transform/groups.hpp"
 #include "vectorize/loop/transform/half_floats.hpp"
+#include "vectorize/loop/transform/late_repairs.hpp"
 #include "vectorize/loop/transform/narrow.hpp"
 #include "vectorize/loop/transform/reload.hpp"
 #include "vectorize/loop/transform/schedule.hpp"
@@ -39,6 +40,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   inferShapes(plan);
   if (classifies)
     classifyCycles(plan);
+  leaveRepairsToSums(plan);
   if (plan.fields > 1 && plan.breaks() != plan.exits())
     return refuse(Refusal::Recurrence, "a NaN would stop it between two fields", "");
   if (Error error = splitWideIntegers(plan))

@@ -181,6 +181,8 @@ struct LoopPlan {
   std::vector<Group> groups;
   std::vector<Stream> streams;
   std::vector<FinalStore> finalStores;
+  /// Indices into `carried`. If one of these ends as NaN, the vector code counts for nothing.
+  llvm::SmallVector<size_t, 2> witnesses;
   std::vector<Assumption> assumptions;
   /// Those about an initial value that is loaded once the others are known to hold.
   std::vector<Assumption> lateAssumptions;

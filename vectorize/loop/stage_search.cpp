@@ -169,10 +169,13 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   constexpr unsigned mostTested = 32;
   // A long step has work enough to overlap, and two of them would spill.
   constexpr double longStep = 150;
+  // The test for a repair ends a long chain, and two chains overlap better than the prices say.
+  const bool repairs = any_of(plan_.body->body(), std::mem_fn(&Recipe::isRepair));
   while (!hints_.interleave && best.parts < limit &&
          (!plan_.loop.isInnermost() || price(best).instructions < longStep) &&
          (!best.testsMasks || best.lanes() < mostTested) && isSmall(2 * best.lanes()) &&
-         consider(like(best, best.width, 2 * best.parts))) {
+         consider(like(best, best.width, 2 * best.parts),
+                  repairs && best.parts == 1 ? 1.06 : margin)) {
   }
   // Lanes that come one by one need not be joined across blocks.
   if (!hints_.width && !hints_.interleave && best.width >= 8 && 2 * best.parts <= limit &&

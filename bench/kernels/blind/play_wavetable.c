@@ -1,7 +1,6 @@
 // Plays a looped waveform at any pitch, with linear interpolation.
 // args: n=512; wave[1025]; out[n]; increment=42949673
-// gets: znver4: vectorized, fields in words, gather
-// gets: x86-64-v3: scalar
+// gets: znver4 x86-64-v3: vectorized, fields in words, gather
 #include <stdint.h>
 
 void play_wavetable(const float *wave, float *out, int n, uint32_t increment) {

@@ -1,7 +1,7 @@
 // The correlation of samples with a known preamble.
 // args: n=1024; rx[2*n]; ref[2*n]; peak[2]
 // fp: relaxed
-// gets: znver4 x86-64-v3: vectorized, interleave group, rare call, reduction
+// gets: znver4 x86-64-v3: vectorized, rare call, reduction, whole rows
 #include <complex.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // Applies a one-qubit gate to the two halves of a state vector.
-// args: n=512; gate[8]; state[4*n]
+// args: n=512; gate[8]=(0.6,0.,0.,0.8,0.,0.8,0.6,0.)[i]; state[4*n]
 // gets: znver4 x86-64-v3: vectorized, rare call, whole rows
 #include <complex.h>
 #include <stddef.h>

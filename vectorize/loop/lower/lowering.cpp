@@ -159,10 +159,18 @@ private:
           lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
       const Progress last = needsRuns() ? lowerRuns(first) : lowerStages(first, iterations_);
       storeFinalValues(last);
-      return flatten(last);
+      return unlessNaN(start, last);
     };
     return build_.when(guard(source_.lateAssumptions), flatten(start),
                        [&] { return withFlagRepair(lowered_, flatten(start), lowerAll); });
+  }
+
+  Recipes unlessNaN(const Progress &start, const Progress &last) {
+    Recipe *fails = build_.boolean(false);
+    for (const size_t index : source_.witnesses)
+      fails = build_.binary(
+          Op::Or, build_.compare(CmpInst::FCMP_UNO, last.state[index], last.state[index]), fails);
+    return build_.rarely(fails, flatten(last), [&] { return flatten(start); });
   }
 
   bool needsRuns() const {

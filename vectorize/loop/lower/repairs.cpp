@@ -11,7 +11,7 @@
 // rows as it does on planes, so complex numbers stay in pairs.
 #include "vectorize/loop/lower/planes.hpp"
 #include "vectorize/loop/lower/techniques.hpp"
-#include "vectorize/plan/masks.hpp"
+#include "vectorize/loop/transform/late_repairs.hpp"
 
 using namespace llvm;
 
@@ -27,17 +27,9 @@ Recipe *makeCall(Builder &build, const Recipe *call, unsigned position,
 
 /// Whether the condition holds only where one of two usual values is NaN.
 bool mendsNaNs(const Repair &repair) {
-  const auto isUsualOrNumber = [&](const Recipe *side) {
-    return side->isZero() || is_contained(repair.usual, side);
-  };
   return repair.usual.size() == 2 && repair.usual[0]->type() == repair.usual[1]->type() &&
          none_of(repair.usual, std::mem_fn(&Recipe::constant)) &&
-         any_of(conjunctsOf({repair.condition}), [&](const Literal &literal) {
-           const Recipe *test = literal.condition;
-           return test->is(Op::Compare) &&
-                  test->predicate() == (literal.inverted ? CmpInst::FCMP_ORD : CmpInst::FCMP_UNO) &&
-                  all_of(test->operands(), isUsualOrNumber);
-         });
+         any_of(repair.usual, [&](const Recipe *usual) { return mendsOnlyNaN(repair, usual); });
 }
 
 class Repairer {
