@@ -50,6 +50,7 @@ Json toJson(std::span<const Comparison> verdicts) {
     Json firstWrong;
     if (const auto &first = verdict.firstWrong)
       firstWrong = {{"index", first->index},
+                    {"part", first->part},
                     {"scalar", jsonOf(first->expected)},
                     {"vector", jsonOf(first->actual)},
                     {"allowed", jsonOf(first->allowed)}};

@@ -2,7 +2,7 @@
 
 #include "cli/terminal.hpp"
 #include "runtime/engine/option_table.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -69,15 +69,16 @@ std::string describe(const Comparison &verdict) {
   const std::string values = countOf(verdict.size, "value");
   if (const auto &first = verdict.firstWrong) {
     std::string numbers =
-        fmt::format("{}, and the scalar code gives {}", formatNumber(first->actual, verdict.kind),
-                    formatNumber(first->expected, verdict.kind));
+        fmt::format("{}, and the scalar code gives {}", formatNumber(first->actual, first->kind),
+                    formatNumber(first->expected, first->kind));
+    const std::string subject = first->part.empty() ? "it" : "its " + first->part;
     if (first->allowed > 0)
       numbers += fmt::format("; rounding explains a difference of {:.1e}", first->allowed);
     return fmt::format("{} {}", styled(Style::Bad, "differs:"),
                        verdict.output.empty()
-                           ? "it is " + numbers
-                           : fmt::format("{} of {}; the first, at [{}], is {}", verdict.wrong,
-                                         values, first->index, numbers));
+                           ? fmt::format("{} is {}", subject, numbers)
+                           : fmt::format("{} of {}; the first, at [{}]{}, is {}", verdict.wrong,
+                                         values, first->index, printable(first->part), numbers));
   }
   if (verdict.different)
     return fmt::format("{} {}, with a relative error of at most {:.1e}",
@@ -85,21 +86,35 @@ std::string describe(const Comparison &verdict) {
   return fmt::format("{} {}", styled(Style::Good, "identical:"), values);
 }
 
+/// As a user would type it, but for the middle of a long list.
+std::string formatElements(const Element &element, std::span<const std::size_t> shape,
+                           const std::byte *bytes) {
+  if (shape.empty() && !element.record)
+    return formatNumber(loadNumber(element.kind, bytes), element.kind);
+  std::vector<std::string> items;
+  if (shape.empty()) {
+    for (const Field &field : element.record->fields)
+      items.push_back(printable(field.name) + "=" +
+                      formatElements(field.element, field.shape, bytes + field.offset));
+    return fmt::format("{{{}}}", fmt::join(items, ", "));
+  }
+  constexpr std::size_t head = 5;
+  constexpr std::size_t tail = 2;
+  const std::size_t stride = productOf(shape.subspan(1)) * element.size();
+  for (std::size_t index = 0; index < shape.front(); ++index) {
+    if (shape.front() > mostElementsShown && index == head) {
+      items.emplace_back("...");
+      index = shape.front() - tail;
+    }
+    items.push_back(formatElements(element, shape.subspan(1), bytes + index * stride));
+  }
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
 } // namespace
 
 std::string formatElements(const Array &array) {
-  constexpr std::size_t head = 5;
-  constexpr std::size_t tail = 2;
-  const bool abbreviated = array.size() > mostElementsShown;
-  std::vector<std::string> items;
-  for (std::size_t index = 0; index < array.size(); ++index) {
-    if (abbreviated && index == head) {
-      items.emplace_back("...");
-      index = array.size() - tail;
-    }
-    items.push_back(formatNumber(elementAt(array, index), array.kind()));
-  }
-  return fmt::format("[{}]", fmt::join(items, ", "));
+  return formatElements(array.element(), std::array{array.size()}, array.bytes().data());
 }
 
 std::string withTechniques(std::string text, std::span<const std::string> techniques) {

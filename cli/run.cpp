@@ -7,8 +7,8 @@
 #include "runtime/engine/json_forms.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "runtime/values/data_file.hpp"
+#include "support/element.hpp"
 #include "support/json.hpp"
-#include "support/number.hpp"
 #include "support/rejection.hpp"
 
 #include <fmt/format.h>
@@ -26,7 +26,7 @@ constexpr std::size_t mostCharactersShown = 1000;
 std::optional<std::string_view> asText(const Parameter &parameter, const Array &array) {
   std::string_view text(reinterpret_cast<const char *>(array.bytes().data()), array.bytes().size());
   text = text.substr(0, text.find_last_not_of('\0') + 1);
-  if (!parameter.type.spelling.starts_with("char") || text.empty() ||
+  if (!parameter.type.spelling.starts_with("char") || array.element().size() != 1 || text.empty() ||
       text.size() > mostCharactersShown ||
       !std::ranges::all_of(text, [](char each) { return each >= ' ' && each <= '~'; }))
     return std::nullopt;
@@ -36,7 +36,8 @@ std::optional<std::string_view> asText(const Parameter &parameter, const Array &
 std::string formatArray(const Parameter &parameter, const Array &array) {
   if (const auto text = asText(parameter, array))
     return writeJson(*text);
-  const std::string size = fmt::format("  ({} of {})", array.size(), nameOf(array.kind()));
+  const std::string size =
+      fmt::format("  ({} of {})", array.size(), printable(nameOf(array.element())));
   return formatElements(array) +
          (array.size() > mostElementsShown ? styled(Style::Faint, size) : "");
 }

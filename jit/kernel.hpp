@@ -26,6 +26,8 @@ struct Premises {
   /// The same holds between arrays whose C types differ in more than their sign, and this names the
   /// type. It is empty for one that may alias any other.
   std::string aliasClass;
+  /// For a struct, those of all that it holds, which may share memory with it.
+  std::vector<std::string> memberClasses;
 };
 
 /// An external function of a module.

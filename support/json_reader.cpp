@@ -1,8 +1,11 @@
 #include "support/json_reader.hpp"
 
+#include "support/element.hpp"
 #include "support/rejection.hpp"
 
+#include <cmath>
 #include <limits>
+#include <map>
 
 namespace lanewise {
 namespace {
@@ -48,8 +51,18 @@ public:
   bool number_integer(std::int64_t value) override {
     return value == 0 ? addNumber(-0.0) : addNumber(value);
   }
-  bool number_float(double value, const std::string & /*text*/) override {
-    return addNumber(value);
+  bool number_float(double value, const std::string &text) override {
+    // The library takes an integer past 64 bits for a float.
+    const std::optional<Value> wide =
+        std::abs(value) >= 0x1p63 ? parseWideInteger(text) : std::nullopt;
+    if (!wide)
+      return addNumber(value);
+    rules_.charge(3 * sizeof(UInt128));
+    if (numbers_)
+      return pack(*wide);
+    JsonNumbers lone;
+    lone.append(*wide);
+    return add(Json::binary(std::move(lone)));
   }
   bool string(std::string &text) override {
     if (const Value special = specialNumber(text); numbers_ && special.index() != 0)
@@ -61,13 +74,23 @@ public:
   bool key(std::string &name) override {
     if (name.size() > maxKeyBytes)
       tooLong("a member's name", maxKeyBytes);
+    if (numbers_)
+      return packKey(name);
     path_.back() = std::move(name);
     return true;
   }
 
-  bool start_object(std::size_t /*size*/) override { return open(/*isObject=*/true); }
-  bool end_object() override { return close(); }
+  bool start_object(std::size_t /*size*/) override {
+    if (!numbers_)
+      return open(/*isObject=*/true);
+    if (recordNesting_ == 0)
+      countLeaf(/*isRecord=*/true);
+    return openInRecord(Mark::Object);
+  }
+  bool end_object() override { return numbers_ ? closeInRecord() : close(); }
   bool start_array(std::size_t /*size*/) override {
+    if (recordNesting_ > 0)
+      return openInRecord(Mark::List);
     if (numbers_) {
       ++rows_[nesting_++].length;
       rows_.resize(std::max(rows_.size(), nesting_ + 1));
@@ -80,11 +103,15 @@ public:
     numbers_ = &newest().get_binary();
     rows_.assign(1, {});
     leafNesting_.reset();
+    leaves_ = 0;
+    keys_.clear();
     return checkDepth();
   }
   bool end_array() override {
     if (!numbers_)
       return close();
+    if (recordNesting_ > 0)
+      return closeInRecord();
     if (leafNesting_ && *leafNesting_ + 1 != rows_.size())
       ragged();
     if (nesting_ == 0) {
@@ -109,6 +136,8 @@ public:
   Json takeRoot() { return std::move(root_); }
 
 private:
+  using Mark = JsonNumbers::Mark;
+
   /// An object copies its members whenever it grows, with all their numbers, so they wait here.
   struct Container {
     bool isObject;
@@ -126,8 +155,18 @@ private:
                     describe(path_.back()));
   }
 
+  [[noreturn]] void misfit() const {
+    if (numbers_->holdsRecords())
+      rejectArguments("element {} of {} is not a struct of numbers; give only objects, with "
+                      "numbers, lists and objects in them",
+                      leaves_ - (recordNesting_ > 0), describe(path_.back()));
+    rejectArguments(R"(element {} of {} is not a number; give only numbers, or "NaN", )"
+                    R"("Infinity" and "-Infinity")",
+                    leaves_, describe(path_.back()));
+  }
+
   bool checkDepth() const {
-    if (open_.size() + (numbers_ ? 1 + nesting_ : 0) > rules_.maxDepth)
+    if (open_.size() + (numbers_ ? 1 + nesting_ + recordNesting_ : 0) > rules_.maxDepth)
       tooLarge("the JSON nests deeper than the limit of {}{}; flatten it", rules_.maxDepth,
                rules_.depthOption);
     return true;
@@ -159,9 +198,7 @@ private:
 
   bool add(Json value) {
     if (numbers_)
-      rejectArguments(R"(element {} of {} is not a number; give only numbers, or "NaN", )"
-                      R"("Infinity" and "-Infinity")",
-                      numbers_->count(), describe(path_.back()));
+      misfit();
     // A place among the children, which may move, and then one in the tree; and the largest node.
     rules_.charge(4 * sizeof(Json::object_t::value_type) + sizeof(binary_t) +
                   (path_.empty() ? 0 : path_.back().size()));
@@ -177,16 +214,50 @@ private:
 
   bool addNumber(auto number) { return numbers_ ? pack(number) : add(number); }
 
-  bool pack(const Value &number) {
+  void countLeaf(bool isRecord) {
+    if (leaves_ > 0 && numbers_->holdsRecords() != isRecord)
+      misfit();
     if (leafNesting_.value_or(nesting_) != nesting_)
       ragged();
     leafNesting_ = nesting_;
     ++rows_[nesting_].length;
+    ++leaves_;
+  }
+
+  bool append(const auto &...token) {
     // Twice the size, for the moment when the storage moves.
-    if (constexpr std::size_t batch = 256; numbers_->count() % batch == 0)
+    if (constexpr std::size_t batch = 256; numbers_->tokens() % batch == 0)
       rules_.charge(2 * batch * JsonNumbers::bytesEach);
-    numbers_->append(number);
+    numbers_->append(token...);
     return true;
+  }
+
+  bool pack(const Value &number) {
+    if (recordNesting_ == 0)
+      countLeaf(/*isRecord=*/false);
+    return append(number);
+  }
+
+  bool packKey(const std::string &name) {
+    const auto [known, isNew] = keys_.try_emplace(name, keys_.size());
+    if (keys_.size() > maxRecordFields)
+      tooLarge("the structs of {} have more than the limit of {} names of fields; send fewer",
+               describe(path_.back()), maxRecordFields);
+    if (isNew) {
+      rules_.charge(2 * (name.size() + sizeof(std::string)));
+      numbers_->keys.push_back(name);
+    }
+    return append(Mark::Key, known->second);
+  }
+
+  bool openInRecord(Mark mark) {
+    ++recordNesting_;
+    return append(mark) && checkDepth();
+  }
+
+  bool closeInRecord() {
+    --recordNesting_;
+    return append(Mark::End);
   }
 
   const JsonRules &rules_;
@@ -201,6 +272,10 @@ private:
   std::vector<Row> rows_;
   std::size_t nesting_ = 0;
   std::optional<std::size_t> leafNesting_;
+  std::size_t leaves_ = 0;
+  /// The objects and lists that are open within one of the leaves.
+  std::size_t recordNesting_ = 0;
+  std::map<std::string, std::size_t> keys_;
 };
 
 std::string quoteSpecialNumbers(std::string_view text) {
@@ -298,6 +373,8 @@ std::uint64_t JsonField::asCount() const {
 }
 
 Value JsonField::number() const {
+  if (json_->is_binary() && !numbers())
+    return json_->get_binary().element(0);
   if (json_->is_boolean())
     return std::uint64_t{asBoolean()};
   if (json_->is_number_unsigned())

@@ -63,7 +63,8 @@ public:
   [[nodiscard]] Value number() const;
   /// Null unless this is a list that the rules take for numbers.
   [[nodiscard]] const JsonNumbers *numbers() const {
-    return json_->is_binary() ? &json_->get_binary() : nullptr;
+    return json_->is_binary() && !json_->get_binary().shape.empty() ? &json_->get_binary()
+                                                                    : nullptr;
   }
 
 private:

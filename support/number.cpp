@@ -1,105 +1,238 @@
 #include "support/number.hpp"
 
+#include "support/short_float.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <optional>
 #include <utility>
 
 namespace lanewise {
 namespace {
 
-/// Holds every 64-bit integer and every double exactly.
-using Exact = long double;
-static_assert(std::numeric_limits<Exact>::digits >= 64);
+using Complex = std::complex<double>;
+using Magnitude = UInt128::Native;
 
-std::optional<Exact> exactly(const Value &number) {
-  return std::visit(
-      []<typename T>(const T &held) -> std::optional<Exact> {
-        if constexpr (std::is_arithmetic_v<T>)
-          return held;
-        return std::nullopt;
-      },
-      number);
+/// Holds every 64-bit integer and every double exactly.
+using Real = long double;
+static_assert(std::numeric_limits<Real>::digits >= 64);
+
+/// An integer of any kind.
+struct Whole {
+  bool isNegative;
+  Magnitude magnitude;
+};
+
+template <typename T> T load(const void *address) {
+  T number;
+  std::memcpy(&number, address, sizeof number);
+  return number;
 }
 
-std::pair<std::int64_t, std::uint64_t> integerRange(Kind kind, bool signless) {
+Whole signAndMagnitude(Int128::Native number) {
+  return {number < 0,
+          number < 0 ? -static_cast<Magnitude>(number) : static_cast<Magnitude>(number)};
+}
+
+std::optional<Whole> integerIn(const Value &number) {
+  if (const auto *held = std::get_if<std::int64_t>(&number))
+    return signAndMagnitude(*held);
+  if (const auto *held = std::get_if<std::uint64_t>(&number))
+    return Whole{false, *held};
+  if (const auto *held = std::get_if<Int128>(&number))
+    return signAndMagnitude(held->native());
+  if (const auto *held = std::get_if<UInt128>(&number))
+    return Whole{false, held->native()};
+  return std::nullopt;
+}
+
+/// Exact, or else with its last bit set, so that it rounds to any float as the integer would.
+std::optional<Real> realOf(const Value &number) {
+  if (const auto *held = std::get_if<double>(&number))
+    return *held;
+  if (const auto *held = std::get_if<Complex>(&number); held && held->imag() == 0)
+    return held->real();
+  const std::optional<Whole> whole = integerIn(number);
+  if (!whole)
+    return std::nullopt;
+  const int excess = std::bit_width(static_cast<std::uint64_t>(whole->magnitude >> 64));
+  const auto top = static_cast<std::uint64_t>(whole->magnitude >> excess);
+  const bool isInexact = Magnitude{top} << excess != whole->magnitude;
+  const Real magnitude = excess ? std::ldexp(static_cast<Real>(top | isInexact), excess) : top;
+  return whole->isNegative ? -magnitude : magnitude;
+}
+
+std::optional<Whole> wholeOf(const Value &number) {
+  if (const std::optional<Whole> whole = integerIn(number))
+    return whole;
+  const std::optional<Real> real = realOf(number);
+  if (!real || *real != std::trunc(*real) || std::abs(*real) >= 0x1p128)
+    return std::nullopt;
+  return Whole{*real < 0, static_cast<Magnitude>(std::abs(*real))};
+}
+
+/// How far an integer reaches below zero, and above.
+std::pair<Magnitude, Magnitude> integerRange(Kind kind, bool signless) {
   if (kind == Kind::Bool)
     return {0, 1};
-  const std::uint64_t allOnes = ~std::uint64_t{0} >> (64 - 8 * sizeOf(kind));
-  if (withTypeOf(kind, []<typename T>(T) { return std::is_unsigned_v<T>; }))
+  const Magnitude allOnes = ~Magnitude{0} >> (128 - 8 * sizeOf(kind));
+  if (nameOf(kind).starts_with('u'))
     return {0, allOnes};
-  return {static_cast<std::int64_t>(~(allOnes / 2)), signless ? allOnes : allOnes / 2};
+  return {allOnes / 2 + 1, signless ? allOnes : allOnes / 2};
+}
+
+bool storeInteger(const Value &number, Kind kind, bool signless, void *address) {
+  const std::optional<Whole> whole = wholeOf(number);
+  const auto [below, above] = integerRange(kind, signless);
+  if (!whole || whole->magnitude > (whole->isNegative ? below : above))
+    return false;
+  const Magnitude bits = whole->isNegative ? -whole->magnitude : whole->magnitude;
+  std::memcpy(address, &bits, sizeOf(kind));
+  return true;
+}
+
+bool storeFloat(Real real, Kind kind, void *address) {
+  const auto store = [&](auto bits, double rounded) {
+    if (std::isinf(rounded) && !std::isinf(real))
+      return false;
+    std::memcpy(address, &bits, sizeof bits);
+    return true;
+  };
+  if (isHalf(kind)) {
+    const std::uint16_t bits = ShortFloat::of(kind).encode(real);
+    return store(bits, ShortFloat::of(kind).decode(bits));
+  }
+  return kind == Kind::Float32 ? store(static_cast<float>(real), static_cast<float>(real))
+                               : store(static_cast<double>(real), static_cast<double>(real));
+}
+
+/// The double with the fewest digits that rounds to the same half.
+double shortestFor(double number, ShortFloat format) {
+  constexpr int mostDigits = 5;
+  for (int decimals = 0; decimals < mostDigits && std::isfinite(number); ++decimals) {
+    const std::string text = fmt::format("{:.{}e}", number, decimals);
+    double rounded = 0;
+    std::from_chars(text.data(), text.data() + text.size(), rounded);
+    if (format.encode(rounded) == format.encode(number))
+      return rounded;
+  }
+  return number;
+}
+
+std::string formatFloat(double number, Kind kind) {
+  if (kind == Kind::Float32)
+    return fmt::format("{}", static_cast<float>(number));
+  return fmt::format("{}", isHalf(kind) ? shortestFor(number, ShortFloat::of(kind)) : number);
+}
+
+std::string formatLargest(Kind kind) {
+  if (isHalf(kind))
+    return fmt::format("{:.5g}", ShortFloat::of(kind).decode(ShortFloat::of(kind).infinity() - 1));
+  return formatFloat(kind == Kind::Float32 ? std::numeric_limits<float>::max()
+                                           : std::numeric_limits<double>::max(),
+                     kind);
 }
 
 } // namespace
 
+Kind kindNamed(std::string_view name) {
+  for (const Kind kind : numberKinds)
+    if (nameOf(kind) == name)
+      return kind;
+  for (const Kind kind : {Kind::Void, Kind::Record})
+    if (nameOf(kind) == name)
+      return kind;
+  return Kind::Other;
+}
+
 Value loadNumber(Kind kind, const void *address) {
-  return withTypeOf(kind, [&]<typename T>(T number) -> Value {
-    std::memcpy(&number, address, sizeof number);
+  if (isHalf(kind))
+    return ShortFloat::of(kind).decode(load<std::uint16_t>(address));
+  if (isWide(kind))
+    return kind == Kind::Int128 ? Value(load<Int128>(address)) : Value(load<UInt128>(address));
+  if (isComplex(kind))
+    return kind == Kind::Complex64 ? Complex(load<std::complex<float>>(address))
+                                   : load<Complex>(address);
+  return withTypeOf(kind, [&]<typename T>(T) -> Value {
     if constexpr (std::is_floating_point_v<T>)
-      return double{number};
+      return double{load<T>(address)};
     else if constexpr (std::is_signed_v<T>)
-      return std::int64_t{number};
+      return std::int64_t{load<T>(address)};
     else
-      return std::uint64_t{number};
+      return std::uint64_t{load<T>(address)};
   });
 }
 
 bool storeNumber(const Value &number, Kind kind, bool signless, void *address) {
-  const std::optional<Exact> exact = exactly(number);
-  return exact && withTypeOf(kind, [&]<typename T>(T converted) {
-           if constexpr (std::is_floating_point_v<T>) {
-             converted = static_cast<T>(*exact);
-             if (std::isinf(converted) && !std::isinf(*exact))
-               return false;
-           } else {
-             const auto [lowest, highest] = integerRange(kind, signless);
-             if (*exact != std::trunc(*exact) || *exact < lowest || *exact > highest)
-               return false;
-             converted = *exact < 0 ? static_cast<T>(static_cast<std::int64_t>(*exact))
-                                    : static_cast<T>(static_cast<std::uint64_t>(*exact));
-           }
-           std::memcpy(address, &converted, sizeof converted);
-           return true;
-         });
+  if (isInteger(kind) || kind == Kind::Bool)
+    return storeInteger(number, kind, signless, address);
+  const Kind part = partOf(kind);
+  const auto *complex = isComplex(kind) ? std::get_if<Complex>(&number) : nullptr;
+  const std::optional<Real> real = complex ? complex->real() : realOf(number);
+  return isFloat(part) && real && storeFloat(*real, part, address) &&
+         (part == kind || storeFloat(complex ? complex->imag() : 0, part,
+                                     static_cast<std::byte *>(address) + sizeOf(part)));
 }
 
 std::string describeRange(Kind kind, bool signless) {
-  if (kind == Kind::Float32)
-    return fmt::format("a number from -{0} to {0}", std::numeric_limits<float>::max());
-  if (kind == Kind::Float64)
-    return fmt::format("a number from -{0} to {0}", std::numeric_limits<double>::max());
-  const auto [lowest, highest] = integerRange(kind, signless);
-  return fmt::format("a whole number from {} to {}", lowest, highest);
+  if (isFloat(partOf(kind)))
+    return fmt::format("a number {0}from -{1} to {1}", isComplex(kind) ? "with parts " : "",
+                       formatLargest(partOf(kind)));
+  const auto [below, above] = integerRange(kind, signless);
+  return fmt::format("a whole number from {}{} to {}", below ? "-" : "", below, above);
 }
 
 std::string formatNumber(const Value &number, Kind kind) {
   if (const auto *real = std::get_if<double>(&number))
-    return kind == Kind::Float32 ? fmt::format("{}", static_cast<float>(*real))
-                                 : fmt::format("{}", *real);
+    return formatFloat(*real, kind);
+  if (const auto *complex = std::get_if<Complex>(&number))
+    return fmt::format("{}{}{}j", formatFloat(complex->real(), partOf(kind)),
+                       std::signbit(complex->imag()) ? "" : "+",
+                       formatFloat(complex->imag(), partOf(kind)));
   if (const auto *whole = std::get_if<std::int64_t>(&number))
     return fmt::to_string(*whole);
-  return fmt::to_string(std::get<std::uint64_t>(number));
+  if (const auto *whole = std::get_if<std::uint64_t>(&number))
+    return fmt::to_string(*whole);
+  const Whole wide = integerIn(number).value();
+  return fmt::format("{}{}", wide.isNegative ? "-" : "", wide.magnitude);
 }
 
 Value elementAt(const Array &array, std::size_t index) {
   return loadNumber(array.kind(), array.bytes().data() + index * sizeOf(array.kind()));
 }
 
+Array scalarArray(const Value &number, Kind kind) {
+  Array array = Array::zeros(kind, 1);
+  std::ignore = storeNumber(number, kind, /*signless=*/false, writableBytes(array));
+  return array;
+}
+
 std::byte *writableBytes(const Array &array) {
   return const_cast<std::byte *>(array.bytes().data());
 }
 
-void copyUntrusted(const Array &from, const Array &to) {
-  if (to.kind() == Kind::Bool)
-    std::ranges::transform(from.bytes(), writableBytes(to),
-                           [](std::byte each) { return std::min(each, std::byte{1}); });
-  else
-    std::ranges::copy(from.bytes(), writableBytes(to));
+std::optional<Value> parseWideInteger(std::string_view text) {
+  const bool isNegative = text.starts_with('-');
+  text.remove_prefix(isNegative);
+  const bool isHex = text.starts_with("0x") || text.starts_with("0X");
+  text.remove_prefix(isHex ? 2 : 0);
+  const unsigned radix = isHex ? 16 : 10;
+  Magnitude magnitude = 0;
+  for (const char &character : text)
+    if (unsigned digit = 0;
+        std::from_chars(&character, &character + 1, digit, radix).ec != std::errc() ||
+        __builtin_mul_overflow(magnitude, radix, &magnitude) ||
+        __builtin_add_overflow(magnitude, digit, &magnitude))
+      return std::nullopt;
+  if (text.empty() || (isNegative && magnitude > Magnitude{1} << 127))
+    return std::nullopt;
+  return isNegative ? Value(Int128(static_cast<Int128::Native>(-magnitude)))
+                    : Value(UInt128(magnitude));
 }
 
 } // namespace lanewise

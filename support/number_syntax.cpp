@@ -4,7 +4,10 @@
 #include "support/rejection.hpp"
 
 #include <fmt/format.h>
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/APSInt.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Error.h>
 
 #include <charconv>
 #include <cmath>
@@ -19,6 +22,59 @@ template <typename T> std::optional<T> parseReal(StringRef text) {
   T number = 0;
   const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
   return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// APFloat takes time with the square of the number of digits.
+constexpr std::size_t mostDigits = 1000;
+
+/// `real` is the double nearest to `text`, and may be a tie between two halves when the text is
+/// not.
+double nearestHalf(StringRef text, double real, Kind kind) {
+  if (text.size() > mostDigits || !std::isfinite(real))
+    return real;
+  llvm::APFloat half(kind == Kind::Float16 ? llvm::APFloat::IEEEhalf() : llvm::APFloat::BFloat());
+  const bool failed = llvm::errorToBool(
+      half.convertFromString(text, llvm::APFloat::rmNearestTiesToEven).takeError());
+  return failed || half.isInfinity() ? real : half.convertToDouble();
+}
+
+/// A decimal such as 1e30, if it is exactly an integer of 128 bits.
+std::optional<Value> parseScaledInteger(StringRef text) {
+  if (text.size() > mostDigits)
+    return std::nullopt;
+  llvm::APFloat real(llvm::APFloat::IEEEquad());
+  llvm::APSInt whole(129, /*isUnsigned=*/false);
+  bool isExact = false;
+  if (llvm::expectedToOptional(real.convertFromString(text, llvm::APFloat::rmTowardZero)) !=
+          llvm::APFloat::opOK ||
+      real.convertToInteger(whole, llvm::APFloat::rmTowardZero, &isExact) != llvm::APFloat::opOK)
+    return std::nullopt;
+  return parseWideInteger(llvm::toString(whole, 10));
+}
+
+/// As Python, NumPy and MATLAB write them: 1+2j, (1-2j), 1 + 2i, 2j or 1.
+std::optional<Value> parseComplex(StringRef text, Kind part) {
+  if (text.starts_with('(') && text.ends_with(')'))
+    text = text.drop_front().drop_back().trim();
+  if (!text.consume_back_insensitive("j") && !text.consume_back_insensitive("i"))
+    return parseNumber(text, part);
+  std::size_t sign = text.find_last_of("+-");
+  if (sign != StringRef::npos && text.take_front(sign).ends_with_insensitive("e"))
+    sign = text.find_last_of("+-", sign);
+  sign = sign == StringRef::npos ? 0 : sign;
+  StringRef second = text.drop_front(sign);
+  const bool isNegative = second.consume_front("-");
+  if (!isNegative)
+    second.consume_front("+");
+  const auto read = [&](StringRef digits, double &number) {
+    const std::optional<Value> parsed = parseNumber(digits.trim(), part);
+    return parsed && storeNumber(*parsed, Kind::Float64, false, &number);
+  };
+  double real = 0;
+  double imaginary = 0;
+  if ((sign != 0 && !read(text.take_front(sign), real)) || !read(second, imaginary))
+    return std::nullopt;
+  return std::complex(real, isNegative ? -imaginary : imaginary);
 }
 
 struct Unit {
@@ -41,6 +97,8 @@ double parseQuantity(StringRef text, std::initializer_list<Unit> units) {
 } // namespace
 
 std::optional<Value> parseNumber(StringRef text, Kind kind) {
+  if (isComplex(kind))
+    return parseComplex(text, partOf(kind));
   if (text == "true" || text == "false")
     return std::int64_t{text == "true"};
   if (!text.starts_with("+-"))
@@ -49,16 +107,18 @@ std::optional<Value> parseNumber(StringRef text, Kind kind) {
     return double{*single};
   const std::optional<double> real = parseReal<double>(text);
   if (real && isFloat(kind))
-    return *real;
+    return isHalf(kind) ? nearestHalf(text, *real, kind) : *real;
   const unsigned radix = text.contains_insensitive("0x") ? 0 : 10;
   if (std::int64_t whole = 0; !text.getAsInteger(radix, whole))
     return whole;
   if (std::uint64_t whole = 0; !text.getAsInteger(radix, whole))
     return whole;
+  if (std::optional<Value> wide = parseWideInteger(text))
+    return wide;
   // Past 2^53 a double may be the neighbour of the integer that was written.
   if (real && std::abs(*real) < 0x1p53)
     return *real;
-  return std::nullopt;
+  return real && std::isfinite(*real) && isWide(kind) ? parseScaledInteger(text) : std::nullopt;
 }
 
 bool isDecimal(StringRef text) {

@@ -3,9 +3,11 @@
 #include "cli/listings.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/values/binding.hpp"
+#include "runtime/values/conversion.hpp"
+#include "runtime/values/element_syntax.hpp"
 #include "runtime/values/overlap.hpp"
 #include "runtime/values/value_syntax.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 
@@ -32,26 +34,6 @@ std::pair<StringRef, StringRef> splitAssignment(StringRef text) {
   auto [name, rest] = splitName(text);
   return !name.empty() && rest.consume_front("=") ? std::pair(name, rest.ltrim())
                                                   : std::pair(StringRef(), text.trim());
-}
-
-/// Cuts the text at each `separator` that is outside brackets and quotes.
-std::vector<StringRef> splitOutside(StringRef text, StringRef separator) {
-  std::vector<StringRef> parts;
-  int depth = 0;
-  bool isQuoted = false;
-  std::size_t start = 0;
-  for (std::size_t next = 0; next < text.size(); ++next) {
-    const char each = text[next];
-    isQuoted ^= each == '"';
-    if (isQuoted)
-      next += each == '\\';
-    else if (depth == 0 && text.substr(next).starts_with(separator))
-      parts.push_back(text.slice(std::exchange(start, next + separator.size()), next));
-    else
-      depth += StringRef("([").contains(each) - StringRef(")]").contains(each);
-  }
-  parts.push_back(text.substr(start));
-  return parts;
 }
 
 StringRef withoutEnding(StringRef statement) {
@@ -97,10 +79,31 @@ Value parseAs(StringRef text, StringRef name, Parameter parameter, bool isSignle
   return parseValue(text, signature, name, Array::zeros);
 }
 
+/// Whether a number in the text ends in `i` or `j`.
+bool mentionsImaginary(StringRef text) {
+  for (std::size_t end = 1; end <= text.size(); ++end)
+    if (StringRef("ijIJ").contains(text[end - 1]) &&
+        (end == text.size() || !llvm::isAlpha(text[end])))
+      return true;
+  return false;
+}
+
+/// Without their type, all that can be checked of structs is that they end.
+Variable makeRecords(StringRef name, StringRef text) {
+  if (text.count('{') != text.count('}') || text.count('[') != text.count(']'))
+    rejectArguments("bad value for '{}': its brackets do not match; write structs as in "
+                    "[{{1, 2}}, {{x=3, y=4}}], on one line",
+                    name.str());
+  return {text.str(), {}, Kind::Void};
+}
+
 Variable makeVariable(StringRef name, StringRef text) {
+  if (text.starts_with('{') || (text.starts_with('[') && text.contains('{')))
+    return makeRecords(name, text);
   const auto [word, rest] = splitName(text);
-  const bool isNumber = !text.empty() && !StringRef("[\"@").contains(text.front()) &&
-                        rest.find_first_of("(:") == StringRef::npos;
+  const bool isNumber =
+      text.starts_with('(') || (!text.empty() && !StringRef("[\"@").contains(text.front()) &&
+                                rest.find_first_of("(:") == StringRef::npos);
   Parameter parameter;
   parameter.type.indirection = !isNumber;
   std::optional<DataFile> file = DataFile::namedBy(text);
@@ -110,24 +113,27 @@ Variable makeVariable(StringRef name, StringRef text) {
     const Value value = parseAs(text, name, parameter, false, file ? &*file : nullptr);
     return {{}, value, std::get<Array>(value).kind()};
   }
-  parameter.type.kind = text.starts_with('"') ? Kind::UInt8 : Kind::Float64;
+  const Kind widest = mentionsImaginary(text) ? Kind::Complex128 : Kind::Float64;
+  parameter.type.kind = text.starts_with('"') ? Kind::UInt8 : widest;
   std::ignore = parseAs(text, name, parameter);
   return {text.str(), {}, Kind::Void};
 }
 
-/// A copy as another kind, if each element has a value there. Bytes stay as they are.
-Array copyAs(const Array &array, Kind kind, StringRef name) {
-  const Array copy = Array::zeros(kind, array.size()).withShape(array.shape());
-  if (kind == array.kind() || (isInteger(kind) && sizeOf(kind) == 1 && sizeOf(array.kind()) == 1)) {
-    std::ranges::copy(array.bytes(), writableBytes(copy));
-    return copy;
-  }
-  for (std::size_t index = 0; index < array.size(); ++index)
-    if (!storeNumber(elementAt(array, index), kind, false,
-                     writableBytes(copy) + index * sizeOf(kind)))
-      rejectArguments(
-          "{0}[{1}] is {2}, which does not fit {3}; make {0} anew, or use another variable",
-          name.str(), index, formatNumber(elementAt(array, index), array.kind()), nameOf(kind));
+/// A copy as other elements, if each has a value there. Bytes stay as they are.
+Array copyAs(const Array &array, const Element &element, StringRef name) {
+  const bool areBytes = isInteger(element.kind) && element.size() == 1 && sizeOf(array.kind()) == 1;
+  const Conversion conversion(areBytes ? element : array.element(), element);
+  if (!conversion.obstacle().empty())
+    rejectArguments(
+        "{0} does not fit the kernel, since {1}; make {0} anew, or use another variable",
+        name.str(), conversion.obstacle());
+  Array copy =
+      allocateWithinLimit(Array::zeros, name, element, array.size()).withShape(array.shape());
+  if (const auto misfit = conversion.apply(array, copy))
+    rejectArguments(
+        "{0}[{1}]{2}{3} is {4}, which does not fit {5}; make {0} anew, or use another variable",
+        name.str(), misfit->index, misfit->field.empty() ? "" : ".", misfit->field, misfit->number,
+        nameOf(misfit->kind));
   return copy;
 }
 
@@ -138,11 +144,12 @@ Value pass(StringRef name, const Variable &variable, const Parameter &parameter,
   if (!array || !parameter.type.indirection)
     return variable.value;
   const Kind wanted = parameter.type.kind;
-  const bool takesAsIs =
-      wanted == Kind::Void || (isSignless && isInteger(wanted) && isInteger(array->kind()) &&
-                               sizeOf(wanted) == sizeOf(array->kind()));
-  const Kind kind = takesAsIs ? array->kind() : wanted;
-  return kind == array->kind() && !isOutput(parameter) ? *array : copyAs(*array, kind, name);
+  // IR's integers would take floats as their bits, which is not what a variable stands for.
+  const bool takesAsIs = takesElements(parameter.type, array->element(), isSignless) &&
+                         !(isInteger(wanted) && isFloat(array->kind()));
+  if (takesAsIs && !isOutput(parameter))
+    return *array;
+  return copyAs(*array, takesAsIs ? array->element() : parameter.type.element(), name);
 }
 
 /// Makes the arguments that come from one variable one array, as they would be in C.
@@ -163,11 +170,11 @@ void shareVariables(Call &call, const Signature &signature) {
     const Parameter *leader = std::ranges::max(parameters, {}, [&](const Parameter *each) {
       return std::pair(arrayOf(each).size(), each->type.kind != Kind::Void);
     });
-    const Kind kind = arrayOf(leader).kind();
-    const Array shared = copyAs(arrayOf(leader), kind, name);
+    const Array shared = copyAs(arrayOf(leader), arrayOf(leader).element(), name);
+    const Kind kind = shared.kind();
     for (const Parameter *parameter : parameters) {
       Array &array = arrayOf(parameter);
-      if (array.kind() == kind ||
+      if (array.element() == shared.element() ||
           (isInteger(kind) && isInteger(array.kind()) && sizeOf(kind) == sizeOf(array.kind())))
         array = viewInto(shared, 0, array);
       else if (parameter->type.kind == Kind::Void)
@@ -175,7 +182,8 @@ void shareVariables(Call &call, const Signature &signature) {
       else if (llvm::any_of(llvm::make_pointee_range(parameters), isOutput))
         rejectArguments("the kernel may write to '{0}', which cannot be {1} for '{2}' and {3} for "
                         "'{4}' at once; pass a copy for one of them, as made by other = {0}",
-                        name, nameOf(kind), leader->name, nameOf(array.kind()), parameter->name);
+                        name, nameOf(shared.element()), leader->name, nameOf(array.element()),
+                        parameter->name);
     }
   }
 }
@@ -183,7 +191,7 @@ void shareVariables(Call &call, const Signature &signature) {
 /// It shares no memory with the original, so that a kernel sees two arrays.
 Variable copyOf(Variable variable, StringRef name) {
   if (auto *array = std::get_if<Array>(&variable.value))
-    *array = copyAs(*array, array->kind(), name);
+    *array = copyAs(*array, array->element(), name);
   return variable;
 }
 
@@ -304,7 +312,7 @@ void printVariable(std::string_view name, const Variable &variable) {
   std::string type = "takes its type from its use";
   if (const auto *array = std::get_if<Array>(&variable.value)) {
     value = formatElements(*array);
-    type = fmt::format("{} of {}", array->size(), nameOf(array->kind()));
+    type = fmt::format("{} of {}", array->size(), printable(nameOf(array->element())));
   } else if (variable.text.empty()) {
     value = formatNumber(variable.value, variable.kind);
     type = nameOf(variable.kind);

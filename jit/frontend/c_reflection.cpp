@@ -1,5 +1,6 @@
 #include "jit/frontend/c_reflection.hpp"
 
+#include "jit/frontend/c_types.hpp"
 #include "jit/settings.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -13,57 +14,6 @@ namespace lanewise::jit {
 namespace {
 
 using Op = Extent::Op;
-
-Kind kindOf(clang::QualType type, const clang::ASTContext &ast) {
-  if (type->isVoidType())
-    return Kind::Void;
-  if (type->isBooleanType())
-    return Kind::Bool;
-  if (type->isRecordType())
-    return Kind::Record;
-  if (type->isSpecificBuiltinType(clang::BuiltinType::Float))
-    return Kind::Float32;
-  if (type->isSpecificBuiltinType(clang::BuiltinType::Double))
-    return Kind::Float64;
-  if (!type->isIntegerType() || type->isBitIntType())
-    return Kind::Other;
-  const bool isSigned = type->isSignedIntegerType();
-  switch (ast.getTypeSize(type)) {
-  case 8:
-    return isSigned ? Kind::Int8 : Kind::UInt8;
-  case 16:
-    return isSigned ? Kind::Int16 : Kind::UInt16;
-  case 32:
-    return isSigned ? Kind::Int32 : Kind::UInt32;
-  case 64:
-    return isSigned ? Kind::Int64 : Kind::UInt64;
-  default:
-    return Kind::Other;
-  }
-}
-
-std::string spell(clang::QualType type, const clang::ASTContext &ast, const std::string &name) {
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.Bool = true;
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  type.print(stream, policy, name);
-  return text;
-}
-
-Type reflectType(clang::QualType declared, const clang::ASTContext &ast) {
-  Type type;
-  type.spelling = spell(declared, ast, "");
-  if (!declared->isIncompleteType())
-    type.size = ast.getTypeSizeInChars(declared).getQuantity();
-  while (declared->isPointerType()) {
-    declared = ast.getBaseElementType(declared->getPointeeType());
-    if (type.indirection++ == 0)
-      type.readOnly = declared.isConstQualified();
-  }
-  type.kind = kindOf(declared, ast);
-  return type;
-}
 
 /// Turns a size expression into postfix steps.
 class ExtentBuilder {
@@ -219,28 +169,8 @@ void reflectDimensions(clang::QualType type, const clang::ASTContext &ast, Premi
   }
 }
 
-/// An attribute of the typedef that names the type, or of one behind that.
-template <typename Attribute> const Attribute *typedefAttribute(clang::QualType type) {
-  for (; const auto *alias = type->getAs<clang::TypedefType>(); type = alias->desugar())
-    if (const auto *attribute = alias->getDecl()->getAttr<Attribute>())
-      return attribute;
-  return nullptr;
-}
-
-std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast) {
-  if (!element->isArithmeticType() || typedefAttribute<clang::MayAliasAttr>(element))
-    return {};
-  if (const clang::EnumDecl *enumeration = element->getAsEnumDecl())
-    element = enumeration->getIntegerType();
-  if (element->isCharType())
-    return {};
-  const std::string name = spell(element.getCanonicalType().getUnqualifiedType(), ast, "");
-  llvm::StringRef signless = name;
-  signless.consume_front("unsigned ");
-  return signless.str();
-}
-
-Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDecl &parameter) {
+Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDecl &parameter,
+                    const Type &reflected) {
   const clang::ASTContext &ast = function.getASTContext();
   const clang::QualType type = parameter.getType();
   Premises premises;
@@ -250,8 +180,11 @@ Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDec
   const clang::QualType element = ast.getBaseElementType(type->getPointeeType());
   premises.exclusive = type.isRestrictQualified();
   premises.aliasClass = aliasClassOf(element, ast);
+  const bool isPlain = reflected.record != nullptr;
+  if (isPlain)
+    premises.memberClasses = memberClassesOf(element, ast);
 
-  if (element->isArithmeticType())
+  if (isPlain || element->isArithmeticType())
     premises.alignment = ast.getTypeAlignInChars(type->getPointeeType()).getQuantity();
   for (const auto *stated :
        {static_cast<const clang::AlignValueAttr *>(parameter.getAttr<clang::AlignValueAttr>()),
@@ -301,7 +234,7 @@ Kernel reflectKernel(const clang::FunctionDecl &function) {
                     ast);
     std::tie(parameter.extent, kernel.extents.emplace_back()) =
         reflectExtent(declaration->getOriginalType(), ast);
-    kernel.premises.push_back(premisesOf(function, *declaration));
+    kernel.premises.push_back(premisesOf(function, *declaration, parameter.type));
     declarations.push_back(spell(declaration->getOriginalType(), ast, parameter.name));
   }
   if (signature.variadic)

@@ -16,6 +16,8 @@ Kind kindOf(const llvm::Type *type, bool isUnsigned = false) {
     return Kind::Float32;
   if (type->isDoubleTy())
     return Kind::Float64;
+  if (type->is16bitFPTy())
+    return type->isHalfTy() ? Kind::Float16 : Kind::BFloat16;
   switch (type->isIntegerTy() ? type->getIntegerBitWidth() : 0) {
   case 1:
     return Kind::Bool;
@@ -27,6 +29,8 @@ Kind kindOf(const llvm::Type *type, bool isUnsigned = false) {
     return Kind::Int32;
   case 64:
     return Kind::Int64;
+  case 128:
+    return Kind::Int128;
   default:
     return Kind::Other;
   }

@@ -12,7 +12,7 @@ from typing import Any
 import numpy
 
 from ._c_api import Error, Handle, checked, library
-from ._values import Argument, from_c, to_c
+from ._values import Argument, Dtypes, array_from_c, number_from_c, records_of, to_c
 
 __all__ = ["Argument", "Error", "Kernel", "Module", "compile", "tune"]
 __version__: str = library.lw_version().decode()
@@ -35,6 +35,8 @@ class Kernel:
         ]
         self._has_result = signature["result_kind"] != "void"
         self.declaration: str = signature["declaration"]
+        #: The dtype of each parameter that points to plain structs.
+        self.records: Dtypes = records_of(signature)
 
     @property
     def address(self) -> int:
@@ -55,18 +57,18 @@ class Kernel:
             if len(leading) < len(positional) or leading.keys() & arguments.keys():
                 raise Error(f"there are too many values; the kernel is {self.declaration}")
             arguments.update(leading)
-        values, _kept = to_c(arguments)
+        values, _kept = to_c(arguments, self.records)
         call = Handle(
             checked(library.lw_call, self._module, self._name, values, len(values)),
             library.lw_result_release,
         )
         results: list[Any] = [
-            from_c(library.lw_result_output(call, name.encode()).contents, call)
+            array_from_c(library.lw_result_output(call, name.encode()).contents, self.records, call)
             for name in self._outputs
             if name not in arguments
         ]
         if self._has_result:
-            results.insert(0, from_c(library.lw_result_value(call).contents, call).item())
+            results.insert(0, number_from_c(library.lw_result_value(call).contents))
         return results[0] if len(results) == 1 else tuple(results) or None
 
 
@@ -146,6 +148,12 @@ def tune(
     **options: object,
 ) -> Module:
     """Times several plans on copies of the arguments, and returns the fastest that is right."""
-    values, _kept = to_c(arguments)
+    records: Dtypes = {}
+    if any(isinstance(each, numpy.ndarray) and each.dtype.names for each in arguments.values()):
+        plain: dict[str, Any] = {**options, "vectorizer": "none", "cache": "off"}
+        for signature in compile(source, **plain).report["functions"]:
+            if kernel in (signature["name"], ""):
+                records = records_of(signature)
+    values, _kept = to_c(arguments, records)
     call = kernel.encode(), values, len(values), max(0, round(1000 * seconds))
     return Module(checked(library.lw_tune, *_order(source, options), *call))

@@ -5,8 +5,9 @@ from ctypes import POINTER, c_bool, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from pathlib import Path
 from typing import Any
 
-# In the order of lw_kind, which starts with void.
-DTYPES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64".split()
+# In the order of lw_kind.
+KINDS = """void bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64 record other
+float16 bfloat16 int128 uint128 complex64 complex128""".split()
 NUMBER, ARRAY, CONST_ARRAY, TENSOR, TEXT = range(5)
 
 

@@ -13,7 +13,7 @@ BoundCall::BoundCall(Module module, std::string_view name, const Arguments &argu
     : module_(std::move(module)), kernel_(&module_.state_->kernel(name)),
       entry_(module_.state_->entry(*kernel_)),
       values_(bindArguments(*kernel_, arguments, allocate)),
-      staged_(stageArrays(*kernel_, values_, allocate)), words_(wordsOf(signature(), staged_)) {}
+      staged_(stageArrays(*kernel_, values_, allocate)), slots_(slotsOf(signature(), staged_)) {}
 
 Arguments BoundCall::arguments() const {
   Arguments all;
@@ -23,7 +23,7 @@ Arguments BoundCall::arguments() const {
 }
 
 CallResult BoundCall::invoke() const {
-  const auto [result, time] = NativeCall(signature(), words_).invoke(entry_);
+  const auto [result, time] = NativeCall(signature(), slots_).invoke(entry_);
   writeBack(signature(), staged_, values_);
   CallResult call = resultOf(signature(), values_, result);
   call.time = time;

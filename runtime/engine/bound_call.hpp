@@ -4,7 +4,6 @@
 
 #include <lanewise/lanewise.hpp>
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -22,8 +21,8 @@ public:
   /// What was given, inferred and supplied, as the kernel gets it.
   [[nodiscard]] Arguments arguments() const;
   [[nodiscard]] void *entry() const { return entry_; }
-  /// For each parameter, a word whose first bytes are its value in C.
-  [[nodiscard]] std::span<const std::uint64_t> words() const { return words_; }
+  /// For each parameter, a slot whose first bytes are its value in C.
+  [[nodiscard]] std::span<const Slot> slots() const { return slots_; }
 
 private:
   Module module_;
@@ -32,7 +31,7 @@ private:
   std::vector<Value> values_;
   /// The same, with an aligned copy in place of each array that needs one.
   std::vector<Value> staged_;
-  std::vector<std::uint64_t> words_;
+  std::vector<Slot> slots_;
 };
 
 } // namespace lanewise

@@ -17,7 +17,7 @@
 
 using namespace lanewise;
 
-static_assert(LW_OTHER == static_cast<int>(Kind::Other), "lw_kind mirrors Kind");
+static_assert(LW_COMPLEX128 == static_cast<int>(Kind::Complex128), "lw_kind mirrors Kind");
 
 struct lw_error {
   Error error;
@@ -46,7 +46,7 @@ struct lw_module {
 
 struct lw_result {
   CallResult call;
-  std::uint64_t resultBits = 0;
+  alignas(Int128) Slot resultBits{};
   std::optional<lw_value> result;
   std::vector<lw_value> outputs;
 };
@@ -96,7 +96,7 @@ template <typename T> std::span<const T> listOf(const T *items, size_t count, co
 Options optionsOf(const lw_options *options) { return options ? options->options : Options(); }
 
 Kind fromC(lw_kind kind) {
-  if (static_cast<unsigned>(kind) > LW_OTHER)
+  if (static_cast<unsigned>(kind) > LW_COMPLEX128)
     throw Error(ErrorCode::BadArguments, "a kind is out of range; use a value of lw_kind");
   return static_cast<Kind>(kind);
 }
@@ -107,11 +107,11 @@ Type fromC(const lw_type &type) {
   return {kind, type.indirection, type.read_only, isSized ? type.size : sizeOf(kind), {}};
 }
 
-Array arrayAt(Kind kind, const void *data, size_t count, bool readOnly) {
-  return readOnly ? Array(kind, data, count) : Array(kind, const_cast<void *>(data), count);
+Array arrayAt(const Element &element, const void *data, size_t count, bool readOnly) {
+  return readOnly ? Array(element, data, count) : Array(element, const_cast<void *>(data), count);
 }
 
-Array tensorIn(const lw_value &value, Kind kind) {
+Array tensorIn(const lw_value &value, const Element &element) {
   const lw_tensor &tensor = *required(static_cast<const lw_tensor *>(value.data), "tensor");
   const std::span mask(tensor.mask, tensor.mask ? value.count : 0);
   if (const auto masked = std::ranges::count(mask, true))
@@ -120,7 +120,7 @@ Array tensorIn(const lw_value &value, Kind kind) {
                     "compressed do",
                     masked, value.count, value.name, masked == 1 ? "is" : "are");
   const std::span<const size_t> shape = listOf(tensor.shape, tensor.rank, "shape of a tensor");
-  return arrayAt(kind, tensor.data, value.count, tensor.read_only)
+  return arrayAt(element, tensor.data, value.count, tensor.read_only)
       .withShape({shape.begin(), shape.end()});
 }
 
@@ -130,8 +130,17 @@ Array textIn(const lw_value &value, const Parameter &parameter) {
           required(value.data, "address of a text"), value.count + parameter.extent.empty()};
 }
 
+Element recordOf(const Signature &signature, std::string_view name) {
+  checkCallableByName(signature);
+  const Type &type = findParameter(signature, name).type;
+  if (!type.record)
+    rejectArguments("'{}' is {}, which describes no struct; give the array as numbers or bytes",
+                    name, type.spelling);
+  return type.record;
+}
+
 /// Gives the signature of the kernel that values are for. It is asked only if one of them is a
-/// text.
+/// text or holds structs.
 using SignatureSource = std::function<const Signature &()>;
 
 Value fromC(const lw_value &value, const SignatureSource &signature) {
@@ -140,14 +149,16 @@ Value fromC(const lw_value &value, const SignatureSource &signature) {
   if (value.form == LW_TEXT)
     return textIn(value, findParameter(signature(), value.name));
   const Kind kind = fromC(value.kind);
-  if (sizeOf(kind) == 0)
-    rejectArguments("'{}' is of kind {}; give an integer, bool or floating kind", value.name,
-                    nameOf(kind));
+  const bool holdsRecords = kind == Kind::Record && value.form != LW_NUMBER;
+  const Element element = holdsRecords ? recordOf(signature(), value.name) : kind;
+  if (element.size() == 0)
+    rejectArguments("'{}' is of kind {}; give an integer, bool, floating or complex kind",
+                    value.name, nameOf(kind));
   if (value.form == LW_NUMBER)
     return loadNumber(kind, required(value.data, "address of a number"));
   if (value.form == LW_TENSOR)
-    return tensorIn(value, kind);
-  return arrayAt(kind, value.data, value.count, value.form == LW_CONST_ARRAY);
+    return tensorIn(value, element);
+  return arrayAt(element, value.data, value.count, value.form == LW_CONST_ARRAY);
 }
 
 lw_type toC(const Type &type) {
@@ -170,7 +181,8 @@ lw_module *toC(Module loaded) {
     std::vector<const lw_parameter *> &list = module->parameterLists.emplace_back();
     for (const Parameter &parameter : kernel.parameters) {
       module->parameters.push_back(
-          {parameter.name.c_str(), toC(parameter.type), parameter.extent.c_str()});
+          {parameter.name.c_str(), toC(parameter.type), parameter.extent.c_str(),
+           parameter.type.indirection == 1 ? parameter.type.element().size() : 0});
       list.push_back(&module->parameters.back());
     }
     module->signatures.push_back({kernel.name.c_str(), kernel.spelling.c_str(), toC(kernel.result),

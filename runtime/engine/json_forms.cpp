@@ -1,6 +1,7 @@
 #include "runtime/engine/json_forms.hpp"
 
 #include "runtime/engine/json_members.hpp"
+#include "support/element.hpp"
 #include "support/json_reader.hpp"
 #include "support/quantity.hpp"
 
@@ -21,6 +22,7 @@ Json write(Kind kind) { return nameOf(kind); }
 Json write(Severity severity) { return severities.at(static_cast<std::size_t>(severity)); }
 Json write(const jit::Extent::Step &step) { return {step.op, step.operand}; }
 Json write(const jit::Extent &extent);
+Json write(const std::shared_ptr<const Record> &record);
 template <typename T> Json write(const std::vector<T> &items);
 
 template <typename T> Json write(const T &value) {
@@ -50,6 +52,8 @@ template <typename T> Json write(const std::vector<T> &items) {
 
 Json write(const jit::Extent &extent) { return write(extent.steps); }
 
+Json write(const std::shared_ptr<const Record> &record) { return record ? write(*record) : Json(); }
+
 [[noreturn]] void malformed(std::string_view cause) {
   throw Error(ErrorCode::RemoteError,
               fmt::format("cannot understand the description of a module or a result: {}; use the "
@@ -67,10 +71,9 @@ void read(JsonField json, std::chrono::nanoseconds &time) {
   time = std::chrono::nanoseconds(std::llround(json.asNumber<double>() * 1e6));
 }
 
-void read(JsonField json, Kind &kind) {
-  for (kind = Kind::Void; kind != Kind::Other && nameOf(kind) != json.asText();)
-    kind = static_cast<Kind>(static_cast<int>(kind) + 1);
-}
+void read(JsonField json, Kind &kind) { kind = kindNamed(json.asText()); }
+
+void read(JsonField json, std::shared_ptr<const Record> &record);
 
 void read(JsonField json, Severity &severity) {
   const auto *found = std::ranges::find(severities, json.asText());
@@ -96,6 +99,14 @@ template <typename T> void read(JsonField json, T &value) {
 template <typename T> void read(JsonField json, std::vector<T> &items) {
   for (const JsonField &item : json.items())
     read(item, items.emplace_back());
+}
+
+void read(JsonField json, std::shared_ptr<const Record> &record) {
+  Record described;
+  read(json, described);
+  if (!isWellFormed(described))
+    throw BadJson("the layout of a struct is invalid");
+  record = std::make_shared<const Record>(std::move(described));
 }
 
 /// A member that is missing or null keeps its default.
@@ -131,6 +142,8 @@ void checkKernel(const jit::Kernel &kernel) {
     const unsigned pointersToVoid = type.kind == Kind::Void ? 1 : 0;
     if (type.indirection < pointersToVoid)
       malformed("a parameter is void");
+    if (type.record && (type.kind != Kind::Record || type.indirection != 1))
+      malformed("a layout is not that of an array of structs");
     if (extent.known() && (type.indirection == pointersToVoid || !isWellFormed(extent, parameters)))
       malformed("an extent is invalid");
     for (const jit::Extent &dimension : kernel.premises[position].dimensions)
@@ -141,14 +154,14 @@ void checkKernel(const jit::Kernel &kernel) {
   }
   for (const auto &[position, elements, bytes, shape] : kernel.constants)
     if (position >= parameters.size() || bytes.empty() || elements > bytes.size() ||
-        bytes.size() != elements * sizeOf(parameters[position].type.kind))
+        bytes.size() != elements * parameters[position].type.element().size())
       malformed("a constant is invalid");
 }
 
 /// The text may come from a compiler that a source has subverted, so its depth is bounded.
 template <typename Reader> auto parse(std::string_view text, const Reader &reader) {
   try {
-    const Json json = readJson(text, {.maxValues = SIZE_MAX});
+    const Json json = readJson(text, {.maxDepth = 16 + 3 * maxRecordDepth, .maxValues = SIZE_MAX});
     return reader(JsonField(json));
   } catch (const std::runtime_error &problem) {
     malformed(problem.what());

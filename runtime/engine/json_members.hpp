@@ -10,8 +10,8 @@ namespace lanewise {
 /// How an empty text or list is written.
 enum class IfEmpty : std::uint8_t { Keep, Null, Omit };
 
-template <typename T, typename Record>
-concept Is = std::same_as<std::remove_const_t<T>, Record>;
+template <typename T, typename Plain>
+concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 void forEachMember(Is<Timings> auto &timings, const auto &visit) {
   visit("frontend_ms", timings.frontend);
@@ -23,6 +23,20 @@ void forEachMember(Is<Timings> auto &timings, const auto &visit) {
   visit("cached", timings.cached);
 }
 
+void forEachMember(Is<Field> auto &field, const auto &visit) {
+  visit("name", field.name);
+  visit("offset", field.offset);
+  visit("kind", field.element.kind);
+  visit("record", field.element.record, IfEmpty::Omit);
+  visit("shape", field.shape, IfEmpty::Omit);
+}
+
+void forEachMember(Is<Record> auto &record, const auto &visit) {
+  visit("name", record.name);
+  visit("size", record.size);
+  visit("fields", record.fields);
+}
+
 void forEachMember(Is<Parameter> auto &parameter, const auto &visit) {
   visit("name", parameter.name);
   visit("type", parameter.type.spelling);
@@ -31,6 +45,8 @@ void forEachMember(Is<Parameter> auto &parameter, const auto &visit) {
   visit("read_only", parameter.type.readOnly);
   visit("size", parameter.type.size);
   visit("extent", parameter.extent, IfEmpty::Null);
+  visit("record", parameter.type.record, IfEmpty::Omit);
+  visit("obstacle", parameter.type.obstacle, IfEmpty::Omit);
 }
 
 void forEachMember(Is<Signature> auto &signature, const auto &visit) {
@@ -123,6 +139,7 @@ void forEachMember(Is<jit::Premises> auto &premises, const auto &visit) {
   visit("open_ended", premises.openEnded);
   visit("exclusive", premises.exclusive);
   visit("alias_class", premises.aliasClass, IfEmpty::Omit);
+  visit("member_classes", premises.memberClasses, IfEmpty::Omit);
 }
 
 void forEachMember(Is<jit::Kernel> auto &kernel, const auto &visit) {

@@ -17,25 +17,32 @@ std::string describe(const Type &type) {
                      std::string(type.indirection, '*'));
 }
 
+/// A host may have no name for a half, a wide integer or a complex number, and its `std::complex`
+/// is also a struct.
+bool standsFor(Kind host, Kind kernel) {
+  return host == kernel || (host == Kind::Other && kernel > Kind::Other) ||
+         (isComplex(host) && kernel == Kind::Record);
+}
+
 /// Whether a pointer of type `from` converts to `to` without a cast in C.
-bool converts(const Type &from, const Type &to) {
+bool converts(const Type &from, const Type &to, bool areAlike) {
   const auto isUntyped = [](const Type &type) {
     return type.indirection == 1 && type.kind == Kind::Void;
   };
   return (to.readOnly || !from.readOnly) &&
-         (isUntyped(from) || isUntyped(to) ||
-          (from.kind == to.kind && from.indirection == to.indirection));
+         (isUntyped(from) || isUntyped(to) || (areAlike && from.indirection == to.indirection));
 }
 
 bool matches(const Type &actual, const Type &wanted, bool inferred, bool isResult) {
+  const bool areAlike = standsFor(wanted.kind, actual.kind);
   if (actual.indirection && wanted.indirection)
-    return inferred || (isResult ? converts(actual, wanted) : converts(wanted, actual));
+    return inferred ||
+           (isResult ? converts(actual, wanted, areAlike) : converts(wanted, actual, areAlike));
   if (actual.indirection || wanted.indirection || actual.size != wanted.size)
     return false;
   // In IR only `signext` and `zeroext` give an integer a sign.
   const bool signless = inferred && !actual.spelling.ends_with("ext");
-  return actual.kind == wanted.kind ||
-         (signless && isInteger(actual.kind) && isInteger(wanted.kind));
+  return areAlike || (signless && isInteger(actual.kind) && isInteger(wanted.kind));
 }
 
 /// How `wanted` differs from the kernel's signature; empty if it does not.

@@ -2,29 +2,30 @@
 // it uses nothing of LLVM.
 #pragma once
 
+#include "support/number.hpp"
+
 #include <lanewise/signature.hpp>
 
 #include <chrono>
-#include <cstdint>
 #include <vector>
 
 namespace lanewise {
 
 struct NativeCall {
   struct Outcome {
-    std::uint64_t result;
+    Slot result;
     std::chrono::nanoseconds time;
   };
 
   NativeCall() = default;
-  NativeCall(const Signature &signature, std::vector<std::uint64_t> words);
+  NativeCall(const Signature &signature, std::vector<Slot> slots);
 
   Outcome invoke(void *entry) const;
 
   Kind result = Kind::Void;
   /// These two are by position. A pointer is a `UInt64`.
   std::vector<Kind> kinds;
-  std::vector<std::uint64_t> words;
+  std::vector<Slot> slots;
 };
 
 } // namespace lanewise

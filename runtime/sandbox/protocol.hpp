@@ -142,7 +142,7 @@ struct RunJob {
   std::chrono::nanoseconds timingBudget{};
 
   template <typename Stream> void transfer(Stream &stream) {
-    stream(objects, symbol, call.result, call.kinds, call.words, mappings, repeater, timingBudget);
+    stream(objects, symbol, call.result, call.kinds, call.slots, mappings, repeater, timingBudget);
   }
 };
 

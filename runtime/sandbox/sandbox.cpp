@@ -62,7 +62,7 @@ CallResult SandboxedModule::call(std::string_view name, const Arguments &argumen
   const std::vector<Value> shared = sharedCopies(kernel, own, arrays);
   CallResult call = state_->supervisor->call(state_->object, {kernel, shared, arrays});
   writeBack(kernel.signature, shared, own);
-  call.outputs = resultOf(kernel.signature, own, 0).outputs;
+  call.outputs = resultOf(kernel.signature, own, {}).outputs;
   return call;
 }
 

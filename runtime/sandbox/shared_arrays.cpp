@@ -27,8 +27,8 @@ void SharedArrays::grow(std::uint64_t size) {
   failToSetUp("make shared memory", errno);
 }
 
-Array SharedArrays::allocate(Kind kind, std::size_t size) {
-  const std::size_t used = llvm::alignTo(size * sizeOf(kind), alignment_);
+Array SharedArrays::allocate(const Element &element, std::size_t size) {
+  const std::size_t used = llvm::alignTo(size * element.size(), alignment_);
   const std::size_t mapped = llvm::alignTo(std::max<std::size_t>(used, 1), getpagesize());
   grow(fileSize_ + mapped);
   // With one more byte, an empty array at the end is not also at the start of other pages.
@@ -46,7 +46,7 @@ Array SharedArrays::allocate(Kind kind, std::size_t size) {
   mappings_[first] = {nextAddress_, fileSize_, mapped, 0};
   fileSize_ += mapped;
   nextAddress_ += mapped + 2 * guardBytes;
-  return {kind, static_cast<std::byte *>(start) + (mapped - used), size, std::move(owner)};
+  return {element, static_cast<std::byte *>(start) + (mapped - used), size, std::move(owner)};
 }
 
 bool SharedArrays::holds(const Array &array) const {

@@ -19,7 +19,7 @@ public:
   explicit SharedArrays(std::size_t alignment = 1) : alignment_(alignment) {}
 
   /// An array of zeros. It may outlive this object.
-  Array allocate(Kind kind, std::size_t size);
+  Array allocate(const Element &element, std::size_t size);
 
   /// Whether the array is one that `allocate` made, or a part of one.
   [[nodiscard]] bool holds(const Array &array) const;

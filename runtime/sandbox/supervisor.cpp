@@ -148,14 +148,14 @@ std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answ
   checkCConvention(call.kernel);
   const Signature &signature = call.kernel.signature;
   job.symbol = call.kernel.symbol;
-  job.call = NativeCall(signature, wordsOf(signature, call.values));
+  job.call = NativeCall(signature, slotsOf(signature, call.values));
   std::vector<NamedPages> arrays;
   for (const auto [position, parameter] : llvm::enumerate(signature.parameters)) {
     const auto *array = std::get_if<Array>(&call.values[position]);
     if (!array || !array->bytes().data())
       continue;
     const auto [pages, address] = call.arrays.placeOf(*array);
-    job.call.words[position] = address;
+    job.call.slots[position] = {address};
     auto shared = std::ranges::find(arrays, pages.address,
                                     [](const NamedPages &each) { return each.pages.address; });
     if (shared == arrays.end())

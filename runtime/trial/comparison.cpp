@@ -1,32 +1,91 @@
 #include "runtime/trial/comparison.hpp"
 
-#include "support/number.hpp"
+#include "support/element.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace lanewise {
 namespace {
 
-bool identical(const Value &a, const Value &b) {
-  if (const auto *x = std::get_if<double>(&a)) {
-    const double y = std::get<double>(b);
-    return std::isnan(*x) ? std::isnan(y) : *x == y && std::signbit(*x) == std::signbit(y);
+/// Compares one output, part by part.
+class Comparer {
+public:
+  Comparer(std::size_t position, const Output &expected, const Array &actual, bool isRelaxed)
+      : position_(position), element_(expected.values.element()),
+        expected_(expected.values.bytes().data()), actual_(actual.bytes().data()),
+        isDifferent_(expected.values.size()), isWrong_(isDifferent_) {
+    verdict_.output = expected.name;
+    verdict_.size = expected.values.size();
+    verdict_.isRelaxed = isRelaxed;
   }
-  if (const auto *x = std::get_if<std::int64_t>(&a))
-    return *x == std::get<std::int64_t>(b);
-  return std::get<std::uint64_t>(a) == std::get<std::uint64_t>(b);
-}
 
-bool isFinite(const Value &value) {
-  const auto *real = std::get_if<double>(&value);
-  return real && std::isfinite(*real);
-}
+  /// What only rounding could explain is left in `deviations`.
+  void compare(std::vector<Deviation> &deviations) {
+    forEachNumber(element_, verdict_.size, [&](Kind kind, std::size_t start) {
+      for (std::size_t offset = start; offset < start + sizeOf(kind);
+           offset += sizeOf(partOf(kind)))
+        if (std::memcmp(expected_ + offset, actual_ + offset, sizeOf(partOf(kind))) != 0)
+          judge(kind, start, offset, deviations);
+    });
+  }
 
-void countWrong(Comparison &verdict, const Comparison::Mismatch &mismatch) {
-  if (verdict.wrong++ == 0 || mismatch.index < verdict.firstWrong->index)
-    verdict.firstWrong = mismatch;
-}
+  void countWrong(Kind kind, std::size_t offset, double allowed = 0) {
+    isWrong_[offset / element_.size()] = true;
+    if (offset > firstWrong_)
+      return;
+    firstWrong_ = offset;
+    verdict_.firstWrong = {offset / element_.size(),
+                           pathTo(element_, offset % element_.size()),
+                           kind,
+                           loadNumber(kind, expected_ + offset),
+                           loadNumber(kind, actual_ + offset),
+                           allowed};
+  }
+
+  Comparison conclude() {
+    verdict_.different = std::ranges::count(isDifferent_, true);
+    verdict_.wrong = std::ranges::count(isWrong_, true);
+    return verdict_;
+  }
+
+private:
+  /// The part at `offset`, of the number at `start`, has other bits.
+  void judge(Kind kind, std::size_t start, std::size_t offset, std::vector<Deviation> &deviations) {
+    const Kind part = partOf(kind);
+    const auto floatAt = [&](const std::byte *bytes) {
+      return std::get<double>(loadNumber(part, bytes + offset));
+    };
+    if (isFloat(part) && std::isnan(floatAt(expected_)) && std::isnan(floatAt(actual_)))
+      return;
+    isDifferent_[offset / element_.size()] = true;
+    if (isFloat(part) && std::isfinite(floatAt(expected_)) && std::isfinite(floatAt(actual_))) {
+      // The error of complex arithmetic is a share of the modulus, however small one part is.
+      const double modulus = isComplex(kind) ? magnitudeOf(loadNumber(kind, expected_ + start)) : 0;
+      const double a = floatAt(expected_);
+      const double b = floatAt(actual_);
+      const double magnitude = std::max(modulus, std::abs(a));
+      if (const double scale = std::max(magnitude, std::abs(b)); scale > 0)
+        verdict_.largestError = std::max(verdict_.largestError, std::abs(a - b) / scale);
+      if (verdict_.isRelaxed) {
+        deviations.push_back({position_, offset, part, a, b, magnitude});
+        return;
+      }
+    }
+    countWrong(part, offset);
+  }
+
+  std::size_t position_;
+  Element element_;
+  const std::byte *expected_;
+  const std::byte *actual_;
+  /// These two are by element.
+  std::vector<bool> isDifferent_;
+  std::vector<bool> isWrong_;
+  std::size_t firstWrong_ = SIZE_MAX;
+  Comparison verdict_;
+};
 
 } // namespace
 
@@ -37,36 +96,16 @@ std::vector<Comparison> compareCalls(const Signature &signature, const CallResul
                                      const std::optional<Leeway> &leeway) {
   const std::vector<Output> wanted = outputsOf(signature, expected);
   const std::vector<Output> found = outputsOf(signature, actual);
-  std::vector<Comparison> verdicts;
+  std::vector<Comparer> comparers;
   std::vector<Deviation> deviations;
-  for (std::size_t output = 0; output < wanted.size(); ++output) {
-    Comparison &verdict = verdicts.emplace_back();
-    verdict.output = wanted[output].name;
-    verdict.kind = wanted[output].values.kind();
-    verdict.size = wanted[output].values.size();
-    verdict.isRelaxed = leeway.has_value();
-    for (std::size_t index = 0; index < verdict.size; ++index) {
-      const Value right = elementAt(wanted[output].values, index);
-      const Value got = elementAt(found.at(output).values, index);
-      if (identical(right, got))
-        continue;
-      ++verdict.different;
-      if (isFinite(right) && isFinite(got)) {
-        const double a = std::get<double>(right);
-        const double b = std::get<double>(got);
-        if (const double scale = std::max(std::abs(a), std::abs(b)); scale > 0)
-          verdict.largestError = std::max(verdict.largestError, std::abs(a - b) / scale);
-        if (leeway) {
-          deviations.push_back({output, index, a, b});
-          continue;
-        }
-      }
-      countWrong(verdict, {index, right, got});
-    }
-  }
+  for (std::size_t output = 0; output < wanted.size(); ++output)
+    comparers.emplace_back(output, wanted[output], found.at(output).values, leeway.has_value())
+        .compare(deviations);
   if (leeway)
     for (const Deviation &each : leeway->unexplained(signature, wanted, std::move(deviations)))
-      countWrong(verdicts[each.output], {each.index, each.expected, each.actual, each.allowed});
+      comparers[each.output].countWrong(each.kind, each.offset, each.allowed);
+  std::vector<Comparison> verdicts(comparers.size());
+  std::ranges::transform(comparers, verdicts.begin(), &Comparer::conclude);
   return verdicts;
 }
 

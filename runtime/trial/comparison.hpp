@@ -20,11 +20,10 @@ Options referenceOptions();
 struct Comparison {
   /// Empty for the result.
   std::string output;
-  Kind kind = Kind::Void;
   std::size_t size = 0;
   bool isRelaxed = false;
-  /// How many values differ at all, and how many by more than is allowed. Any two NaNs are equal,
-  /// and the two zeros are not.
+  /// How many elements differ at all, and how many by more than is allowed. Any two NaNs are equal,
+  /// the two zeros are not, and padding does not count.
   std::size_t different = 0;
   std::size_t wrong = 0;
   /// Among finite floats that differ, as a share of the larger of the two.
@@ -32,6 +31,9 @@ struct Comparison {
 
   struct Mismatch {
     std::size_t index;
+    /// The part of the element, as `pathTo` gives it, and its kind.
+    std::string part;
+    Kind kind;
     Value expected;
     Value actual;
     /// The difference that rounding would explain.

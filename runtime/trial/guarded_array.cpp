@@ -12,10 +12,10 @@
 namespace lanewise {
 
 Allocator guardedAllocator(std::size_t alignment) {
-  return [alignment](Kind kind, std::size_t size) -> Array {
+  return [alignment](const Element &element, std::size_t size) -> Array {
     // Wide enough that a step to the next row of a large matrix lands in it.
     constexpr std::size_t guardBytes = std::size_t{1} << 20;
-    const std::size_t used = llvm::alignTo(size * sizeOf(kind), alignment);
+    const std::size_t used = llvm::alignTo(size * element.size(), alignment);
     const std::size_t readable = llvm::alignTo(used, getpagesize());
     const std::size_t mapped = readable + 2 * guardBytes;
     void *start = mmap(nullptr, mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -25,7 +25,7 @@ Allocator guardedAllocator(std::size_t alignment) {
     std::byte *first = static_cast<std::byte *>(start) + guardBytes;
     if (mprotect(first, readable, PROT_READ | PROT_WRITE) != 0)
       throw std::bad_alloc();
-    return {kind, first + readable - used, size, std::move(owner)};
+    return {element, first + readable - used, size, std::move(owner)};
   };
 }
 
@@ -33,7 +33,7 @@ Arguments copyArguments(const Arguments &arguments, const Allocator &allocate) {
   Arguments copies = arguments;
   for (auto &[name, value] : copies)
     if (auto *array = std::get_if<Array>(&value)) {
-      const Array copy = allocate(array->kind(), array->size());
+      const Array copy = allocate(array->element(), array->size());
       std::ranges::copy(array->bytes(), writableBytes(copy));
       *array = copy;
     }
@@ -61,7 +61,7 @@ Arguments copyWithLayout(const Arguments &arguments) {
     for (Array *array : std::span(first, next)) {
       std::byte *place = writableBytes(*block) + (startOf(array) - start);
       std::ranges::copy(array->bytes(), place);
-      *array = Array(array->kind(), place, array->size(), block).withShape(array->shape());
+      *array = Array(array->element(), place, array->size(), block).withShape(array->shape());
     }
   }
   return copies;

@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 
 /// The start of what the child hands back. The bytes of the outputs follow.
 struct Receipt {
-  std::uint64_t result;
+  Slot result;
   bool isComplete;
 };
 

@@ -8,11 +8,15 @@
 // Sums round far better than their worst case, which would hide a lost term. So a long nudge is
 // made both ways. The sum of the two movements has no linear part, and what is left is the scalar
 // code's own rounding error. It counts only for an element that is shown to have that many terms.
+//
+// Halves are mostly only stored, and computed with as floats. Their ULPs, which would hide almost
+// anything, count only where results are seen to be rounded to halves.
 #include "runtime/trial/leeway.hpp"
 
 #include "jit/settings.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
+#include "support/short_float.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
@@ -28,6 +32,8 @@ namespace {
 
 /// Twice the error of glibc's vector math.
 constexpr double fewUlps = 8;
+/// A half has so few bits that it is allowed, and nudged by, this many where a float has those.
+constexpr double fewUlpsOfHalves = 2;
 /// How many times its movement an element may differ by.
 constexpr double margin = 4;
 /// The nudges of one length.
@@ -48,20 +54,19 @@ double draw(std::uint64_t trial, std::uint64_t argument, std::uint64_t index) {
   return static_cast<double>(llvm::xxh3_64bits(bytes) >> 11) * 0x1p-53;
 }
 
-/// Zero for what is not a finite number.
-double magnitudeOf(const Value &value) {
-  double number = 0;
-  return storeNumber(value, Kind::Float64, false, &number) && std::isfinite(number)
-             ? std::abs(number)
-             : 0;
-}
+double epsilonOf(Kind half) { return std::ldexp(1, -ShortFloat::of(half).fractionBits); }
 
+/// Among its floats.
 double largestIn(const Array &array) {
   double largest = 0;
-  for (std::size_t index = 0; index < array.size(); ++index)
-    largest = std::max(largest, magnitudeOf(elementAt(array, index)));
+  forEachPart(array.element(), array.size(), [&](Kind kind, std::size_t offset) {
+    if (isFloat(kind))
+      largest = std::max(largest, magnitudeOf(loadNumber(kind, &array.bytes()[offset])));
+  });
   return largest;
 }
+
+double termsIn(const Array &array) { return array.size() * countNumbers(array.element()); }
 
 } // namespace
 
@@ -72,11 +77,17 @@ public:
           std::vector<Deviation> deviations)
       : leeway_(leeway), signature_(signature), expected_(expected), open_(std::move(deviations)) {
     for (const Output &output : expected)
-      measure(output.values.kind(), output.values.size());
+      measure(output.values.element(), termsIn(output.values));
     for (const Parameter &parameter : signature.parameters)
       if (const auto given = leeway.arguments_.find(parameter.name);
           given != leeway.arguments_.end())
         survey(parameter, given->second);
+    for (const Kind half : halves_)
+      if (const ShortFloat format = ShortFloat::of(half);
+          llvm::all_of(open_, [&](const Deviation &each) {
+            return format.decode(format.encode(each.expected)) == each.expected;
+          }))
+        roundedTo_ = half;
   }
 
   std::vector<Deviation> conclude() && {
@@ -97,20 +108,23 @@ public:
 
 private:
   enum class Inputs : std::uint8_t { Arrays, Numbers, All };
-  /// The share of itself by which an element of the nth input changes.
-  using Change = llvm::function_ref<double(std::size_t nth, std::size_t index)>;
+  /// The share of itself by which a float of the nth input changes.
+  using Change = llvm::function_ref<double(std::size_t nth, std::size_t index, Kind)>;
   /// What to make of an element's movements under a nudge and under its opposite.
   using Reading = llvm::function_ref<double(const Deviation &, double up, double down)>;
 
   struct Input {
     std::string_view name;
-    Kind kind;
+    Element element;
     Inputs group;
   };
 
-  void measure(Kind kind, double length) {
+  void measure(const Element &element, double length) {
     length_ = std::max(length_, length);
-    if (kind == Kind::Float32) {
+    for (const Kind half : {Kind::Float16, Kind::BFloat16})
+      if (hasPart(element, half))
+        halves_.insert(half);
+    if (hasPart(element, Kind::Float32) || !halves_.empty()) {
       ulp_ = std::numeric_limits<float>::epsilon();
       tiniest_ = std::numeric_limits<float>::denorm_min();
     }
@@ -118,14 +132,17 @@ private:
 
   void survey(const Parameter &parameter, const Value &value) {
     const auto *array = std::get_if<Array>(&value);
-    const Kind kind = array ? array->kind() : parameter.type.kind;
-    if (array)
-      measure(kind, array->size());
-    else
-      measure(kind, isFloat(kind) ? 1 : std::min(magnitudeOf(value), largestCount));
-    if (isFloat(kind) && !leeway_.constants_.contains(parameter.name) &&
-        (array ? largestIn(*array) : magnitudeOf(value)) > 0)
-      inputs_.push_back({parameter.name, kind, array ? Inputs::Arrays : Inputs::Numbers});
+    const Kind kind = parameter.type.kind;
+    // A host's structs may have come without their fields.
+    Array elements = array ? *array : scalarArray(value, kind);
+    if (parameter.type.record)
+      elements = elements.as(parameter.type.record);
+    const bool mayCount = !array && !isFloat(partOf(kind));
+    measure(elements.element(),
+            mayCount ? std::min(magnitudeOf(value), largestCount) : termsIn(elements));
+    if (!leeway_.constants_.contains(parameter.name) && largestIn(elements) > 0)
+      inputs_.push_back(
+          {parameter.name, elements.element(), array ? Inputs::Arrays : Inputs::Numbers});
   }
 
   [[nodiscard]] static bool isIn(const Input &input, Inputs group) {
@@ -147,10 +164,34 @@ private:
     // The 1 in `exp(x) - 1` and `1 + tanh(x)` is no input, and vector math is off by ULPs of it.
     const double least = fewUlps * (leeway_.callsVectorMath_ ? ulp_ : tiniest_);
     const double share = (fewUlps + 2 * std::sqrt(length_)) * ulp_;
-    for (Deviation &each : open_)
-      each.allowed =
-          std::max(least, share * std::max(std::abs(each.expected), scales[each.output]));
+    for (Deviation &each : open_) {
+      each.allowed = std::max(least, share * std::max(each.magnitude, scales[each.output]));
+      if (const Kind half = isHalf(each.kind) ? each.kind : roundedTo_; isHalf(half))
+        each.allowed += fewUlpsOfHalves *
+                        std::max(epsilonOf(half) * each.magnitude, ShortFloat::of(half).decode(1));
+    }
     dropExplained();
+  }
+
+  /// A float that would overflow stays as it is.
+  static void scale(const Array &input, std::size_t nth, Change change) {
+    std::size_t index = 0;
+    forEachPart(input.element(), input.size(), [&](Kind kind, std::size_t offset) {
+      std::byte *place = writableBytes(input) + offset;
+      if (isFloat(kind))
+        std::ignore = storeNumber(std::get<double>(loadNumber(kind, place)) *
+                                      (1 + change(nth, index++, kind)),
+                                  kind, false, place);
+    });
+  }
+
+  /// The share of itself by which a nudge of this length changes a float at most.
+  [[nodiscard]] double shareFor(double ulps, Kind kind) const {
+    if (!isHalf(kind))
+      return ulps * ulp_;
+    const double shortest = fewUlpsOfHalves * epsilonOf(kind);
+    return isHalf(roundedTo_) ? std::min(shortest * ulps / fewUlps, largestNudge)
+                              : std::max(shortest, ulps * ulp_);
   }
 
   /// The scalar code's outputs for changed inputs, if it gets through them.
@@ -163,18 +204,12 @@ private:
       if (!isIn(input, group))
         continue;
       Value &value = near.find(input.name)->second;
-      withTypeOf(input.kind, [&]<typename T>(T number) {
-        auto *array = std::get_if<Array>(&value);
-        if (!array)
-          std::ignore = storeNumber(value, input.kind, false, &number);
-        const std::span<T> elements =
-            array ? std::span(reinterpret_cast<T *>(writableBytes(*array)), array->size())
-                  : std::span(&number, 1);
-        for (std::size_t index = 0; index < elements.size(); ++index)
-          elements[index] = static_cast<T>(elements[index] * (1 + change(nth, index)));
-        if (!array)
-          value = static_cast<double>(number);
-      });
+      const auto *array = std::get_if<Array>(&value);
+      const Array elements =
+          array ? array->as(input.element) : scalarArray(value, input.element.kind);
+      scale(elements, nth, change);
+      if (!array)
+        value = elementAt(elements, 0);
     }
     try {
       return outputsOf(signature_, leeway_.rerun_(near));
@@ -187,24 +222,27 @@ private:
   }
 
   [[nodiscard]] static double movement(const Deviation &each, std::span<const Output> outputs) {
-    return std::get<double>(elementAt(outputs[each.output].values, each.index)) - each.expected;
+    return std::get<double>(
+               loadNumber(each.kind, &outputs[each.output].values.bytes()[each.offset])) -
+           each.expected;
   }
 
   /// Each trial nudges half of the elements, and the next the other half. So a sentinel comes
   /// through one of the two.
   void nudge(Inputs group, double ulps, unsigned trial, Reading read) {
-    const auto step = [&](std::size_t nth, std::size_t index) {
+    const auto step = [&](std::size_t nth, std::size_t index, Kind kind) {
       const double drawn = draw(static_cast<std::uint64_t>(ulps) * trials + trial / 2, nth, index);
       const double signedShare = 4 * (drawn - 0.5 * (trial % 2)) - 1;
       if (std::abs(signedShare) > 1)
         return 0.0;
-      return ulps * ulp_ * std::copysign(0.5 + std::abs(signedShare) / 2, signedShare);
+      return shareFor(ulps, kind) * std::copysign(0.5 + std::abs(signedShare) / 2, signedShare);
     };
     const auto up = rerun(group, step);
     if (!up)
       return;
-    const auto down =
-        rerun(group, [&](std::size_t nth, std::size_t index) { return -step(nth, index); });
+    const auto down = rerun(group, [&](std::size_t nth, std::size_t index, Kind kind) {
+      return -step(nth, index, kind);
+    });
     if (!down)
       return;
     for (Deviation &each : open_)
@@ -218,7 +256,7 @@ private:
     // Two sparse sets of places, which have none in common, both reach only a sum of many terms.
     const double density = std::min(64 / terms, 0.25);
     const auto reach = [&](double from) {
-      return rerun(Inputs::Arrays, [&](std::size_t, std::size_t index) {
+      return rerun(Inputs::Arrays, [&](std::size_t, std::size_t index, Kind) {
         const double drawn = draw(static_cast<std::uint64_t>(terms), inputs_.size(), index);
         return drawn >= from && drawn < from + density ? -largestNudge : 0;
       });
@@ -247,17 +285,25 @@ private:
   std::vector<Input> inputs_;
   /// The most terms that a sum is likely to have.
   double length_ = 1;
-  /// Both are those of the narrowest float in the call.
+  /// The kinds of halves in the call, and the one that holds every deviating result, if any does.
+  std::set<Kind> halves_;
+  Kind roundedTo_ = Kind::Void;
+  /// Both are those of the narrowest float in the call, where a half counts as a `float`.
   double ulp_ = std::numeric_limits<double>::epsilon();
   double tiniest_ = std::numeric_limits<double>::denorm_min();
 };
 
+double magnitudeOf(const Value &value) {
+  std::complex<double> number;
+  return storeNumber(value, Kind::Complex128, false, &number) && std::isfinite(std::abs(number))
+             ? std::abs(number)
+             : 0;
+}
+
 std::vector<Output> outputsOf(const Signature &signature, const CallResult &call) {
   std::vector<Output> outputs;
-  if (const Kind kind = signature.result.kind; kind != Kind::Void) {
-    outputs.push_back({{}, Array::zeros(kind, 1)});
-    std::ignore = storeNumber(call.result, kind, false, writableBytes(outputs.back().values));
-  }
+  if (const Kind kind = signature.result.kind; kind != Kind::Void)
+    outputs.push_back({{}, scalarArray(call.result, kind)});
   for (const auto &[name, values] : call.outputs)
     outputs.push_back({name, values});
   return outputs;

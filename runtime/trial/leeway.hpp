@@ -26,13 +26,19 @@ struct Output {
 /// The result, if there is one, and then each array that the call may have written.
 std::vector<Output> outputsOf(const Signature &signature, const CallResult &call);
 
+/// Zero for what is not a finite number.
+double magnitudeOf(const Value &value);
+
 /// A finite float that differs from the scalar code's.
 struct Deviation {
-  /// A position among the outputs, and one in that output.
+  /// A position among the outputs, and the bytes from the start of that output.
   std::size_t output;
-  std::size_t index;
+  std::size_t offset;
+  Kind kind;
   double expected;
   double actual;
+  /// Of `expected`, or of the complex number that it is a part of.
+  double magnitude;
   /// The difference that rounding is known to explain.
   double allowed = 0;
 };

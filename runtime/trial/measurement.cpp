@@ -39,7 +39,7 @@ std::vector<CallTime> measureCalls(std::span<const BoundCall> calls,
   const Snapshot snapshot(calls.front());
   std::vector<void *> entries(calls.size());
   std::ranges::transform(calls, entries.begin(), &BoundCall::entry);
-  return timeBatches(repeat.pointer(), entries, calls.front().words().data(), budget,
+  return timeBatches(repeat.pointer(), entries, calls.front().slots().data(), budget,
                      [&] { snapshot.restore(); });
 }
 

@@ -11,11 +11,26 @@ namespace {
 std::string cName(const Type &type) {
   if (type.indirection)
     return "void *";
-  if (isInteger(type.kind))
-    return fmt::format("{}_t", nameOf(type.kind));
-  if (isFloat(type.kind))
-    return type.kind == Kind::Float32 ? "float" : "double";
-  return type.kind == Kind::Bool ? "_Bool" : "void";
+  switch (type.kind) {
+  case Kind::Void:
+    return "void";
+  case Kind::Bool:
+    return "_Bool";
+  case Kind::Float16:
+    return "_Float16";
+  case Kind::BFloat16:
+    return "__bf16";
+  case Kind::Float32:
+    return "float";
+  case Kind::Float64:
+    return "double";
+  case Kind::Complex64:
+    return "float _Complex";
+  case Kind::Complex128:
+    return "double _Complex";
+  default:
+    return fmt::format("{}{}_t", isWide(type.kind) ? "__" : "", nameOf(type.kind));
+  }
 }
 
 } // namespace
@@ -25,12 +40,15 @@ std::string repeaterSource(const Signature &signature) {
   std::vector<std::string> values;
   for (const auto [position, parameter] : llvm::enumerate(signature.parameters)) {
     types.push_back(cName(parameter.type));
-    values.push_back(fmt::format("*({} *)&words[{}]", types.back(), position));
+    values.push_back(
+        fmt::format("((const struct __attribute__((packed)) {{ {} value; }} *)slots[{}])->value",
+                    types.back(), position));
   }
   if (types.empty())
     types.emplace_back("void");
   return fmt::format("#include <stdint.h>\n"
-                     "void repeat(void *kernel, const uint64_t *words, uint64_t count) {{\n"
+                     "void repeat(void *kernel, const void *start, uint64_t count) {{\n"
+                     "  const uint64_t (*slots)[2] = start;\n"
                      "  while (count--) (({} (*)({}))kernel)({});\n"
                      "}}\n",
                      cName(signature.result), fmt::join(types, ", "), fmt::join(values, ", "));

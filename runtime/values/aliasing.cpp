@@ -24,8 +24,11 @@ namespace {
 }
 
 bool areTakenToBeApart(const jit::Premises &a, const jit::Premises &b) {
-  return a.exclusive || b.exclusive ||
-         (!a.aliasClass.empty() && !b.aliasClass.empty() && a.aliasClass != b.aliasClass);
+  const auto mayBeIn = [](const jit::Premises &inner, const jit::Premises &outer) {
+    return inner.aliasClass.empty() || inner.aliasClass == outer.aliasClass ||
+           std::ranges::count(outer.memberClasses, inner.aliasClass) != 0;
+  };
+  return a.exclusive || b.exclusive || !(mayBeIn(a, b) || mayBeIn(b, a));
 }
 
 } // namespace
@@ -41,7 +44,7 @@ void checkAliasing(const jit::Kernel &kernel, std::span<const Value> values,
     const std::optional<std::int64_t> extent = kernel.premises[position].openEnded
                                                    ? std::nullopt
                                                    : kernel.extents[position].evaluate(sizes);
-    return addressOf(array) + extent.value_or(array.size()) * sizeOf(array.kind());
+    return addressOf(array) + extent.value_or(array.size()) * array.element().size();
   };
   const std::vector<Parameter> &parameters = kernel.signature.parameters;
   for (std::size_t second = 0; second < values.size(); ++second)

@@ -2,8 +2,9 @@
 
 #include "runtime/values/aliasing.hpp"
 #include "runtime/values/constants.hpp"
+#include "runtime/values/overlap.hpp"
 #include "runtime/values/shape.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 
@@ -16,12 +17,6 @@
 
 namespace lanewise {
 namespace {
-
-bool holds(const Type &type, Kind elements, bool inferred) {
-  // Optimized IR moves any data as integers, and gives them no sign.
-  return type.kind == elements || type.kind == Kind::Void ||
-         (inferred && isInteger(type.kind) && sizeOf(type.kind) == sizeOf(elements));
-}
 
 class Binder {
 public:
@@ -52,7 +47,7 @@ public:
     for (std::size_t position = 0; position < parameters_.size(); ++position)
       if (const Parameter &output = parameters_[position]; isMissing(position))
         values_[position] =
-            allocateWithinLimit(allocate, output.name, output.type.kind, extentOf(position));
+            allocateWithinLimit(allocate, output.name, output.type.element(), extentOf(position));
     checkAliasing(kernel_, values_, sizes_);
     return std::move(values_);
   }
@@ -78,7 +73,7 @@ private:
     const auto &[name, type, extent] = parameters_[position];
     if (std::holds_alternative<Array>(value) || std::holds_alternative<std::monostate>(value))
       rejectArguments("'{}' is one {}; give it a number", name, type.spelling);
-    std::uint64_t bits = 0;
+    Slot bits{};
     if (!storeNumber(value, type.kind, signature_.inferred, &bits))
       rejectArguments("{} does not fit '{}', which is {}; give {}",
                       formatNumber(value, Kind::Float64), name, type.spelling,
@@ -93,19 +88,19 @@ private:
     const auto *array = std::get_if<Array>(&value);
     if (!array)
       rejectArguments("'{}' is a pointer ({}); give it an array", name, type.spelling);
-    if (!holds(type, array->kind(), signature_.inferred))
-      rejectArguments("'{0}' takes elements of {1}, and the array holds {2}; convert it to {1}",
-                      name, nameOf(type.kind), nameOf(array->kind()));
+    if (!takesElements(type, array->element(), signature_.inferred))
+      rejectElements(name, type.element(), array->element());
     if (array->readOnly() && !type.readOnly)
       rejectArguments(
           "the kernel may write to '{}', and the array is read-only; give a writable array, or "
           "declare the parameter const",
           name);
-    if (reinterpret_cast<std::uintptr_t>(array->bytes().data()) % sizeOf(array->kind()) != 0)
+    if (addressOf(*array) % alignmentOf(array->element()) != 0)
       rejectArguments("the array for '{}' is not aligned to {} bytes; copy it to aligned memory",
-                      name, sizeOf(array->kind()));
-    if (array->kind() == Kind::Bool &&
-        std::ranges::any_of(array->bytes(), [](std::byte each) { return each > std::byte{1}; }))
+                      name, alignmentOf(array->element()));
+    // The host's structs may have come without their fields.
+    const Array typed = type.record ? array->as(type.record).withShape(array->shape()) : *array;
+    if (!hasValidBools(typed))
       rejectArguments("the array for '{}' has a bool that is neither 0 nor 1; convert it to those",
                       name);
     const jit::Premises &premises = kernel_.premises[position];
@@ -113,7 +108,7 @@ private:
       rejectArguments("the array for '{}' has {} bytes, and the kernel takes {} to be "
                       "dereferenceable; give a longer array",
                       name, array->bytes().size(), premises.leastBytes);
-    values_[position] = *array;
+    values_[position] = typed;
   }
 
   void takeConstant(const jit::Kernel::Constant &constant) {
@@ -124,13 +119,13 @@ private:
       type.indirection ? takeArray(position, value) : takeNumber(position, value);
       return;
     }
-    std::uint64_t bits = 0;
+    Slot bits{};
     const auto *array = std::get_if<Array>(&values_[position]);
     const std::span<const std::byte> given =
         array ? array->bytes() : std::as_bytes(std::span(&bits, 1)).first(sizeOf(type.kind));
     if (!array)
       std::ignore = storeNumber(values_[position], type.kind, false, &bits);
-    if (!std::ranges::equal(given, std::as_bytes(std::span(constant.bytes))))
+    if (!areSame(type.element(), given, std::as_bytes(std::span(constant.bytes))))
       rejectArguments(
           "the kernel is compiled for {}, by the option const; leave '{}' out, or compile for "
           "the new value",
@@ -172,7 +167,7 @@ private:
     if (!size)
       return false;
     const Parameter &parameter = parameters_[unknown.front()];
-    if (std::uint64_t bits = 0; !storeNumber(*size, parameter.type.kind, false, &bits))
+    if (Slot bits{}; !storeNumber(*size, parameter.type.kind, false, &bits))
       rejectArguments("{} makes '{}' {}, which does not fit {}; give a shorter array",
                       describeWitness(position), parameter.name, *size, parameter.type.spelling);
     takeNumber(unknown.front(), *size);
@@ -291,14 +286,14 @@ private:
 
 } // namespace
 
-Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
+Array allocateWithinLimit(const Allocator &allocate, std::string_view name, const Element &element,
                           std::uint64_t size) {
-  if (size > maxArrayBytes / sizeOf(kind))
+  if (size > maxArrayBytes / element.size())
     throw Error(ErrorCode::TooLarge,
                 fmt::format("'{}' would have {} elements of {}, past the limit of {} GiB for an "
                             "array; use a smaller size",
-                            name, size, nameOf(kind), maxArrayBytes >> 30));
-  return allocate(kind, size);
+                            name, size, nameOf(element), maxArrayBytes >> 30));
+  return allocate(element, size);
 }
 
 const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_view name) {
@@ -314,31 +309,6 @@ const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_
       name.empty() ? fmt::format("there are {} kernels and none was named", names.size())
                    : fmt::format("there is no kernel '{}'", name);
   throw Error(ErrorCode::UnknownFunction, fmt::format("{}; {}", cause, suggest(name, names)));
-}
-
-void checkCConvention(const jit::Kernel &kernel) {
-  if (!kernel.usesCConvention)
-    throw Error(ErrorCode::WrongSignature,
-                fmt::format("{} does not use C's calling convention; remove the one that it names, "
-                            "or call it from a kernel that does",
-                            kernel.signature.name));
-}
-
-void checkCallableByName(const Signature &signature) {
-  const auto refuse = [&](std::string_view cause) {
-    rejectArguments(
-        "{} cannot be called by name, because {}; call it through a typed function of the "
-        "library, or from a kernel that takes numbers and arrays of numbers",
-        signature.name, cause);
-  };
-  if (signature.variadic)
-    refuse("it is variadic");
-  const Type &result = signature.result;
-  if (result.indirection || (result.kind != Kind::Void && sizeOf(result.kind) == 0))
-    refuse("it returns " + result.spelling);
-  for (const auto &[name, type, extent] : signature.parameters)
-    if (type.indirection > 1 || (type.kind != Kind::Void && sizeOf(type.kind) == 0))
-      refuse(fmt::format("'{}' is {}", name, type.spelling));
 }
 
 const Parameter &findParameter(const Signature &signature, std::string_view name) {
@@ -358,26 +328,25 @@ std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arg
   return Binder(kernel).bind(arguments, allocate);
 }
 
-std::vector<std::uint64_t> wordsOf(const Signature &signature, std::span<const Value> values) {
-  std::vector<std::uint64_t> words(values.size());
+std::vector<Slot> slotsOf(const Signature &signature, std::span<const Value> values) {
+  std::vector<Slot> slots(values.size());
   for (std::size_t position = 0; position < values.size(); ++position)
     if (const auto *array = std::get_if<Array>(&values[position]))
-      words[position] = reinterpret_cast<std::uintptr_t>(array->bytes().data());
+      slots[position] = {addressOf(*array)};
     else // Binding has checked the range.
       std::ignore = storeNumber(values[position], signature.parameters[position].type.kind,
-                                /*signless=*/false, &words[position]);
-  return words;
+                                /*signless=*/false, &slots[position]);
+  return slots;
 }
 
-CallResult resultOf(const Signature &signature, std::span<const Value> values,
-                    std::uint64_t result) {
+CallResult resultOf(const Signature &signature, std::span<const Value> values, Slot result) {
   CallResult call;
   for (std::size_t position = 0; position < values.size(); ++position)
     if (const Parameter &parameter = signature.parameters[position]; isOutput(parameter))
       call.outputs.emplace(parameter.name, std::get<Array>(values[position]));
   // IR's `i1` leaves the other bits of its byte undefined.
   if (signature.result.kind == Kind::Bool)
-    result &= 1;
+    result[0] &= 1;
   if (signature.result.kind != Kind::Void)
     call.result = loadNumber(signature.result.kind, &result);
   return call;

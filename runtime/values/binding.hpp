@@ -2,6 +2,8 @@
 #pragma once
 
 #include "jit/kernel.hpp"
+#include "runtime/values/callability.hpp"
+#include "support/number.hpp"
 
 #include <lanewise/value.hpp>
 
@@ -16,11 +18,11 @@ constexpr std::size_t maxArrayBytes = std::size_t{4} << 30;
 
 /// Makes an array of zeros. It is aligned to each power of two, up to `allocatorAlignment`, that
 /// divides its size in bytes.
-using Allocator = std::function<Array(Kind, std::size_t)>;
+using Allocator = std::function<Array(const Element &, std::size_t)>;
 constexpr std::size_t allocatorAlignment = 64;
 
 /// Allocates the array for the parameter `name`, if it is within the limit.
-Array allocateWithinLimit(const Allocator &allocate, std::string_view name, Kind kind,
+Array allocateWithinLimit(const Allocator &allocate, std::string_view name, const Element &element,
                           std::uint64_t size);
 
 inline bool isOutput(const Parameter &parameter) {
@@ -29,12 +31,6 @@ inline bool isOutput(const Parameter &parameter) {
 
 /// An empty name stands for the only kernel. Throws if there is no such kernel.
 const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_view name);
-
-/// Throws if C code cannot call the kernel.
-void checkCConvention(const jit::Kernel &kernel);
-
-/// Throws unless every parameter and the result are of types that a `Value` can hold.
-void checkCallableByName(const Signature &signature);
 
 /// Throws, with the names that there are, if there is no such parameter.
 const Parameter &findParameter(const Signature &signature, std::string_view name);
@@ -45,11 +41,10 @@ const Parameter &findParameter(const Signature &signature, std::string_view name
 std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
                                  const Allocator &allocate);
 
-/// For each bound value, a word whose first bytes are its value in C.
-std::vector<std::uint64_t> wordsOf(const Signature &signature, std::span<const Value> values);
+/// For each bound value, a slot whose first bytes are its value in C.
+std::vector<Slot> slotsOf(const Signature &signature, std::span<const Value> values);
 
-/// The result of a call with these bound values, which returned the word `result`.
-CallResult resultOf(const Signature &signature, std::span<const Value> values,
-                    std::uint64_t result);
+/// The result of a call with these bound values, which returned `result`.
+CallResult resultOf(const Signature &signature, std::span<const Value> values, Slot result);
 
 } // namespace lanewise

@@ -1,8 +1,8 @@
 #include "runtime/values/constants.hpp"
 
+#include "runtime/values/element_syntax.hpp"
 #include "runtime/values/shape.hpp"
 #include "support/number.hpp"
-#include "support/number_syntax.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 
@@ -14,16 +14,21 @@ namespace lanewise {
 namespace {
 
 constexpr std::size_t maxElements = 4096;
+constexpr std::size_t maxBytes = maxElements * sizeof(Slot);
 constexpr unsigned maxRank = 32;
 
 using Shape = std::vector<std::size_t>;
 
-/// Takes a number or a list from the front of `text`. It has no shape if its rows differ.
+/// Takes an element or a list from the front of `text`. It has no shape if its rows differ.
 std::optional<Shape> takeItems(llvm::StringRef &text, std::vector<llvm::StringRef> &items,
                                unsigned depth = 0) {
   text = text.ltrim();
   if (depth == maxRank || !text.consume_front("[")) {
-    items.push_back(text.take_front(text.find_first_of(",]")));
+    int braces = 0;
+    items.push_back(text.take_until([&](char each) {
+      braces += (each == '{') - (each == '}');
+      return braces <= 0 && (each == ',' || each == ']');
+    }));
     text = text.drop_front(items.back().size());
     return Shape();
   }
@@ -39,18 +44,24 @@ std::optional<Shape> takeItems(llvm::StringRef &text, std::vector<llvm::StringRe
   return shape;
 }
 
+std::string contextOf(const Signature &signature, const Parameter &parameter) {
+  return fmt::format("const cannot bind '{}' of {}", parameter.name, signature.name);
+}
+
 [[noreturn]] void reject(const Signature &signature, const Parameter &parameter,
                          std::string_view problem) {
-  rejectArguments("const cannot bind '{}' of {}: {}", parameter.name, signature.name, problem);
+  rejectArguments("{}: {}", contextOf(signature, parameter), problem);
 }
 
 jit::Kernel::Constant read(const Signature &signature, std::size_t position, llvm::StringRef text) {
   const Parameter &parameter = signature.parameters[position];
   const Type &type = parameter.type;
-  const std::size_t size = sizeOf(type.kind);
+  const std::size_t size = type.element().size();
   if (size == 0 || type.indirection > 1 || (type.indirection && !type.readOnly))
-    reject(signature, parameter,
-           fmt::format("it is {}; bind only numbers and const arrays of numbers", type.spelling));
+    reject(
+        signature, parameter,
+        fmt::format("it is {}; bind only numbers and const arrays of numbers or of plain structs",
+                    type.spelling));
   text = text.trim();
   if (type.indirection && !(text.starts_with('[') && text.ends_with(']')))
     reject(signature, parameter, "it is an array; write its elements, as in [1,2,3]");
@@ -65,16 +76,14 @@ jit::Kernel::Constant read(const Signature &signature, std::size_t position, llv
     reject(signature, parameter, "its rows differ in shape; make them alike, or give one list");
   if (!type.indirection && !shape->empty())
     reject(signature, parameter, "it is one number; give just one");
-  jit::Kernel::Constant constant{position, 0, {}, *shape};
-  for (const llvm::StringRef item : items) {
-    constant.bytes.resize(++constant.count * size);
-    const std::optional<Value> number = parseNumber(item.trim(), type.kind);
-    if (!number ||
-        !storeNumber(*number, type.kind, signature.inferred, &*(constant.bytes.end() - size)))
-      reject(signature, parameter,
-             fmt::format("'{:.40}' does not fit; give {}", item.trim().str(),
-                         describeRange(type.kind, signature.inferred)));
-  }
+  if (items.size() * size > maxBytes)
+    reject(signature, parameter,
+           fmt::format("the limit is {} KiB; pass it to each call", maxBytes >> 10));
+  jit::Kernel::Constant constant{position, items.size(),
+                                 std::vector<std::uint8_t>(items.size() * size), *shape};
+  const ElementSyntax syntax{contextOf(signature, parameter), signature.inferred};
+  for (const auto [index, item] : llvm::enumerate(items))
+    syntax.read(item, type.element(), reinterpret_cast<std::byte *>(&constant.bytes[index * size]));
   return constant;
 }
 
@@ -128,7 +137,7 @@ Value valueOf(const jit::Kernel &kernel, const jit::Kernel::Constant &constant) 
   const Type &type = kernel.signature.parameters[constant.position].type;
   if (!type.indirection)
     return loadNumber(type.kind, constant.bytes.data());
-  return Array(type.kind, constant.bytes.data(), constant.count).withShape(constant.shape);
+  return Array(type.element(), constant.bytes.data(), constant.count).withShape(constant.shape);
 }
 
 } // namespace lanewise

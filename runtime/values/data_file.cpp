@@ -104,10 +104,10 @@ bool DataFile::isNpy() const {
                      name.ends_with_insensitive(".npz"));
 }
 
-DataFormat DataFile::formatFor(Kind elements) const {
+DataFormat DataFile::formatFor(const Element &element) const {
   if (isNpy())
     return DataFormat::Npy;
-  if (isRaw_ || sizeOf(elements) <= 1)
+  if (isRaw_ || element.size() <= 1)
     return DataFormat::Raw;
   // Raw elements can start with a short mark by chance.
   constexpr std::size_t unmistakable = 6;

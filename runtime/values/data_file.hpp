@@ -22,8 +22,8 @@ public:
 
   /// Only such a file says what type its elements have.
   [[nodiscard]] bool isNpy() const;
-  /// Throws if it is in a format that cannot be read as elements of this kind.
-  [[nodiscard]] DataFormat formatFor(Kind elements) const;
+  /// Throws if it is in a format that cannot be read as such elements.
+  [[nodiscard]] DataFormat formatFor(const Element &element) const;
 
 private:
   std::string path_;

@@ -1,11 +1,11 @@
 #include "runtime/values/number_text.hpp"
 
-#include "support/number.hpp"
+#include "runtime/values/element_syntax.hpp"
+#include "support/element.hpp"
 #include "support/number_syntax.hpp"
 #include "support/rejection.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 #include <map>
 
@@ -38,6 +38,13 @@ StringRef takeWord(StringRef &row) {
   return word;
 }
 
+std::size_t countWords(StringRef row) {
+  std::size_t words = 0;
+  while (!takeWord(row).empty())
+    ++words;
+  return words;
+}
+
 /// Whether a spreadsheet could have written the row with a cell left empty.
 bool hasEmptyCell(StringRef row) {
   return row.starts_with('\t') || row.ends_with('\t') || row.contains("\t\t");
@@ -60,19 +67,13 @@ public:
     if (llvm::any_of(text_, isControl))
       rejectArguments("{0} is not numbers as text; if it holds raw {1} elements and no header, "
                       "write raw:@{2}, and if not, save its numbers as a .npy file",
-                      title(), nameOf(destination_.kind), path_);
+                      title(), nameOf(destination_.element), path_);
     const Layout layout = survey();
     if (layout.words == 0)
       rejectArguments("{} has no numbers; check what wrote it, or give [] for an empty array",
                       title());
-    Array array = allocateWithinLimit(allocate, destination_.name, destination_.kind, layout.words);
-    std::byte *next = writableBytes(array);
-    forEachRow(text_, [&](std::size_t line, StringRef row) {
-      for (StringRef word = takeWord(row); !word.empty(); word = takeWord(row)) {
-        store(line, word, next);
-        next += sizeOf(destination_.kind);
-      }
-    });
+    Array array =
+        destination_.element.record ? readRecords(layout, allocate) : readNumbers(layout, allocate);
     // Rows may differ in length, but an empty cell would shift all that follows it.
     if (const auto &row = layout.gappiest; row && row->words < layout.widest)
       reject(row->line, row->text,
@@ -105,12 +106,52 @@ private:
                     title(), excerpt(value), problem);
   }
 
+  [[nodiscard]] Array readNumbers(const Layout &layout, const Allocator &allocate) const {
+    const Kind kind = destination_.element.kind;
+    Array array = allocateWithinLimit(allocate, destination_.name, kind, layout.words);
+    std::byte *next = writableBytes(array);
+    bool hasImaginary = false;
+    forEachRow(text_, [&](std::size_t line, StringRef row) {
+      for (StringRef word = takeWord(row); !word.empty(); word = takeWord(row)) {
+        store(line, word, kind, next);
+        next += sizeOf(kind);
+        hasImaginary |= StringRef("ijIJ)").contains(word.back());
+      }
+    });
+    if (isComplex(kind) && !hasImaginary && layout.widest > 1)
+      rejectArguments(
+          "the columns of {} may be real and imaginary parts; write each complex number as one "
+          "word, as in 1+2j, or put each real one on a line of its own",
+          title());
+    return array;
+  }
+
+  [[nodiscard]] Array readRecords(const Layout &layout, const Allocator &allocate) const {
+    const Element &element = destination_.element;
+    const std::size_t columns = countNumbers(element);
+    forEachRow(text_, [&](std::size_t line, StringRef row) {
+      if (const std::size_t words = countWords(row); words != columns)
+        reject(line, row,
+               fmt::format("has {} word{}; give the {} numbers of one {} on each line, with white "
+                           "space between them: {}",
+                           words, words == 1 ? "" : "s", columns, nameOf(element),
+                           listFields(*element.record)));
+    });
+    Array array = allocateWithinLimit(allocate, destination_.name, element, layout.words / columns);
+    std::byte *next = writableBytes(array);
+    forEachRow(text_, [&](std::size_t line, StringRef row) {
+      forEachNumber(element, 1, [&](Kind kind, std::size_t offset) {
+        store(line, takeWord(row), kind, next + offset);
+      });
+      next += element.size();
+    });
+    return array;
+  }
+
   [[nodiscard]] Layout survey() const {
     Layout layout;
     forEachRow(text_, [&](std::size_t line, StringRef row) {
-      std::size_t words = 0;
-      for (StringRef rest = row; !takeWord(rest).empty();)
-        ++words;
+      const std::size_t words = countWords(row);
       layout.words += words;
       layout.widest = std::max(layout.widest, words);
       if (hasEmptyCell(row) && (!layout.gappiest || words < layout.gappiest->words))
@@ -146,14 +187,17 @@ private:
                "point, or a fraction without its final zeros");
   }
 
-  void store(std::size_t line, StringRef word, std::byte *place) const {
-    const auto [name, kind, signless] = destination_;
+  void store(std::size_t line, StringRef word, Kind kind, std::byte *place) const {
+    const bool signless = destination_.signless;
     const std::optional<Value> number = parseNumber(word, kind);
     if (number && storeNumber(*number, kind, signless, place))
       return;
     if (number || isDecimal(word))
       reject(line, word,
              fmt::format("does not fit {}; give {}", nameOf(kind), describeRange(kind, signless)));
+    if (parseNumber(word, Kind::Complex128))
+      reject(line, word,
+             fmt::format("is not a real number; give {}", describeRange(kind, signless)));
     if (word.starts_with('[') || word.starts_with('{'))
       reject(line, word,
              "starts a list or JSON, which Lanewise does not read from a file; leave only the "
@@ -178,16 +222,6 @@ private:
 Array parseNumberText(std::string_view text, std::string_view path, const Destination &destination,
                       const Allocator &allocate) {
   return Reader(text, path, destination).read(allocate);
-}
-
-std::string excerpt(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 40);
-  // The later bytes of a character start with the bits 10.
-  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80)
-    --size;
-  const StringRef start = text.substr(0, size);
-  return (llvm::json::isUTF8(start) ? start.str() : llvm::json::fixUTF8(start)) +
-         (size < text.size() ? "..." : "");
 }
 
 } // namespace lanewise

@@ -11,16 +11,13 @@ namespace lanewise {
 /// The parameter that the numbers are for.
 struct Destination {
   std::string_view name;
-  Kind kind;
+  Element element;
   /// As for `storeNumber`.
   bool signless;
 };
 
-/// All the numbers, row after row. `path` is for errors.
+/// All the numbers, row after row. A struct takes a row of its own. `path` is for errors.
 Array parseNumberText(std::string_view text, std::string_view path, const Destination &destination,
                       const Allocator &allocate);
-
-/// The start of a user's text, as valid UTF-8 for a message.
-std::string excerpt(std::string_view text);
 
 } // namespace lanewise

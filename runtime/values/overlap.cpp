@@ -30,7 +30,7 @@ std::vector<Cluster> clustersOf(std::vector<Placed> arrays) {
 }
 
 Array viewInto(const Array &block, std::size_t offset, const Array &model) {
-  return Array(model.kind(), writableBytes(block) + offset, model.size(),
+  return Array(model.element(), writableBytes(block) + offset, model.size(),
                std::make_shared<Array>(block))
       .withShape(model.shape());
 }

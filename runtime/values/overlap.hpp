@@ -34,7 +34,7 @@ struct Cluster {
 /// Each array is in one cluster, most of them alone.
 std::vector<Cluster> clustersOf(std::vector<Placed> arrays);
 
-/// An array of the kind, size and shape of `model`, which starts `offset` bytes into `block` and
+/// An array of the element, size and shape of `model`, which starts `offset` bytes into `block` and
 /// keeps that alive.
 Array viewInto(const Array &block, std::size_t offset, const Array &model);
 

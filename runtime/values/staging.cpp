@@ -1,7 +1,7 @@
 #include "runtime/values/staging.hpp"
 
 #include "runtime/values/overlap.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
 #include "support/rejection.hpp"
 
 #include <llvm/Support/MathExtras.h>
@@ -51,7 +51,7 @@ private:
       rejectArguments("'{}' must be aligned to {} bytes, past the limit of {} for a call by name; "
                       "ask for less, or use a typed function of the library",
                       nameOf(member), stated, mostAlignment);
-    return std::max(stated, sizeOf(member.array->kind()));
+    return std::max(stated, lanewise::alignmentOf(member.array->element()));
   }
 
   void copy(const Cluster &cluster) const {
@@ -82,7 +82,8 @@ private:
 bool staysInPlace(const jit::Kernel &kernel, std::span<const Value> values) {
   for (std::size_t position = 0; position < values.size(); ++position)
     if (const auto *array = std::get_if<Array>(&values[position]))
-      if (!addressOf(*array) || kernel.premises[position].alignment > sizeOf(array->kind()))
+      if (!addressOf(*array) || addressOf(*array) % kernel.premises[position].alignment != 0 ||
+          kernel.premises[position].alignment > mostAlignment)
         return false;
   return true;
 }

@@ -1,19 +1,18 @@
 #include "runtime/values/value_syntax.hpp"
 
+#include "runtime/values/conversion.hpp"
 #include "runtime/values/npy.hpp"
 #include "runtime/values/number_text.hpp"
-#include "support/number.hpp"
+#include "runtime/values/random_elements.hpp"
+#include "support/element.hpp"
 #include "support/number_syntax.hpp"
 #include "support/rejection.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 
-#include <cmath>
 #include <cstring>
 #include <optional>
-#include <random>
 
 namespace lanewise {
 namespace {
@@ -23,12 +22,13 @@ using llvm::StringRef;
 class ValueParser {
 public:
   ValueParser(const Signature &signature, const Parameter &parameter, const Allocator &allocate)
-      : parameter_(parameter), allocate_(allocate), kind_(parameter.type.kind),
-        signless_(signature.inferred) {}
+      : parameter_(parameter), allocate_(allocate), element_(parameter.type.element()),
+        inferred_(signature.inferred),
+        syntax_{fmt::format("bad value for '{}'", parameter.name), inferred_} {}
 
   Value parse(StringRef text) {
     if (!parameter_.type.indirection)
-      return number(text, kind_);
+      return syntax_.number(text, element_.kind);
     takeTypePrefix(text);
     if (const std::optional<DataFile> named = DataFile::namedBy(text))
       return file(*named);
@@ -40,6 +40,8 @@ public:
       return string(text.drop_front());
     if (text.starts_with('['))
       return list(text.drop_front());
+    if (text.starts_with('{') && element_.record)
+      return elements(std::array{text});
     const auto [generator, arguments] = text.split('(');
     if (arguments.ends_with(')') && llvm::is_contained({"zeros", "range", "rand"}, generator))
       return generate(generator, arguments.drop_back());
@@ -49,12 +51,12 @@ public:
   }
 
   [[nodiscard]] Array file(const DataFile &file) const {
-    switch (file.formatFor(kind_)) {
+    switch (file.formatFor(element_)) {
     case DataFormat::Raw:
       return raw(file.bytes());
     case DataFormat::Text:
-      return parseNumberText(file.bytes(), file.path(), {parameter_.name, kind_, signless_},
-                             allocate_);
+      return parseNumberText(file.bytes(), file.path(),
+                             {parameter_.name, element_, syntax_.signless}, allocate_);
     case DataFormat::Npy:
       break;
     }
@@ -64,60 +66,50 @@ public:
 private:
   template <typename... Parts>
   [[noreturn]] void reject(fmt::format_string<Parts...> format, Parts &&...parts) const {
-    rejectArguments("bad value for '{}': {}", parameter_.name,
-                    fmt::format(format, std::forward<Parts>(parts)...));
+    rejectArguments("{}: {}", syntax_.context, fmt::format(format, std::forward<Parts>(parts)...));
   }
 
   void takeTypePrefix(StringRef &text) {
-    for (const Kind kind : numberKinds)
-      if (text.consume_front(fmt::format("{}:", nameOf(kind)))) {
-        kind_ = kind;
-        hasPrefix_ = true;
-        signless_ = false;
-      }
+    const auto [word, rest] = text.split(':');
+    const Kind kind = word.size() < text.size() ? kindNamed(word) : Kind::Other;
+    if (kind == Kind::Record && !element_.record)
+      reject("its elements are not structs; leave out 'record:'");
+    if (kind != Kind::Record && sizeOf(kind) == 0)
+      return;
+    if (kind != Kind::Record)
+      element_ = kind;
+    text = rest;
+    hasPrefix_ = true;
+    syntax_.signless = false;
   }
 
-  [[nodiscard]] Value number(StringRef text, Kind kind) const {
-    text = text.trim();
-    const std::optional<Value> parsed = parseNumber(text, kind);
-    if (std::uint64_t bits = 0; parsed && storeNumber(*parsed, kind, signless_, &bits))
-      return loadNumber(kind, &bits);
-    if (!parsed && !isDecimal(text))
-      reject("'{}' is not a number; write one such as {}", excerpt(text),
-             isFloat(kind) ? "2, -0.5 or 1e6" : "1 or 0xff");
-    reject("{} does not fit {}; give {}", excerpt(text), nameOf(kind),
-           describeRange(kind, signless_));
-  }
-
-  [[nodiscard]] Kind elementKind() const {
-    if (kind_ == Kind::Void)
+  [[nodiscard]] Array zeros(std::uint64_t size) const {
+    if (element_.kind == Kind::Void)
       reject("the kernel does not say what its elements are; put a type before the value, as in "
              "{}=float32:[1,2,3]",
              parameter_.name);
-    return kind_;
+    return allocateWithinLimit(allocate_, parameter_.name, element_, size);
   }
 
-  [[nodiscard]] Array fill(std::uint64_t size, llvm::function_ref<Value(std::size_t)> next) const {
-    Array array = allocateWithinLimit(allocate_, parameter_.name, elementKind(), size);
-    for (std::size_t index = 0; next && index < size; ++index)
-      if (const Value element = next(index);
-          !storeNumber(element, kind_, signless_, writableBytes(array) + index * sizeOf(kind_)))
-        reject("element {} is {}, which does not fit {}; each must be {}", index,
-               formatNumber(element, Kind::Float64), nameOf(kind_),
-               describeRange(kind_, signless_));
+  [[noreturn]] void rejectMisfit(const Conversion::Misfit &misfit) const {
+    reject("element {}{} is {}, which does not fit {}; each must be {}", misfit.index,
+           misfit.field.empty() ? "" : fmt::format("'s field '{}'", misfit.field), misfit.number,
+           nameOf(misfit.kind), describeRange(misfit.kind, syntax_.signless));
+  }
+
+  [[nodiscard]] Array elements(std::span<const StringRef> items) const {
+    Array array = zeros(items.size());
+    for (std::size_t index = 0; index < items.size(); ++index)
+      syntax_.read(items[index], element_, writableBytes(array) + index * element_.size());
     return array;
   }
 
   [[nodiscard]] Array list(StringRef text) const {
     if (!text.consume_back("]"))
       reject("the list does not end in ']'; close it, and quote it if it has spaces");
-    if (text.contains('['))
+    if (text.contains('[') && !element_.record)
       reject("lists do not nest; write a matrix as one list, row after row");
-    llvm::SmallVector<StringRef> items;
-    text.split(items, ',');
-    if (items.back().trim().empty())
-      items.pop_back();
-    return fill(items.size(), [&](std::size_t index) { return number(items[index], kind_); });
+    return elements(itemsOf(text));
   }
 
   [[nodiscard]] Array generate(StringRef generator, StringRef text) const {
@@ -130,41 +122,39 @@ private:
         !storeNumber(*count, Kind::UInt64, false, &size))
       reject("{0} takes a number of elements; write, for example, {0}(1000){1}", generator.str(),
              generator == "rand" ? " or rand(1000,-1,1)" : "");
-    if (generator == "zeros")
-      return fill(size, nullptr);
+    Array array = zeros(size);
     if (generator == "range")
-      return fill(size, [](std::size_t index) { return Value(index); });
-    const Kind kind = elementKind();
-    const Value low = number(hasBounds ? arguments[1] : "0", kind);
-    const StringRef defaultHigh = isInteger(kind) ? "99" : "1";
-    const Value high = number(hasBounds ? arguments[2] : defaultHigh, kind);
-    if (isFloat(kind))
-      return random(size, std::get<double>(low), std::get<double>(high));
-    if (const auto *whole = std::get_if<std::int64_t>(&low))
-      return random(size, *whole, std::get<std::int64_t>(high));
-    return random(size, std::get<std::uint64_t>(low), std::get<std::uint64_t>(high));
+      countUp(array);
+    // The seed is the parameter's name, so that a command repeats exactly and its arrays differ.
+    if (generator == "rand")
+      fillAtRandom(array, parameter_.name,
+                   hasBounds ? std::optional(std::pair(arguments[1], arguments[2])) : std::nullopt,
+                   syntax_);
+    return array;
   }
 
-  /// The seed is the parameter's name, so that a command repeats exactly and its arrays differ.
-  template <typename T> [[nodiscard]] Array random(std::uint64_t size, T low, T high) const {
-    constexpr bool isReal = std::is_floating_point_v<T>;
-    if (!(low <= high) || (isReal && !std::isfinite(static_cast<double>(high) - low)))
-      reject("rand cannot draw from {} to {}; give finite bounds, the lower first", low, high);
-    std::mt19937_64 generator(llvm::xxh3_64bits(parameter_.name));
-    std::conditional_t<isReal, std::uniform_real_distribution<>,
-                       std::uniform_int_distribution<std::conditional_t<isReal, int, T>>>
-        draw(low, high);
-    return fill(size, [&](std::size_t) { return Value(draw(generator)); });
+  /// Each number of an element gets its index, of which a struct's flag has the last bit.
+  void countUp(const Array &array) const {
+    std::byte *bytes = writableBytes(array);
+    const std::size_t size = element_.size();
+    forEachNumber(element_, array.size(), [&](Kind kind, std::size_t offset) {
+      const std::size_t index = offset / size;
+      if (!storeNumber(kind == Kind::Bool && element_.record ? index % 2 : index, kind,
+                       syntax_.signless, bytes + offset))
+        rejectMisfit({index, element_.record ? pathTo(element_, offset % size).substr(1) : "",
+                      fmt::to_string(index), kind});
+    });
   }
 
   /// Reinterprets bytes as elements.
   [[nodiscard]] Array raw(StringRef bytes) const {
-    const Kind kind = kind_ == Kind::Void ? Kind::UInt8 : kind_;
-    if (bytes.size() % sizeOf(kind) != 0)
-      reject("{} bytes are not a whole number of {} elements; check that the file holds that "
+    const Element element = element_.kind == Kind::Void ? Kind::UInt8 : element_;
+    if (bytes.size() % element.size() != 0)
+      reject("{} bytes are not a whole number of {} elements, of {} bytes each; check that the "
+             "file holds that "
              "type and no header, or save it as a .npy file",
-             bytes.size(), nameOf(kind));
-    Array array = allocate_(kind, bytes.size() / sizeOf(kind));
+             bytes.size(), nameOf(element), element.size());
+    Array array = allocate_(element, bytes.size() / element.size());
     std::memcpy(writableBytes(array), bytes.data(), bytes.size());
     return array;
   }
@@ -183,8 +173,9 @@ private:
   }
 
   [[nodiscard]] Array string(StringRef text) const {
-    if (sizeOf(kind_) > 1 || kind_ == Kind::Bool)
-      reject("text is bytes, and the elements are {}; write a list such as [1,2,3]", nameOf(kind_));
+    if (element_.size() > 1 || element_.record || element_.kind == Kind::Bool)
+      reject("text is bytes, and the elements are {}; write a list such as [1,2,3]",
+             nameOf(element_));
     if (!text.consume_back("\""))
       reject("the text does not end in '\"'; close it");
     std::string bytes;
@@ -201,20 +192,33 @@ private:
 
   [[nodiscard]] Array npy(std::string_view bytes, const std::string &path) const {
     Array array = parseNpy(bytes, path, allocate_);
-    if (hasPrefix_ && array.kind() != kind_)
-      return fill(array.size(), [&](std::size_t index) { return elementAt(array, index); })
-          .withShape(array.shape());
-    if (!signless_ && kind_ != Kind::Void && array.kind() != kind_)
-      reject("'{0}' holds {1}, and the kernel takes {2}; save it as {2}, or convert it with "
-             "{3}={2}:@{0}",
-             path, nameOf(array.kind()), nameOf(kind_), parameter_.name);
-    return array;
+    Type type;
+    type.kind = element_.kind;
+    type.record = element_.record;
+    if (takesElements(type, array.element(), inferred_ && !hasPrefix_))
+      return array;
+    const Conversion conversion(array.element(), element_);
+    if (!conversion.obstacle().empty())
+      reject("'{}' does not fit the kernel, since {}; save it as {}{}", path, conversion.obstacle(),
+             nameOf(element_),
+             element_.record ? ", with the fields " + listFields(*element_.record) : "");
+    if (const auto &change = conversion.change(); change && !hasPrefix_)
+      reject("'{0}' holds {1}{2}, and the kernel takes {3}; save it as {3}, or convert it with "
+             "{4}={5}:@{0}",
+             path, nameOf(change->from),
+             change->field.empty() ? "" : fmt::format(" in the field '{}'", change->field),
+             nameOf(change->to), parameter_.name, nameOf(element_.kind));
+    const Array converted = zeros(array.size());
+    if (const auto misfit = conversion.apply(array, converted))
+      rejectMisfit(*misfit);
+    return converted.withShape(array.shape());
   }
 
   const Parameter &parameter_;
   const Allocator &allocate_;
-  Kind kind_;
-  bool signless_;
+  Element element_;
+  bool inferred_;
+  ElementSyntax syntax_;
   bool hasPrefix_ = false;
 };
 

@@ -55,7 +55,7 @@ void timeEntries(const RunJob &job, std::span<void *const> entries, Writer &answ
   };
   auto *repeat = reinterpret_cast<Repeater *>(LoadedObject(job.repeater).find("repeat"));
   for (const CallTime time :
-       timeBatches(repeat, entries, job.call.words.data(), job.timingBudget, restore))
+       timeBatches(repeat, entries, job.call.slots.data(), job.timingBudget, restore))
     answer(time);
 }
 

@@ -4,7 +4,7 @@
 #include "server/client/transport.hpp"
 #include "server/http/message.hpp"
 #include "server/http/tensor.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
 #include "support/rejection.hpp"
 
 #include <lanewise/client.hpp>
@@ -32,10 +32,7 @@ Array asTensor(std::string_view name, const Value &value) {
     return *array;
   if (std::holds_alternative<std::monostate>(value))
     rejectArguments("'{}' has no value; give it a number or an array", name);
-  if (std::holds_alternative<double>(value))
-    return server::scalarTensor(value, Kind::Float64);
-  return server::scalarTensor(value, std::holds_alternative<std::int64_t>(value) ? Kind::Int64
-                                                                                 : Kind::UInt64);
+  return std::visit([&]<typename T>(const T &) { return scalarArray(value, kindOf<T>()); }, value);
 }
 
 /// Refuses what would look right to the server once it is a tensor.
@@ -52,6 +49,8 @@ void checkForms(const Signature &signature, const Arguments &arguments) {
       remedy = "a writable array";
     if (!remedy.empty())
       rejectArguments("'{}' is {}; give it {}", parameter.name, parameter.type.spelling, remedy);
+    if (array && parameter.type.record && !servesAs(array->element(), parameter.type.record))
+      rejectElements(parameter.name, parameter.type.record, array->element());
   }
 }
 
@@ -66,7 +65,7 @@ public:
       else if (array)
         stated_[array] = 0;
     // Of the true addresses, the server learns only the distances and the elements' alignment.
-    constexpr std::uint64_t word = sizeof(std::uint64_t);
+    constexpr std::uint64_t word = alignof(Int128);
     std::uint64_t next = word;
     for (const auto &[first, end, members] : clustersOf(std::move(arrays))) {
       if (members.size() == 1)
@@ -100,7 +99,10 @@ Body inferRequest(const Arguments &arguments) {
   Json inputs = Json::array();
   for (const auto &[name, value] : arguments) {
     const Array &tensor = tensors.emplace_back(asTensor(name, value));
-    inputs.push_back(server::binaryTensor(name, tensor, {shapeOf(tensor), addresses.of(name)}));
+    inputs.push_back(server::binaryTensor(
+        name, tensor,
+        {server::carriedShape(tensor.element(), shapeOf(tensor)), addresses.of(name)}));
+    inputs.back()["parameters"]["type"] = nameOf(tensor.kind());
   }
   Body body;
   body.bytes = writeJson({{"inputs", inputs}, {"parameters", {{"binary_data_output", true}}}});
@@ -108,6 +110,15 @@ Body inferRequest(const Arguments &arguments) {
   for (const Array &tensor : tensors)
     body.bytes.append(reinterpret_cast<const char *>(tensor.bytes().data()), tensor.bytes().size());
   return body;
+}
+
+/// As /v1/bench takes it. Structs go as rows of bytes, since their fields may not be known.
+Json typedArray(const Array &array) {
+  const bool asBytes = array.kind() == Kind::Record;
+  return {
+      {"type", nameOf(array.kind())},
+      {"shape", asBytes ? server::carriedShape(array.element(), shapeOf(array)) : shapeOf(array)},
+      {"data", jsonOf(asBytes ? array.as(Kind::UInt8) : array)}};
 }
 
 /// Nothing is written to the caller's arrays until the whole answer has been checked.
@@ -138,15 +149,22 @@ CallResult readInferAnswer(const Body &answer, const Signature &signature, const
       continue;
     const Array from = take(server::outputName(signature, parameter));
     const auto own = given.find(parameter.name);
-    const Array to =
-        own == given.end() ? Array::zeros(from.kind(), from.size()) : std::get<Array>(own->second);
+    const Element element =
+        server::isCarried(parameter.type.element()) ? parameter.type.element() : from.element();
+    Array to = own == given.end() ? Array::zeros(element, from.as(element).size())
+                                  : std::get<Array>(own->second);
+    if (parameter.type.record)
+      to = to.as(element).withShape(to.shape());
     if (to.bytes().size() != from.bytes().size())
       server::badRequest("'{}' has changed its length", parameter.name);
     call.outputs.emplace(parameter.name, to);
     copies.emplace_back(from, to);
   }
-  if (signature.result.kind != Kind::Void && take("result").size() == 1)
-    call.result = elementAt(take("result"), 0);
+  if (const Kind kind = signature.result.kind; kind != Kind::Void) {
+    if (take("result").bytes().size() != sizeOf(kind))
+      server::badRequest("'result' is not one {}", nameOf(kind));
+    call.result = elementAt(take("result").as(kind), 0);
+  }
   const JsonField parameters = root.at("parameters");
   call.time = std::chrono::round<std::chrono::nanoseconds>(
       std::chrono::duration<double, std::milli>(parameters.at("run_ms").asNumber<double>()));
@@ -248,12 +266,13 @@ CallResult RemoteModule::call(std::string_view name, const Arguments &arguments)
 }
 
 Benchmark RemoteModule::bench(std::string_view name, const Arguments &arguments) const {
+  checkForms(signature(name), arguments);
   Json json = {{"id", id()}, {"function", signature(name).name}, {"args", Json::object()}};
   const Addresses addresses(arguments);
   for (const auto &[parameter, value] : arguments) {
     Json &given = json["args"][parameter] = jsonOf(value);
     if (const auto *array = std::get_if<Array>(&value))
-      given = {{"type", nameOf(array->kind())}, {"shape", shapeOf(*array)}, {"data", given}};
+      given = typedArray(*array);
     if (const std::optional<std::uint64_t> address = addresses.of(parameter))
       given["address"] = *address;
   }

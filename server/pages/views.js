@@ -54,8 +54,23 @@ export function formatTime(nanoseconds) {
   return `${(nanoseconds / 1000 ** unit).toPrecision(3)} ${["ns", "µs", "ms", "s"][unit]}`;
 }
 
+const digitsOf = new Map([["float32", 7], ["complex64", 7], ["float16", 5], ["bfloat16", 4]]);
+
 function formatNumber(value, kind) {
-  return kind === "float32" && typeof value === "number" ? String(Number(value.toPrecision(7))) : String(value);
+  if (Array.isArray(value)) return `${value.map((part) => formatNumber(part, kind)).join("+").replace("+-", "-")}j`;
+  return String(digitsOf.has(kind) && typeof value === "number" ? Number(value.toPrecision(digitsOf.get(kind))) : value);
+}
+
+function formatList(values, format) {
+  const items = values.length > 24 ? [...values.slice(0, 8).map(format), "…", ...values.slice(-2).map(format)] : values.map(format);
+  return `[${items.join(", ")}]`;
+}
+
+/** An element of a parameter, or a field. */
+function formatElement(value, { kind, record, shape = [] }) {
+  if (shape.length) return formatList(value, (item) => formatElement(item, { kind, record, shape: shape.slice(1) }));
+  if (!record) return formatNumber(value, kind);
+  return `{${record.fields.map((field) => `${field.name}=${formatElement(value[field.name], field)}`).join(", ")}}`;
 }
 
 function rangeOf(values) {
@@ -96,11 +111,11 @@ function heatMap(values, [low, high], columns) {
   return canvas;
 }
 
-function arrayView(parameter, values, columns) {
-  const show = (some) => some.map((value) => formatNumber(value, parameter.kind));
-  const items = values.length > 24 ? [...show(values.slice(0, 8)), "…", ...show(values.slice(-2))] : show(values);
-  const views = [heading(parameter.name, `${values.length} of ${parameter.kind}`),
-    element("pre", "values", `[${items.join(", ")}]`)];
+function arrayView(parameter, elements, columns) {
+  const views = [heading(parameter.name, `${elements.length} of ${parameter.record?.name ?? parameter.kind}`),
+    element("pre", "values", formatList(elements, (each) => formatElement(each, parameter)))];
+  // A complex number is plotted by its modulus.
+  const values = elements.map((each) => (Array.isArray(each) ? Math.hypot(...each) : each));
   const range = rangeOf(values);
   const isImage = columns >= 8 && values.length >= 8 * columns && values.length % columns === 0;
   if (values.length > 1 && range[0] <= range[1])

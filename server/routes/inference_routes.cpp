@@ -4,7 +4,8 @@
 #include "server/http/connection.hpp"
 #include "server/http/tensor.hpp"
 #include "server/routes/pending_call.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
+#include "support/json_elements.hpp"
 #include "support/quantity.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
@@ -95,20 +96,38 @@ void readElements(Request &request, const TensorHeader &tensor, const Array &arr
                tensor.name, buffer.size(), headerLengthField);
 }
 
-/// A number may come in any datatype, as long as its value fits.
 void giveScalar(PendingCall &call, const Parameter &parameter, const TensorHeader &tensor,
                 Request &request) {
-  if (tensor.size != 1)
-    rejectArguments("'{}' is one {}; give it the shape [1]", parameter.name,
-                    parameter.type.spelling);
-  if (tensor.data) {
+  const Element element = tensor.elementFor(parameter.type);
+  if (element.record || tensor.bytes() != element.size())
+    rejectArguments("'{}' is one {}; give it the shape [{}]", parameter.name,
+                    parameter.type.spelling, fmt::join(carriedShape<int>(element, {1}), ", "));
+  if (tensor.data && !isCarried(element)) {
     checkExact(tensor.data->element(0), parameter.type.kind, parameter.name);
     call.give(parameter, tensor.data->element(0));
     return;
   }
-  const Array element = Array::zeros(tensor.kind, 1);
-  readElements(request, tensor, element);
-  call.give(parameter, elementAt(element, 0));
+  const Array number = Array::zeros(element, 1);
+  if (tensor.data) {
+    std::ignore = shapeAs(*tensor.data, tensor.kind, parameter.name);
+    storeElements(*tensor.data, number.as(tensor.kind), /*signless=*/false, parameter.name);
+  } else {
+    readElements(request, tensor, number);
+  }
+  call.give(parameter, elementAt(number, 0));
+}
+
+void giveArray(PendingCall &call, const Parameter &parameter, const TensorHeader &tensor,
+               Request &request) {
+  const Element element = tensor.elementFor(parameter.type);
+  if (tensor.data) {
+    call.giveTensor(parameter, element, *tensor.data, tensor.layout);
+    return;
+  }
+  const Layout layout{shapeWithin(tensor.layout.shape, element, tensor.name),
+                      tensor.layout.address};
+  readElements(request, tensor,
+               call.giveArray(parameter, element, tensor.bytes() / element.size(), layout));
 }
 
 void giveInputs(PendingCall &call, std::span<const TensorHeader> inputs, const Context &context,
@@ -125,13 +144,10 @@ void giveInputs(PendingCall &call, std::span<const TensorHeader> inputs, const C
 
   for (const TensorHeader &tensor : inputs) {
     const Parameter &parameter = findParameter(call.signature(), tensor.name);
-    if (!parameter.type.indirection)
-      giveScalar(call, parameter, tensor, request);
-    else if (tensor.data)
-      call.giveArray(parameter, tensor.kind, *tensor.data, tensor.layout);
+    if (parameter.type.indirection)
+      giveArray(call, parameter, tensor, request);
     else
-      readElements(request, tensor,
-                   call.giveArray(parameter, tensor.kind, tensor.size, tensor.layout));
+      giveScalar(call, parameter, tensor, request);
   }
   if (char extra = 0; request.read({&extra, 1}) != 0)
     badRequest("the body goes on after its last tensor; correct binary_data_size");
@@ -171,18 +187,20 @@ std::string readWholeBody(const Context &context) {
 }
 
 void giveRawInput(PendingCall &call, const Parameter &parameter, const Context &context) {
-  const Kind kind = parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind;
+  const Element element =
+      parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.element();
   const std::string bytes = readWholeBody(context);
   const bool isArray = parameter.type.indirection;
-  if (isArray ? bytes.size() % sizeOf(kind) != 0 : bytes.size() != sizeOf(kind))
+  if (isArray ? bytes.size() % element.size() != 0 : bytes.size() != element.size())
     rejectArguments("the body has {} bytes, and '{}' takes {} {}; send {} bytes{}", bytes.size(),
-                    parameter.name, isArray ? "elements of" : "one", nameOf(kind), sizeOf(kind),
-                    isArray ? " for each" : "");
+                    parameter.name, isArray ? "elements of" : "one", nameOf(element),
+                    element.size(), isArray ? " for each" : "");
   if (isArray)
-    std::ranges::copy(std::as_bytes(std::span(bytes)),
-                      writableBytes(call.giveArray(parameter, kind, bytes.size() / sizeOf(kind))));
+    std::ranges::copy(
+        std::as_bytes(std::span(bytes)),
+        writableBytes(call.giveArray(parameter, element, bytes.size() / element.size())));
   else
-    call.give(parameter, loadNumber(kind, bytes.data()));
+    call.give(parameter, loadNumber(element.kind, bytes.data()));
 }
 
 /// The JSON that a raw request stands for, apart from its input: every output comes in binary.
@@ -196,7 +214,7 @@ std::vector<std::size_t> shapeOf(const Output &output, const Array &array,
   for (const TensorHeader &tensor : inputs)
     if (output.parameter && tensor.name == output.parameter->name)
       return tensor.layout.shape;
-  return {array.size()};
+  return carriedShape<std::size_t>(array.element(), {array.size()});
 }
 
 } // namespace
@@ -210,7 +228,8 @@ Response getServerMetadata(const Context & /*context*/) {
 Response getModel(const Context &context) {
   const Model model(context);
   const auto describe = [](std::string_view name, const Type &type) {
-    return describeTensor(name, type.kind, Json::array({type.indirection ? -1 : 1}));
+    return describeTensor(name, type.element(),
+                          carriedShape<std::int64_t>(type.element(), {type.indirection ? -1 : 1}));
   };
   Json json = {{"name", context.subject},
                {"platform", "lanewise"},
@@ -257,14 +276,14 @@ Response postInfer(const Context &context) {
   Response response;
   for (const Output &output : outputs) {
     const Array array = output.parameter ? call.outputs.at(output.parameter->name)
-                                         : scalarTensor(call.result, signature.result.kind);
+                                         : scalarArray(call.result, signature.result.kind);
     const Layout layout{shapeOf(output, array, inputs), {}};
     if (output.binary) {
       tensors.push_back(binaryTensor(output.name, array, layout));
       response.tensors.push_back(array);
     } else {
-      tensors.push_back(describeTensor(output.name, array.kind(), layout.shape));
-      tensors.back()["data"] = jsonOf(array, Booleans::AsWords);
+      tensors.push_back(describeTensor(output.name, array.element(), layout.shape));
+      tensors.back()["data"] = jsonOf(array.as(carrierOf(array.element())), Booleans::AsWords);
     }
   }
   response.body = writeJson(answer, context.outputCheck());

@@ -4,6 +4,7 @@
 #include "runtime/trial/repeater.hpp"
 #include "runtime/values/binding.hpp"
 #include "server/routes/pending_call.hpp"
+#include "support/json_elements.hpp"
 #include "support/number.hpp"
 #include "support/rejection.hpp"
 
@@ -15,7 +16,7 @@ namespace lanewise::server {
 namespace {
 
 void setOption(Options &options, const JsonField &value) {
-  if (value->is_number())
+  if (value->is_number() || (value->is_binary() && !value.numbers()))
     options.set(value.key(), formatNumber(value.number(), Kind::Float64));
   else if (value->is_boolean())
     options.set(value.key(), value.asBoolean() ? "on" : "off");
@@ -94,9 +95,9 @@ void giveText(PendingCall &call, const Parameter &parameter, const std::string &
 
 void giveTyped(PendingCall &call, const Parameter &parameter, const JsonField &value) {
   value.allowOnly({"type", "data", "shape", "address"});
-  const auto *kind = std::ranges::find(numberKinds, value.at("type").asText(),
-                                       [](Kind each) { return nameOf(each); });
-  if (kind == numberKinds.end() || !value.at("data").numbers())
+  const Kind kind = kindNamed(value.at("type").asText());
+  const JsonNumbers *numbers = value.at("data").numbers();
+  if ((sizeOf(kind) == 0 && kind != Kind::Record) || !numbers)
     reject(parameter, R"(write a typed array as {"type": "float32", "data": [1, 2, 3]})");
   Layout layout;
   if (const auto shape = value.find("shape"))
@@ -104,7 +105,27 @@ void giveTyped(PendingCall &call, const Parameter &parameter, const JsonField &v
       layout.shape.push_back(length.asCount());
   if (const auto address = value.find("address"))
     layout.address = address->asCount();
-  call.giveArray(parameter, *kind, *value.at("data").numbers(), std::move(layout));
+  if (kind != Kind::Record) {
+    call.giveArray(parameter, kind, *numbers, std::move(layout));
+  } else if (numbers->holdsRecords() && parameter.type.record) {
+    call.giveArray(parameter, parameter.type.record, *numbers, std::move(layout));
+  } else {
+    const Element records = recordsFor(
+        parameter.type, layout.shape.empty() ? numbers->shape : layout.shape, parameter.name);
+    call.giveTensor(parameter, records, *numbers, std::move(layout));
+  }
+}
+
+/// A complex number may be a list of its two parts.
+Value numberIn(const JsonField &value, const Parameter &parameter) {
+  const JsonNumbers *parts = value.numbers();
+  if (!parts || !isComplex(parameter.type.kind))
+    return value.number();
+  if (parts->holdsRecords() || parts->shape != std::vector<std::size_t>{2})
+    reject(parameter, "give a real number, or a list of its two parts");
+  const Array number = Array::zeros(parameter.type.kind, 1);
+  storeElements(*parts, number, /*signless=*/false, parameter.name);
+  return elementAt(number, 0);
 }
 
 void giveArguments(PendingCall &call, const JsonField &body) {
@@ -112,11 +133,14 @@ void giveArguments(PendingCall &call, const JsonField &body) {
   for (const JsonField &value : arguments ? arguments->members() : std::vector<JsonField>()) {
     const Parameter &parameter = findParameter(call.signature(), value.key());
     if (!parameter.type.indirection) {
-      const Value number = value.number();
+      const Value number = numberIn(value, parameter);
       checkExact(number, parameter.type.kind, parameter.name);
       call.give(parameter, number);
     } else if (value->is_string()) {
       giveText(call, parameter, value.asText(std::string::npos));
+    } else if (value->is_object() && parameter.type.record &&
+               !(value.find("type") && value.at("type")->is_string())) {
+      reject(parameter, "give a list of objects, even for one struct");
     } else if (value->is_object()) {
       giveTyped(call, parameter, value);
     } else if (!value.numbers()) {
@@ -124,7 +148,7 @@ void giveArguments(PendingCall &call, const JsonField &body) {
     } else if (parameter.type.kind == Kind::Void) {
       reject(parameter, R"(state its elements' type, as in {"type": "float32", "data": [1, 2]})");
     } else {
-      call.giveArray(parameter, parameter.type.kind, *value.numbers());
+      call.giveArray(parameter, parameter.type.element(), *value.numbers());
     }
   }
 }
@@ -153,7 +177,7 @@ Response postBench(const Context &context) {
   giveArguments(pending, body);
   const sandbox::SharedCall call = pending.bind();
   // The worker keeps a copy of the outputs, to restore them between batches.
-  for (const auto &[name, array] : resultOf(pending.signature(), call.values, 0).outputs)
+  for (const auto &[name, array] : resultOf(pending.signature(), call.values, {}).outputs)
     context.lease.grow(array.bytes().size());
 
   std::vector<Catalog::Entry> entries;

@@ -2,22 +2,29 @@
 
 #include "runtime/values/binding.hpp"
 #include "runtime/values/staging.hpp"
-#include "support/number.hpp"
+#include "support/element.hpp"
+#include "support/json_elements.hpp"
 #include "support/rejection.hpp"
 
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace lanewise::server {
 
-void checkExact(const Value &number, Kind kind, std::string_view name) {
-  const auto *real = std::get_if<double>(&number);
-  if (real && std::abs(*real) >= 0x1p53 && isInteger(kind) && sizeOf(kind) == 8)
-    rejectArguments("{} does not fit '{}' exactly; give {}, in digits alone", *real, name,
-                    describeRange(kind, /*signless=*/false));
+namespace {
+
+/// A stated shape may give flat lists another rank, but must not contradict their nesting.
+std::vector<std::size_t> agreedShape(const Parameter &parameter, std::vector<std::size_t> stated,
+                                     std::vector<std::size_t> nesting) {
+  if (stated.size() == nesting.size() && stated != nesting)
+    rejectArguments(
+        "the lists of '{}' have the shape [{}], and its stated shape is [{}]; make them agree",
+        parameter.name, fmt::join(nesting, ", "), fmt::join(stated, ", "));
+  return stated.empty() ? std::move(nesting) : std::move(stated);
 }
+
+} // namespace
 
 PendingCall::PendingCall(const Context &context, Catalog::Entry module, std::string_view function,
                          std::size_t alignment)
@@ -26,13 +33,13 @@ PendingCall::PendingCall(const Context &context, Catalog::Entry module, std::str
   checkCallableByName(signature());
 }
 
-Array PendingCall::allocate(Kind kind, std::size_t size, bool isOutput) {
-  const std::uint64_t bytes = size * sizeOf(kind);
+Array PendingCall::allocate(const Element &element, std::size_t size, bool isOutput) {
+  const std::uint64_t bytes = size * element.size();
   if (isOutput)
     context_.checkOutputSize(outputBytes_ += bytes);
   constexpr std::size_t pageBytes = 4096;
   context_.lease.grow(bytes + pageBytes);
-  return arrays_.allocate(kind, size);
+  return arrays_.allocate(element, size);
 }
 
 void PendingCall::give(const Parameter &parameter, const Value &number) {
@@ -40,13 +47,13 @@ void PendingCall::give(const Parameter &parameter, const Value &number) {
     rejectArguments("'{}' is given twice; give it once", parameter.name);
 }
 
-Array PendingCall::giveArray(const Parameter &parameter, Kind kind, std::uint64_t size,
+Array PendingCall::giveArray(const Parameter &parameter, const Element &element, std::uint64_t size,
                              const Layout &layout) {
   if (layout.address >= std::uint64_t{1} << 62)
     rejectArguments("the address of '{}' is too high; give one below 2^62", parameter.name);
   const bool isNull = size == 0 && layout.address == 0U;
-  const Array flat = isNull ? Array(kind, static_cast<void *>(nullptr), 0)
-                            : allocate(kind, size, isOutput(parameter));
+  const Array flat = isNull ? Array(element, static_cast<void *>(nullptr), 0)
+                            : allocate(element, size, isOutput(parameter));
   give(parameter, flat.withShape(layout.shape));
   auto &array = std::get<Array>(arguments_.at(parameter.name));
   if (layout.address && !isNull)
@@ -54,25 +61,25 @@ Array PendingCall::giveArray(const Parameter &parameter, Kind kind, std::uint64_
   return array;
 }
 
-void PendingCall::giveArray(const Parameter &parameter, Kind kind, const JsonNumbers &numbers,
-                            Layout layout) {
-  if (layout.shape.empty())
-    layout.shape = numbers.shape;
-  else if (layout.shape.size() == numbers.shape.size() && layout.shape != numbers.shape)
-    rejectArguments(
-        "the lists of '{}' have the shape [{}], and its stated shape is [{}]; make them "
-        "agree",
-        parameter.name, fmt::join(numbers.shape, ", "), fmt::join(layout.shape, ", "));
-  std::byte *bytes = writableBytes(giveArray(parameter, kind, numbers.count(), layout));
-  const bool signless = signature().inferred;
-  for (std::size_t index = 0; index < numbers.count(); ++index) {
-    const Value number = numbers.element(index);
-    checkExact(number, kind, parameter.name);
-    if (!storeNumber(number, kind, signless, bytes + index * sizeOf(kind)))
-      rejectArguments("element {} of '{}' is {}, which does not fit {}; each must be {}", index,
-                      parameter.name, formatNumber(number, Kind::Float64), nameOf(kind),
-                      describeRange(kind, signless));
-  }
+void PendingCall::giveArray(const Parameter &parameter, const Element &element,
+                            const JsonNumbers &numbers, Layout layout) {
+  const std::vector<std::size_t> nesting = shapeAs(numbers, element, parameter.name);
+  layout.shape = agreedShape(parameter, std::move(layout.shape), nesting);
+  storeElements(numbers, giveArray(parameter, element, productOf(nesting), layout),
+                signature().inferred, parameter.name);
+}
+
+void PendingCall::giveTensor(const Parameter &parameter, const Element &element,
+                             const JsonNumbers &numbers, Layout layout) {
+  const Kind carrier = carrierOf(element);
+  const std::vector<std::size_t> nesting = shapeAs(numbers, carrier, parameter.name);
+  layout.shape = shapeWithin(agreedShape(parameter, std::move(layout.shape), nesting), element,
+                             parameter.name);
+  const std::uint64_t bytes = productOf(nesting) * sizeOf(carrier);
+  if (bytes % element.size() != 0)
+    rejectArguments("the last element of '{}' is cut short; give whole rows", parameter.name);
+  storeElements(numbers, giveArray(parameter, element, bytes / element.size(), layout).as(carrier),
+                signature().inferred, parameter.name);
 }
 
 void PendingCall::joinArrays() {
@@ -81,7 +88,7 @@ void PendingCall::joinArrays() {
       continue;
     std::size_t widest = 1;
     for (const Placed &member : members)
-      widest = std::max(widest, sizeOf(member.array->kind()));
+      widest = std::max(widest, alignmentOf(member.array->element()));
     const std::uint64_t origin = llvm::alignDown(first, widest);
     const Array block =
         allocate(Kind::UInt8, llvm::alignTo(end, widest) - origin, /*isOutput=*/false);
@@ -89,7 +96,7 @@ void PendingCall::joinArrays() {
       copyInto(block, start - origin, *array);
     for (const auto &[array, start] : members) {
       const Array view = viewInto(block, start - origin, *array);
-      if (!std::ranges::equal(view.bytes(), array->bytes()))
+      if (!areSame(view.element(), view.bytes(), array->bytes()))
         rejectArguments("the array at the address {} overlaps another, and their elements differ "
                         "there; make them agree, or leave out the addresses",
                         start);
@@ -100,12 +107,14 @@ void PendingCall::joinArrays() {
 
 sandbox::SharedCall PendingCall::bind() {
   joinArrays();
-  values_ = bindArguments(kernel_, arguments_, [this](Kind kind, std::size_t size) {
-    return allocate(kind, size, /*isOutput=*/true);
+  values_ = bindArguments(kernel_, arguments_, [this](const Element &element, std::size_t size) {
+    return allocate(element, size, /*isOutput=*/true);
   });
   values_ = stageArrays(
       kernel_, std::move(values_),
-      [this](Kind kind, std::size_t size) { return allocate(kind, size, /*isOutput=*/false); },
+      [this](const Element &element, std::size_t size) {
+        return allocate(element, size, /*isOutput=*/false);
+      },
       [this](const Array &array) { return arrays_.holds(array); });
   return {kernel_, values_, arrays_};
 }

@@ -17,11 +17,16 @@ public:
 
   void give(const Parameter &parameter, const Value &number);
   /// Gives the parameter an array of zeros, for the caller to fill.
-  Array giveArray(const Parameter &parameter, Kind kind, std::uint64_t size,
+  Array giveArray(const Parameter &parameter, const Element &element, std::uint64_t size,
                   const Layout &layout = {});
   /// Where the layout has no shape, the nesting of the lists is the shape.
-  void giveArray(const Parameter &parameter, Kind kind, const JsonNumbers &numbers,
+  void giveArray(const Parameter &parameter, const Element &element, const JsonNumbers &numbers,
                  Layout layout = {});
+
+  /// The same for the lists of a tensor, whose rows may carry the elements. The layout is the
+  /// tensor's.
+  void giveTensor(const Parameter &parameter, const Element &element, const JsonNumbers &numbers,
+                  Layout layout);
 
   /// Checks the values, and completes them.
   sandbox::SharedCall bind();
@@ -29,7 +34,7 @@ public:
   CallResult run();
 
 private:
-  Array allocate(Kind kind, std::size_t size, bool isOutput);
+  Array allocate(const Element &element, std::size_t size, bool isOutput);
   /// Moves the arrays whose addresses overlap into memory that they share.
   void joinArrays();
 
@@ -43,8 +48,5 @@ private:
   std::vector<Placed> placed_;
   std::vector<Value> values_;
 };
-
-/// Throws if JSON's `number` is for an integer, and so large that parsing may have rounded it.
-void checkExact(const Value &number, Kind kind, std::string_view name);
 
 } // namespace lanewise::server

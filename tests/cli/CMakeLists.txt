@@ -8,3 +8,5 @@ target_link_libraries(lanewise_cli_test
 target_compile_definitions(lanewise_cli_test PRIVATE
   LANEWISE_ROOT="${PROJECT_SOURCE_DIR}" LANEWISE_PROGRAM="$<TARGET_FILE:lanewise_cli>")
 gtest_discover_tests(lanewise_cli_test TEST_PREFIX cli.)
+
+add_script_tests(cli)

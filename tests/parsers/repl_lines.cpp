@@ -12,10 +12,13 @@ using namespace cli::repl;
 const Workspace &prepared() {
   static const Workspace workspace = [] {
     Workspace made(Backend(cli::Request{}), {});
-    made.define(splitDeclarations("float f(int n, const float x[n], signed char y[n]) {\n"
-                                  "  return n > 0 ? y[0] = x[0] > 0 : 0;\n"
-                                  "}\n"
-                                  "long g(unsigned char a, double b) { return a + (b > 0); }")
+    made.define(splitDeclarations(
+                    "float f(int n, const float x[n], signed char y[n]) {\n"
+                    "  return n > 0 ? y[0] = x[0] > 0 : 0;\n"
+                    "}\n"
+                    "struct p { _Float16 h[2]; __int128 w; };\n"
+                    "float _Complex h(int n, float _Complex z, struct p x[n]) { return z * n; }\n"
+                    "long g(unsigned char a, double b) { return a + (b > 0); }")
                     .list);
     return made;
   }();

@@ -42,7 +42,9 @@ private:
 struct Replica {
   Replica() : backend(config, log) {
     model = backend.catalog
-                .add(Recipe("long f(int n, _Bool b, const float x[n], short y[n]) {\n"
+                .add(Recipe("struct p { _Bool on; _Float16 h; };\n"
+                            "long f(int n, _Bool b, const float x[n], short y[n], double _Complex "
+                            "z[n], struct p r[n]) {\n"
                             "  return n > 0 ? y[0] = x[0] > b : 0;\n"
                             "}",
                             {}))

@@ -1,11 +1,34 @@
+#include "runtime/values/conversion.hpp"
 #include "runtime/values/npy.hpp"
 #include "runtime/values/number_text.hpp"
 #include "runtime/values/value_syntax.hpp"
+#include "support/json.hpp"
 #include "support/number.hpp"
 #include "tests/parsers/parsers.hpp"
 #include "tests/parsers/small_arrays.hpp"
 
 namespace lanewise::parsers {
+
+namespace {
+
+/// struct { _Bool on; __int128 id; struct { _Float16 h; float _Complex z; } at[2][1]; }
+Element someRecord() {
+  const auto inner = std::make_shared<const Record>(
+      Record{"inner", 12, {{"h", 0, Kind::Float16, {}}, {"z", 4, Kind::Complex64, {}}}});
+  return std::make_shared<const Record>(
+      Record{"outer",
+             64,
+             {{"on", 0, Kind::Bool, {}}, {"id", 16, Kind::Int128, {}}, {"at", 32, inner, {2, 1}}}});
+}
+
+/// Each kind of number, then a struct, and then no type.
+Element elementFor(unsigned choice) {
+  if (choice < numberKinds.size())
+    return numberKinds.at(choice);
+  return choice < 24 ? someRecord() : Kind::Void;
+}
+
+} // namespace
 
 void readValue(std::string_view input) {
   // It would name a file.
@@ -18,8 +41,10 @@ void readValue(std::string_view input) {
   parameter.name = "x";
   parameter.type.indirection = choice & 32 ? 1 : 0;
   parameter.type.readOnly = choice & 64;
-  if (choice % 16 < numberKinds.size() || !parameter.type.indirection)
-    parameter.type.kind = numberKinds.at(choice % 16 % numberKinds.size());
+  const Element element =
+      elementFor(choice % (parameter.type.indirection ? 32 : numberKinds.size()));
+  parameter.type.kind = element.kind;
+  parameter.type.record = element.record;
   const Value value = parseValue(input.substr(1), signature, "x", allocateSmall);
   require(!std::holds_alternative<std::monostate>(value), "a text that parses has a value");
 }
@@ -27,16 +52,20 @@ void readValue(std::string_view input) {
 void readNumberText(std::string_view input) {
   if (input.empty())
     return;
-  const Kind kind = numberKinds.at(static_cast<unsigned char>(input.front()) % numberKinds.size());
-  require(parseNumberText(input.substr(1), "x.txt", {"x", kind, false}, allocateSmall).size() <=
+  const Element element = elementFor(static_cast<unsigned char>(input.front()) % 24);
+  require(parseNumberText(input.substr(1), "x.txt", {"x", element, false}, allocateSmall).size() <=
               input.size() / 2,
           "white space parts each number from the next");
 }
 
 void readNpy(std::string_view input) {
-  if (hasNpyMagic(input))
-    require(parseNpy(input, "x.npy", allocateSmall).size() <= input.size(),
-            "an array has no more elements than its file has bytes");
+  if (!hasNpyMagic(input))
+    return;
+  const Array array = parseNpy(input, "x.npy", allocateSmall);
+  require(array.size() <= input.size(), "an array has no more elements than its file has bytes");
+  std::ignore = writeJson(jsonOf(array));
+  if (const Conversion conversion(array.element(), someRecord()); conversion.obstacle().empty())
+    std::ignore = conversion.apply(array, allocateSmall(someRecord(), array.size()));
 }
 
 } // namespace lanewise::parsers

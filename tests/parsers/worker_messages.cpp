@@ -31,13 +31,13 @@ void prepareCall(const jit::Kernel &kernel, bool givesOutputs) {
     if (!parameter.type.indirection)
       arguments[parameter.name] = std::int64_t{1};
     else if (givesOutputs || !isOutput(parameter))
-      arguments[parameter.name] =
-          Array::zeros(parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind, 1);
+      arguments[parameter.name] = allocateSmall(
+          parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.element(), 1);
   const std::vector<Value> values =
       stageArrays(kernel, bindArguments(kernel, arguments, allocateSmall), allocateSmall);
-  require(wordsOf(kernel.signature, values).size() == kernel.signature.parameters.size(),
-          "each parameter gets a word");
-  std::ignore = callToJson(resultOf(kernel.signature, values, 1), {});
+  require(slotsOf(kernel.signature, values).size() == kernel.signature.parameters.size(),
+          "each parameter gets a slot");
+  std::ignore = callToJson(resultOf(kernel.signature, values, {1}), {});
 }
 
 } // namespace

@@ -67,6 +67,21 @@ class Page(ServerTest):
         self.page.see(".CodeMirror-code > :nth-child(2) .note.bad", MARKUP)
         self.assertEqual(self.page.texts("main img, main script"), [])
 
+    def test_complex_numbers_and_structs(self) -> None:
+        self.visit()
+        self.page.write(
+            "struct p { _Bool on; _Float16 v[2]; float _Complex z; };\n"
+            "float _Complex f(int n, float _Complex a, const struct p x[n], struct p y[n]) {\n"
+            "while (n--) y[n] = x[n], y[n].z *= a; return a; }"
+        )
+        self.page.see("#inputs", "a")
+        self.page.find("#run").click()
+        self.page.see("#pane h2:last-of-type", "1000 of struct p")
+        for name, value in [("n", "1"), ("a", "-2i"), ("x", "[{1, z=1e+1-1j, v=[0.5, 2]}]")]:
+            self.page.fill(f"[data-parameter={name}]", value)
+        self.page.find("#run").click()
+        self.page.see("#pane", "[{on=1, v=[0.5, 2], z=-2-20j}]")
+
     def test_a_crash_is_reported(self) -> None:
         self.visit()
         self.page.write(MOODY)

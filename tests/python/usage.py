@@ -94,7 +94,9 @@ class Usage(unittest.TestCase):
             ({"n": 9}, "needs 9"),
             ({"y": numpy.frombuffer(bytes(32), "float32")}, "read-only"),
             ({"x": [1.0]}, "list"),
-            ({"n": 2**64}, "64 bits"),
+            ({"n": 2**64}, "does not fit 'n'"),
+            ({"n": 2**128}, "128 bits"),
+            ({"a": 1j}, "does not fit 'a'"),
             ({"z": 1}, "no parameter 'z'"),
         ]
         for change, cause in cases:
@@ -106,6 +108,41 @@ class Usage(unittest.TestCase):
         self.assertEqual(caught.exception.code, "compile_error")
         with self.assertRaisesRegex(AttributeError, "use one of: saxpy"):
             lanewise.compile(SAXPY).daxpy
+
+    def test_complex_half_and_wide_numbers(self) -> None:
+        module = lanewise.compile(
+            """float _Complex turn(int n, float _Complex z, const _Float16 x[n],
+                                   double _Complex y[n]) {
+                 while (n--) y[n] = z * (float)x[n];
+                 return -z;
+               }
+               __bf16 brain(__bf16 x) { return -x; }
+               __int128 wide(__int128 x, __int128 y[1]) { return *y = x - 1; }"""
+        )
+        result, y = module.turn(z=1 + 2j, x=numpy.array([0.5, 2], "float16"))
+        self.assertEqual((result, y.tolist()), (-1 - 2j, [0.5 + 1j, 2 + 4j]))
+        self.assertEqual(module.brain(1.5), -1.5)
+        result, y = module.wide(-(2**100))
+        self.assertEqual((result, y.tolist()), (-(2**100) - 1, [(2**64 - 1, -(2**36) - 1)]))
+        self.assertEqual(module.wide(2**64 + 1, y), 2**64)
+
+    def test_records(self) -> None:
+        source = """struct p { char tag; double v[2]; };
+            void f(int n, const struct p x[n], struct p y[n]) {
+              while (n--) y[n] = (struct p){x[n].tag + 1, {x[n].v[1], x[n].v[0]}};
+            }"""
+        f = lanewise.compile(source).f
+        fields: Any = [("tag", "i1"), ("v", "f8", (2,))]
+        x = numpy.array([(1, [2, 3])], numpy.dtype(fields, align=True))
+        self.assertEqual(x.dtype, f.records["x"])
+        y = f(x=x)
+        self.assertEqual((y["tag"].tolist(), y["v"].tolist()), ([2], [[3, 2]]))
+        self.assertTrue(lanewise.tune(source, "f", {"x": x}, seconds=0).report["tuned"])
+        with self.assertRaisesRegex(lanewise.Error, "require_fields"):
+            f(x=x.astype(fields))
+        masked: Any = numpy.ma.array
+        with self.assertRaisesRegex(lanewise.Error, "1 of the 2 elements"):
+            f(x=masked(x.repeat(2), mask=[(0, [0, 0]), (0, [0, 1])]))
 
     def test_options_imports_and_tuning(self) -> None:
         tenths = numpy.array([0.1, 0.2], "float32")

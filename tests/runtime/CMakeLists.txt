@@ -10,7 +10,7 @@ gtest_discover_tests(lanewise_api_test TEST_PREFIX runtime.)
 
 # What only Lanewise's own programs use.
 add_executable(lanewise_internals_test
-  comparison_test.cpp embedding_test.cpp pass_table_test.cpp value_syntax_test.cpp)
+  comparison_test.cpp embedding_test.cpp number_test.cpp pass_table_test.cpp value_syntax_test.cpp)
 target_link_libraries(lanewise_internals_test
   PRIVATE lanewise_runtime GTest::gmock GTest::gtest_main)
 target_compile_definitions(lanewise_internals_test PRIVATE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")

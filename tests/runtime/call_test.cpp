@@ -109,6 +109,41 @@ TEST(Call, ChecksTypes) {
   EXPECT_TRUE(rejects(Engine().compile("void *f(void) { return 0; }"), {}, {"returns void *"}));
 }
 
+TEST(Call, SaysWhyAStructIsNotPlain) {
+  // Without limits, the last of these would have 2^40 fields.
+  std::string doubling = "struct s0 { char c; };";
+  for (int level = 0; level < 40; ++level)
+    doubling += "struct s" + std::to_string(level + 1) + " { struct s" + std::to_string(level) +
+                " a, b; };";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"union u { int a; float b; }; typedef union u t;", "it is a union"},
+      {"typedef struct { union { int a; float b; }; } t;", "it holds a union"},
+      {"typedef struct { struct { int a : 3; } in; } t;", "'in.a' is a bit-field"},
+      {"typedef struct { int a; float *next[2]; } t;", "'next' is a pointer"},
+      {"typedef struct { long double x; } t;", "'x' is long double"},
+      {"typedef struct { int n; float x[]; } t;", "'x' is a flexible array"},
+      {"typedef struct {} t;", "it has no fields"},
+      {"typedef struct hidden t;", "not defined"},
+      {"typedef struct { char c[1L << 31]; } t;", "1 GiB"},
+      {doubling + "typedef struct s7 t;", "256 fields"},
+      {doubling + "typedef struct s40 t;", "8 structs"}};
+  for (const auto &[types, cause] : cases)
+    EXPECT_TRUE(rejects(Engine().compile(types + "void f(t *p) {}"), {}, {"'p' is t *", cause}));
+  EXPECT_TRUE(
+      rejects(Engine().compile("struct s { int a; }; void f(struct s p) {}"), {}, {"by value"}));
+}
+
+TEST(Call, AlignsStructsAsTheyAsk) {
+  const Module module = Engine().compile(
+      "struct __attribute__((aligned(256))) s { int a; };"
+      "long f(struct s *p) { volatile long at = (long)p; return ++p->a + at % 256; }");
+  const Array block = Array::zeros(Kind::UInt8, 260);
+  const Array odd(module.signature().parameters[0].type.element(),
+                  &block.elements<std::uint8_t>()[4], 1);
+  EXPECT_EQ(std::get<std::int64_t>(module.call({}, {{"p", odd}}).result), 1);
+  EXPECT_EQ(block.elements<std::uint8_t>()[4], 1);
+}
+
 TEST(Call, ChecksRanges) {
   const Module module = withExtents("int n, unsigned char b, float x, _Bool t");
   EXPECT_TRUE(rejects(module, {{"n", 1L << 31}}, {"-2147483648 to 2147483647"}));

@@ -46,6 +46,38 @@ std::vector<float> sum(std::span<const float> x) {
   return {std::accumulate(x.begin(), x.end(), 0.0F)};
 }
 
+TEST(Compare, StructsAreComparedByFieldAndNotByPadding) {
+  const Element element = std::make_shared<const Record>(
+      Record{"s", 20, {{"k", 0, Kind::Int8, {}}, {"z", 4, Kind::Complex64, {2}}}});
+  const auto against = [&](const std::vector<float> &actual) {
+    const std::vector<float> expected{0, 1, 2, NAN, 4, 0, 5, 6, 7, 8};
+    return compareCalls({}, {{}, {{"y", Array::view(expected).as(element)}}},
+                        {{}, {{"y", Array::view(actual).as(element)}}}, std::nullopt)
+        .at(0);
+  };
+  // The first byte of 1.0F is zero.
+  EXPECT_EQ(against({1, 1, 2, -NAN, 4, 1, 5, 6, 7, 8}).different, 0U);
+  const Comparison verdict = against({0, 1, 2, NAN, 4, 0, 5, 0, 0, 0});
+  EXPECT_EQ(verdict.wrong, 1U);
+  EXPECT_EQ(verdict.firstWrong->index, 1U);
+  EXPECT_EQ(verdict.firstWrong->part, ".z[0].imag");
+}
+
+TEST(Compare, AComplexNumberMayDifferByUlpsOfItsModulus) {
+  using Complex = std::complex<float>;
+  EXPECT_EQ(judge<Complex>(copy<Complex>, {{1, 0}}, {{1, FLT_EPSILON}}).wrong, 0U);
+  EXPECT_EQ(judge<Complex>(copy<Complex>, {{1, 0}}, {{1, 1e-4F}}).wrong, 1U);
+}
+
+TEST(Compare, AHalfMayDifferByAFewOfItsUlpsHoweverLongItsArray) {
+  std::vector<_Float16> x(4000, _Float16{1});
+  std::vector<_Float16> actual = x;
+  actual[7] = static_cast<_Float16>(1 + 0x1p-10);
+  EXPECT_EQ(judge<_Float16>(copy<_Float16>, x, actual).wrong, 0U);
+  actual[7] = static_cast<_Float16>(1.03);
+  EXPECT_EQ(judge<_Float16>(copy<_Float16>, x, actual).wrong, 1U);
+}
+
 TEST(Compare, StrictMeansBitForBitApartFromNans) {
   EXPECT_EQ(compare<float>({1, NAN, INFINITY}, {1, -NAN, INFINITY}).different, 0U);
   const Comparison verdict = compare<float>({1, 0, 1, NAN}, {1, -0.0F, 1.0000001F, 0});

@@ -78,6 +78,20 @@ struct point f(struct point p, const float *const *rows, int (*pick)(void)) {
       module, "a struct of 16 bytes")));
 }
 
+TEST(LookUp, TakesComplexAndWideNumbersByAnyName) {
+  using Complex = std::complex<float>;
+  const Module module = Engine().compile(R"(struct pair { float a, b; };
+float _Complex f(__int128 w, const float _Complex *z, const struct pair *p) { return *z * (float)(w >> 64) + p->b; })");
+  const Complex z(1, 2);
+  EXPECT_EQ(module.function<Complex(Int128, const Complex *, const Complex *)>()({3, 0}, &z, &z),
+            Complex(5, 6));
+  EXPECT_TRUE((mismatches<Complex(UInt128, const Complex *, const Point *)>(module, "'w'")));
+  Signature unnamed = module.signature();
+  unnamed.result.kind = unnamed.parameters[0].type.kind = unnamed.parameters[1].type.kind =
+      Kind::Other;
+  EXPECT_EQ(module.checkedSymbol("f", unnamed), module.symbol("f"));
+}
+
 TEST(LookUp, IrHasSizesButFewSigns) {
   const Module module =
       Engine().compile("define i32 @f(i32 %a, i8 zeroext %b, ptr %p) { ret i32 %a }");

@@ -217,8 +217,8 @@ TEST(Npy, RefusesDamage) {
   EXPECT_TRUE(refuses(npy("'<i2'", "Maybe", "(1,)", "ab"), "garbled"));
   EXPECT_TRUE(refuses(npy("'<i2'", "False", "(-1,)", "ab"), "garbled"));
   EXPECT_TRUE(refuses(npy("'<i2'", "False", "(4294967296, 4294967296)", ""), "0 bytes"));
-  EXPECT_TRUE(refuses(npy("'<c8'", "False", "(0,)", ""), "'<c8'"));
-  EXPECT_TRUE(refuses(npy("[('a', '<i2')]", "False", "(0,)", ""), "records"));
+  EXPECT_TRUE(refuses(npy("'<c32'", "False", "(0,)", ""), "'<c32'"));
+  EXPECT_TRUE(refuses(npy("[('a', '|O')]", "False", "(0,)", ""), "'|O' in the field 'a'"));
 }
 
 } // namespace

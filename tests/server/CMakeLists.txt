@@ -1,6 +1,7 @@
 find_package(CURL REQUIRED)
 # The library does not export its URLs.
-add_executable(lanewise_client_test client_test.cpp same_call_test.cpp url_test.cpp
+add_executable(lanewise_client_test
+  client_test.cpp same_call_test.cpp same_elements_test.cpp url_test.cpp
   ${PROJECT_SOURCE_DIR}/server/http/url.cpp)
 add_dependencies(lanewise_client_test lanewise_cli)
 target_include_directories(lanewise_client_test PRIVATE ${PROJECT_SOURCE_DIR})

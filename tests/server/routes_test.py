@@ -250,7 +250,7 @@ class Routes(ServerTest):
             ([tensor("x", "FP32", [2], four)], four, "bad_arguments", "8 bytes"),
             ([tensor("x", "FP32", [2], [1])], b"", "bad_arguments", "1 elements"),
             ([tensor("x", "FP32", [2**40, 2**40], [])], b"", "bad_arguments", "overflows"),
-            ([tensor("x", "FP16", [2], four)], four, "bad_arguments", "FP16"),
+            ([tensor("x", "BYTES", [2], four)], four, "bad_arguments", "BYTES"),
             ([tensor("x", "INT32", [1], four)], four, "bad_arguments", "float32"),
             ([tensor("x", "FP32", [1], four)] * 2, four * 2, "bad_arguments", "twice"),
             ([tensor("n", "INT32", [2], [1, 2])], b"", "bad_arguments", "[1]"),

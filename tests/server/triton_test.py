@@ -11,6 +11,7 @@ from replica import MOODY, ROOT, Replica, skip
 try:
     numpy: Any = importlib.import_module("numpy")
     triton: Any = importlib.import_module("tritonclient.http")
+    utilities: Any = importlib.import_module("tritonclient.utils")
 except (ImportError, RuntimeError):
     PYTHON = ROOT / "build-triton/bin/python"
     if not PYTHON.exists() or PYTHON.samefile(sys.executable):
@@ -27,6 +28,7 @@ TYPES = {
     "uint32": "unsigned",
     "int64": "long",
     "uint64": "unsigned long",
+    "float16": "_Float16",
     "float32": "float",
     "float64": "double",
 }
@@ -96,6 +98,20 @@ class Triton(unittest.TestCase):
             for binary in True, False:
                 answer = self.infer(f"{self.module}.{name}", binary, ["y"], x=x)
                 numpy.testing.assert_array_equal(answer.as_numpy("y"), x, strict=True)
+
+    def test_bfloat16_and_complex_numbers(self) -> None:
+        model = self.server.add(
+            "void f(int n, const __bf16 x[n], float _Complex z[n], __bf16 y[n]) {"
+            "  while (n--) z[n] *= (float)x[n], y[n] = -x[n]; }"
+        )
+        z = numpy.array([1 + 2j, 3 + 4j], "complex64")
+        inputs = [triton.InferInput("x", [2], "BF16"), triton.InferInput("z", [2, 2], "FP32")]
+        # Newer clients take the dtype of ml_dtypes, and older ones cut a float32 short.
+        inputs[0].set_data_from_numpy(numpy.array([1.5, -2], utilities.triton_to_np_dtype("BF16")))
+        inputs[1].set_data_from_numpy(z.view("float32").reshape(2, 2))
+        answer = self.client.infer(model, inputs)
+        self.assertEqual(answer.as_numpy("y").tolist(), [-1.5, 2])
+        self.assertEqual(answer.as_numpy("z").view("complex64").tolist(), [[1.5 + 3j], [-6 - 8j]])
 
     def test_errors_reach_the_user(self) -> None:
         with self.assertRaisesRegex(Exception, "takes elements of float32, and the array holds"):

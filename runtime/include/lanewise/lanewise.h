@@ -73,7 +73,15 @@ typedef enum lw_kind {
   LW_FLOAT32,
   LW_FLOAT64,
   LW_RECORD,
-  LW_OTHER
+  LW_OTHER,
+  /* _Float16 and __bf16. */
+  LW_FLOAT16,
+  LW_BFLOAT16,
+  LW_INT128,
+  LW_UINT128,
+  /* float _Complex and double _Complex. */
+  LW_COMPLEX64,
+  LW_COMPLEX128
 } lw_kind;
 
 typedef struct lw_type {
@@ -92,6 +100,9 @@ typedef struct lw_parameter {
   lw_type type;
   /* The stated number of elements, such as "rows * columns", or "" for a plain pointer. */
   const char *extent;
+  /* For a pointer to numbers or plain structs, the bytes of each; otherwise 0. The report has a
+   * struct's fields. */
+  size_t element_size;
 } lw_parameter;
 
 typedef struct lw_signature {
@@ -138,6 +149,7 @@ typedef struct lw_tensor {
   const bool *mask;
 } lw_tensor;
 
+/* An array of the kind LW_RECORD holds the structs that its parameter points to. */
 typedef struct lw_value {
   const char *name;
   lw_form form;

@@ -5,6 +5,7 @@
 #include <lanewise/signature.hpp>
 
 #include <chrono>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -20,54 +21,54 @@
 
 namespace lanewise {
 
-/// A stable name such as "float32" or "uint8".
-LANEWISE_API std::string_view nameOf(Kind kind);
-/// The size in bytes of a number of this kind; 0 for `Void`, `Record` and `Other`.
-LANEWISE_API std::size_t sizeOf(Kind kind);
-
-/// A handle to contiguous numbers. Copies of the handle share the elements.
+/// A handle to contiguous numbers or structs. Copies of the handle share the elements.
 class LANEWISE_API Array {
 public:
   /// Refers to `size` elements at `data`, which `owner`, if there is one, keeps alive.
-  Array(Kind kind, void *data, std::size_t size, std::shared_ptr<void> owner = {});
+  Array(Element element, void *data, std::size_t size, std::shared_ptr<void> owner = {});
   /// The same for elements that must not be written.
-  Array(Kind kind, const void *data, std::size_t size, std::shared_ptr<void> owner = {});
+  Array(Element element, const void *data, std::size_t size, std::shared_ptr<void> owner = {});
 
   /// Refers to the elements of a vector, array or span, which must outlive the handle.
   template <std::ranges::contiguous_range Range>
     requires std::ranges::borrowed_range<Range> &&
-             std::is_arithmetic_v<std::ranges::range_value_t<Range>>
+             (std::is_trivially_copyable_v<std::ranges::range_value_t<Range>> &&
+              kindOf<std::ranges::range_value_t<Range>>() != Kind::Other)
   static Array view(Range &&range) {
-    return {kindOf<std::ranges::range_value_t<Range>>(), std::ranges::data(range),
+    return {elementOf<std::ranges::range_value_t<Range>>(), std::ranges::data(range),
             std::ranges::size(range)};
   }
 
   /// Allocates elements that the handle owns, aligned to 64 bytes.
-  static Array zeros(Kind kind, std::size_t size);
+  static Array zeros(const Element &element, std::size_t size);
 
   /// The same elements as rows in C's order, with these lengths from the outermost in. A call
   /// checks them against the dimensions that its parameter states, and infers sizes from them.
   /// Throws `Error` if they come to another number of elements. No lengths make the array flat.
   [[nodiscard]] Array withShape(std::vector<std::size_t> shape) const;
 
-  [[nodiscard]] Kind kind() const { return kind_; }
+  /// The same memory as elements of another type, flat. Throws `Error` if they do not fill it.
+  [[nodiscard]] Array as(Element element) const;
+
+  [[nodiscard]] const Element &element() const { return element_; }
+  [[nodiscard]] Kind kind() const { return element_.kind; }
   [[nodiscard]] std::size_t size() const { return size_; }
   /// Empty unless `withShape` gave one.
   [[nodiscard]] const std::vector<std::size_t> &shape() const { return shape_; }
   [[nodiscard]] bool readOnly() const { return readOnly_; }
   [[nodiscard]] std::span<const std::byte> bytes() const {
-    return {static_cast<const std::byte *>(data_), size_ * sizeOf(kind_)};
+    return {static_cast<const std::byte *>(data_), size_ * element_.size()};
   }
 
-  /// The elements. Throws `Error` if `T` is of another kind, or would make them writable.
+  /// The elements. Throws `Error` if `T` is of another kind or size, or would make them writable.
   template <typename T> [[nodiscard]] std::span<T> elements() const {
-    return {static_cast<T *>(checkedData(kindOf<T>(), !std::is_const_v<T>)), size_};
+    return {static_cast<T *>(checkedData(kindOf<T>(), sizeof(T), !std::is_const_v<T>)), size_};
   }
 
 private:
-  [[nodiscard]] void *checkedData(Kind kind, bool writable) const;
+  [[nodiscard]] void *checkedData(Kind kind, std::size_t size, bool writable) const;
 
-  Kind kind_;
+  Element element_;
   bool readOnly_;
   const void *data_;
   std::size_t size_;
@@ -75,8 +76,10 @@ private:
   std::vector<std::size_t> shape_;
 };
 
-/// Nothing (the result of a `void` kernel), a number or an array.
-using Value = std::variant<std::monostate, std::int64_t, std::uint64_t, double, Array>;
+/// Nothing (the result of a `void` kernel), a number or an array. A kernel's result has the widest
+/// type of its sort, so `double` for a half, but `Int128` and `UInt128` only if it is that wide.
+using Value = std::variant<std::monostate, std::int64_t, std::uint64_t, double, Array,
+                           std::complex<double>, Int128, UInt128>;
 
 /// Values by parameter name.
 using Arguments = std::map<std::string, Value, std::less<>>;

@@ -1,0 +1,34 @@
+// One element as people type it: `2`, `1+2j`, `{1, 2}` or `{x=1, v=[2, 3]}`.
+#pragma once
+
+#include <lanewise/value.hpp>
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+namespace lanewise {
+
+/// Cuts the text at each `separator` that is outside brackets and quotes.
+std::vector<llvm::StringRef> splitOutside(llvm::StringRef text, llvm::StringRef separator);
+
+/// The items between a list's brackets. A comma may follow the last.
+std::vector<llvm::StringRef> itemsOf(llvm::StringRef text);
+
+struct ElementSyntax {
+  /// The text as a number of this kind, rounded to it.
+  [[nodiscard]] Value number(llvm::StringRef text, Kind kind) const;
+  /// Stores the element at `place`. A struct needs all of its fields, in order or by name.
+  void read(llvm::StringRef text, const Element &element, std::byte *place) const;
+
+  /// What an error's message starts with.
+  std::string context;
+  /// As for `storeNumber`.
+  bool signless = false;
+};
+
+/// The start of a user's text, as valid UTF-8 for a message.
+std::string excerpt(std::string_view text);
+
+} // namespace lanewise
