@@ -114,13 +114,16 @@ bool storeFloat(Real real, Kind kind, void *address) {
 /// The double with the fewest digits that rounds to the same half.
 double shortestFor(double number, ShortFloat format) {
   constexpr int mostDigits = 5;
-  for (int decimals = 0; decimals < mostDigits && std::isfinite(number); ++decimals) {
-    const std::string text = fmt::format("{:.{}e}", number, decimals);
-    double rounded = 0;
-    std::from_chars(text.data(), text.data() + text.size(), rounded);
-    if (format.encode(rounded) == format.encode(number))
-      return rounded;
-  }
+  // Above a power of two the halves are twice as far apart, and a decimal there may be further off.
+  const double above = number * (1 + std::ldexp(1, -format.fractionBits - 3));
+  for (int decimals = 0; decimals < mostDigits && std::isfinite(number); ++decimals)
+    for (const double near : {number, above}) {
+      const std::string text = fmt::format("{:.{}e}", near, decimals);
+      double rounded = 0;
+      std::from_chars(text.data(), text.data() + text.size(), rounded);
+      if (format.encode(rounded) == format.encode(number))
+        return rounded;
+    }
   return number;
 }
 

@@ -16,6 +16,7 @@ inline constexpr std::array numberKinds = {
     Kind::UInt32,   Kind::Int64,  Kind::UInt64,  Kind::Float32,   Kind::Float64,   Kind::Float16,
     Kind::BFloat16, Kind::Int128, Kind::UInt128, Kind::Complex64, Kind::Complex128};
 
+constexpr bool isByte(Kind kind) { return kind == Kind::Int8 || kind == Kind::UInt8; }
 constexpr bool isWide(Kind kind) { return kind == Kind::Int128 || kind == Kind::UInt128; }
 constexpr bool isHalf(Kind kind) { return kind == Kind::Float16 || kind == Kind::BFloat16; }
 constexpr bool isComplex(Kind kind) { return kind == Kind::Complex64 || kind == Kind::Complex128; }

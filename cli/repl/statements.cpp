@@ -90,7 +90,7 @@ bool mentionsImaginary(StringRef text) {
 
 /// Without their type, all that can be checked of structs is that they end.
 Variable makeRecords(StringRef name, StringRef text) {
-  if (text.count('{') != text.count('}') || text.count('[') != text.count(']'))
+  if (splitOutside(text.str() + ",", ",").size() != 2)
     rejectArguments("bad value for '{}': its brackets do not match; write structs as in "
                     "[{{1, 2}}, {{x=3, y=4}}], on one line",
                     name.str());
@@ -98,6 +98,8 @@ Variable makeRecords(StringRef name, StringRef text) {
 }
 
 Variable makeVariable(StringRef name, StringRef text) {
+ // A variable's structs are converted wherever they are used.
+ text.consume_front("record:");
   if (text.starts_with('{') || (text.starts_with('[') && text.contains('{')))
     return makeRecords(name, text);
   const auto [word, rest] = splitName(text);
@@ -121,7 +123,7 @@ Variable makeVariable(StringRef name, StringRef text) {
 
 /// A copy as other elements, if each has a value there. Bytes stay as they are.
 Array copyAs(const Array &array, const Element &element, StringRef name) {
-  const bool areBytes = isInteger(element.kind) && element.size() == 1 && sizeOf(array.kind()) == 1;
+  const bool areBytes = isByte(element.kind) && sizeOf(array.kind()) == 1;
   const Conversion conversion(areBytes ? element : array.element(), element);
   if (!conversion.obstacle().empty())
     rejectArguments(

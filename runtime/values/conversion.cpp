@@ -21,8 +21,6 @@ bool isNumbered(const Record &record) {
   });
 }
 
-bool isByte(Kind kind) { return kind == Kind::Int8 || kind == Kind::UInt8; }
-
 } // namespace
 
 Element recordForWide(Kind kind) {

@@ -26,6 +26,19 @@ bool consumeBrackets(StringRef &text, char open, char close) {
   return isWithin;
 }
 
+char takeEscape(StringRef &text, const std::string &context) {
+    if (unsigned code = 0;
+        text.size() > 2 && text.front() == 'x' && !text.substr(1, 2).getAsInteger(16, code)) {
+      text = text.drop_front(3);
+      return static_cast<char>(code);
+    }
+    const std::size_t known = text.empty() ? StringRef::npos : StringRef("0nrt\\\"").find(text[0]);
+    if (known == StringRef::npos)
+      rejectArguments(R"({}: the text has an unknown escape; use \n, \r, \t, \0, \\, \" or \xHH)", context);
+    text = text.drop_front();
+    return StringRef("\0\n\r\t\\\"", 6)[known];
+  }
+
 /// Reads one element. Its recursion follows the type, and so is within the limits on structs.
 class Reader {
 public:
@@ -59,7 +72,8 @@ private:
            describeRange(kind, syntax_.signless));
   }
 
-  /// An array is nested lists, or one list of all its elements. C's braces do as well.
+  /// An array is nested lists, or one list of all its elements. C's braces do as well, and so
+  /// does text for bytes.
   void readField(StringRef text, const Field &field, std::span<const std::size_t> shape,
                  std::size_t offset) const {
     if (shape.empty()) {
@@ -67,6 +81,13 @@ private:
       return;
     }
     text = text.trim();
+    if (text.starts_with('"') && shape.size() == 1 && isByte(field.element.kind)) {
+      const std::string bytes = syntax_.bytes(text);
+      if (bytes.size() > shape.front())
+        reject("{} has {} bytes, and the field '{}' holds {}; shorten it", excerpt(text), bytes.size(), field.name, shape.front());
+      std::ranges::copy(std::as_bytes(std::span(bytes)), place_ + offset);
+      return;
+    }
     const bool isList = consumeBrackets(text, '[', ']') || consumeBrackets(text, '{', '}');
     const std::vector<StringRef> items = itemsOf(text);
     const bool hasRows = items.size() == shape.front();
@@ -90,7 +111,7 @@ private:
     std::bitset<maxRecordFields> given;
     auto field = record.fields.begin();
     for (StringRef item : itemsOf(list)) {
-      if (const std::size_t end = item.find_first_of("={[");
+      if (const std::size_t end = item.find_first_of("={[\"");
           end != StringRef::npos && item[end] == '=') {
         const std::string_view name = item.take_front(end).trim().ltrim('.');
         item = item.drop_front(end + 1);
@@ -148,6 +169,18 @@ Value ElementSyntax::number(StringRef text, Kind kind) const {
   Slot slot{};
   read(text, kind, reinterpret_cast<std::byte *>(&slot));
   return loadNumber(kind, &slot);
+}
+
+std::string ElementSyntax::bytes(StringRef text) const {
+  if (!text.consume_front("\"") || !text.consume_back("\""))
+    rejectArguments("{}: the text does not end in '\"'; close it", context);
+  std::string bytes;
+  while (!text.empty()) {
+    const char character = text.front();
+    text = text.drop_front();
+    bytes += character == '\\' ? takeEscape(text, context) : character;
+  }
+  return bytes;
 }
 
 void ElementSyntax::read(StringRef text, const Element &element, std::byte *place) const {

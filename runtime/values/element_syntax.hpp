@@ -19,7 +19,9 @@ std::vector<llvm::StringRef> itemsOf(llvm::StringRef text);
 struct ElementSyntax {
   /// The text as a number of this kind, rounded to it.
   [[nodiscard]] Value number(llvm::StringRef text, Kind kind) const;
-  /// Stores the element at `place`. A struct needs all of its fields, in order or by name.
+  /// What is between the quotes, with its escapes resolved.
+  [[nodiscard]] std::string bytes(llvm::StringRef text) const;
+  /// Stores the element over the zeros at `place`. A struct needs all of its fields, in order or by name.
   void read(llvm::StringRef text, const Element &element, std::byte *place) const;
 
   /// What an error's message starts with.

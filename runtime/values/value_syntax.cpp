@@ -37,7 +37,7 @@ public:
              excerpt(text));
     text = text.trim();
     if (text.starts_with('"'))
-      return string(text.drop_front());
+      return string(text);
     if (text.starts_with('['))
       return list(text.drop_front());
     if (text.starts_with('{') && element_.record)
@@ -159,32 +159,12 @@ private:
     return array;
   }
 
-  [[nodiscard]] char escape(StringRef &text) const {
-    if (unsigned code = 0;
-        text.size() > 2 && text.front() == 'x' && !text.substr(1, 2).getAsInteger(16, code)) {
-      text = text.drop_front(3);
-      return static_cast<char>(code);
-    }
-    const std::size_t known = text.empty() ? StringRef::npos : StringRef("0nrt\\\"").find(text[0]);
-    if (known == StringRef::npos)
-      reject(R"(the text has an unknown escape; use \n, \r, \t, \0, \\, \" or \xHH)");
-    text = text.drop_front();
-    return StringRef("\0\n\r\t\\\"", 6)[known];
-  }
-
   [[nodiscard]] Array string(StringRef text) const {
     if (element_.size() > 1 || element_.record || element_.kind == Kind::Bool)
       reject("text is bytes, and the elements are {}; write a list such as [1,2,3]",
              nameOf(element_));
-    if (!text.consume_back("\""))
-      reject("the text does not end in '\"'; close it");
-    std::string bytes;
-    while (!text.empty()) {
-      const char character = text.front();
-      text = text.drop_front();
-      bytes += character == '\\' ? escape(text) : character;
-    }
-    // Without an extent, a terminator is all that can tell the kernel where the text ends.
+    std::string bytes = syntax_.bytes(text);
+// Without an extent, a terminator is all that can tell the kernel where the text ends.
     if (parameter_.extent.empty())
       bytes += '\0';
     return raw(bytes);

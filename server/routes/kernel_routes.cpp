@@ -86,7 +86,7 @@ std::string_view functionIn(const JsonField &body) {
 
 void giveText(PendingCall &call, const Parameter &parameter, const std::string &text) {
   const Kind kind = parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind;
-  if (kind != Kind::Int8 && kind != Kind::UInt8)
+  if (!isByte(kind))
     reject(parameter, "give a list of numbers, since a string is an array of bytes");
   // Without an extent, a terminator is all that can tell the kernel where the text ends.
   const Array array = call.giveArray(parameter, kind, text.size() + parameter.extent.empty());

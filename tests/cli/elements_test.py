@@ -129,6 +129,9 @@ class Elements(ServerTest):
     def test_text(self) -> None:
         for x in "[{1,2}]", "{ .y = 2, .x = 1, }", "[{x=1, 2},]":
             self.assertEqual(self.copy("struct point", x), "[{x=1, y=2}]")
+        named = SHOWN.replace("[97, 98, 0]", '"=}"')
+        self.assertIn("tag=[61, 125, 0]", self.copy("struct mixed", named))
+        self.assertIn("has 4 bytes", self.copy("struct mixed", '{"abcd"}', status=1))
         for x, cause in [
             ("[{1}]", "lacks the field 'y'"),
             ("[{1,2,3}]", "too many fields"),

@@ -71,11 +71,11 @@ TEST(Constants, ThatDoNotFitAreRefused) {
     many += ",1";
   for (const auto &[binding, cause] :
        std::initializer_list<std::pair<std::string, std::string>>{{"tap=[1]", "taps"},
-                                                                  {"k=1.5", "'1.5' does not fit"},
+                                                                  {"k=1.5", "1.5 does not fit"},
                                                                   {"k=1,2", "one number"},
                                                                   {"taps=1", "it is an array"},
                                                                   {"taps=[1,99999,3]", "32767"},
-                                                                  {"taps=[]", "does not fit"},
+                                                                  {"taps=[]", "not a number"},
                                                                   {"taps=[1,2]", "its extent is 3"},
                                                                   {many + "]", "4096"}})
     EXPECT_TRUE(failsWith(BadArguments, {cause}, [&] {
