@@ -98,8 +98,8 @@ Variable makeRecords(StringRef name, StringRef text) {
 }
 
 Variable makeVariable(StringRef name, StringRef text) {
- // A variable's structs are converted wherever they are used.
- text.consume_front("record:");
+  // A variable's structs are converted wherever they are used.
+  text.consume_front("record:");
   if (text.starts_with('{') || (text.starts_with('[') && text.contains('{')))
     return makeRecords(name, text);
   const auto [word, rest] = splitName(text);

@@ -27,17 +27,18 @@ bool consumeBrackets(StringRef &text, char open, char close) {
 }
 
 char takeEscape(StringRef &text, const std::string &context) {
-    if (unsigned code = 0;
-        text.size() > 2 && text.front() == 'x' && !text.substr(1, 2).getAsInteger(16, code)) {
-      text = text.drop_front(3);
-      return static_cast<char>(code);
-    }
-    const std::size_t known = text.empty() ? StringRef::npos : StringRef("0nrt\\\"").find(text[0]);
-    if (known == StringRef::npos)
-      rejectArguments(R"({}: the text has an unknown escape; use \n, \r, \t, \0, \\, \" or \xHH)", context);
-    text = text.drop_front();
-    return StringRef("\0\n\r\t\\\"", 6)[known];
+  if (unsigned code = 0;
+      text.size() > 2 && text.front() == 'x' && !text.substr(1, 2).getAsInteger(16, code)) {
+    text = text.drop_front(3);
+    return static_cast<char>(code);
   }
+  const std::size_t known = text.empty() ? StringRef::npos : StringRef("0nrt\\\"").find(text[0]);
+  if (known == StringRef::npos)
+    rejectArguments(R"({}: the text has an unknown escape; use \n, \r, \t, \0, \\, \" or \xHH)",
+                    context);
+  text = text.drop_front();
+  return StringRef("\0\n\r\t\\\"", 6)[known];
+}
 
 /// Reads one element. Its recursion follows the type, and so is within the limits on structs.
 class Reader {
@@ -84,7 +85,8 @@ private:
     if (text.starts_with('"') && shape.size() == 1 && isByte(field.element.kind)) {
       const std::string bytes = syntax_.bytes(text);
       if (bytes.size() > shape.front())
-        reject("{} has {} bytes, and the field '{}' holds {}; shorten it", excerpt(text), bytes.size(), field.name, shape.front());
+        reject("{} has {} bytes, and the field '{}' holds {}; shorten it", excerpt(text),
+               bytes.size(), field.name, shape.front());
       std::ranges::copy(std::as_bytes(std::span(bytes)), place_ + offset);
       return;
     }

@@ -21,7 +21,8 @@ struct ElementSyntax {
   [[nodiscard]] Value number(llvm::StringRef text, Kind kind) const;
   /// What is between the quotes, with its escapes resolved.
   [[nodiscard]] std::string bytes(llvm::StringRef text) const;
-  /// Stores the element over the zeros at `place`. A struct needs all of its fields, in order or by name.
+  /// Stores the element over the zeros at `place`. A struct needs all of its fields, in order or by
+  /// name.
   void read(llvm::StringRef text, const Element &element, std::byte *place) const;
 
   /// What an error's message starts with.

@@ -50,7 +50,7 @@ TEST(Numbers, EveryHalfLoadsRoundsAndReadsBack) {
   checkEveryHalf(Kind::BFloat16, APFloat::BFloat());
   EXPECT_EQ(reread("0.1", Kind::Float16), "0.1");
   EXPECT_EQ(reread("0.015625", Kind::Float16), "0.01563");
- EXPECT_EQ(reread("65519", Kind::Float16), "65500");
+  EXPECT_EQ(reread("65519", Kind::Float16), "65500");
   EXPECT_EQ(reread("65520", Kind::Float16), "refused");
   EXPECT_EQ(reread("1e39", Kind::BFloat16), "refused");
 }

@@ -77,7 +77,8 @@ class Elements(ServerTest):
 
     def test_rows_of_tensors(self) -> None:
         path = f"/v2/models/{self.server.add(NUMBERS)}.f"
-        shapes = [(each["datatype"], each["shape"]) for each in self.server.ask(path).json["outputs"]]
+        outputs = self.server.ask(path).json["outputs"]
+        shapes = [(each["datatype"], each["shape"]) for each in outputs]
         self.assertEqual(shapes, [("UINT64", [1, 2]), ("FP64", [-1, 2]), ("UINT64", [-1, 2])])
         inputs = [
             tensor("a", "FP32", [1, 2], [1, 2]),
@@ -99,7 +100,8 @@ class Elements(ServerTest):
     def test_structs_as_raw_bytes(self) -> None:
         module = self.server.ask("/v1/kernels", {"source": RECORDS}).json
         record = module["functions"][0]["parameters"][1]["record"]
-        self.assertEqual([record["size"], *(each["offset"] for each in record["fields"])], [16, 0, 4])
+        self.assertEqual(record["size"], 16)
+        self.assertEqual([each["offset"] for each in record["fields"]], [0, 4])
         answer = self.server.ask(
             f"/v2/models/{module['id']}.f/infer",
             struct.pack("?3x2h2f", True, 2, 3, 4, 5),

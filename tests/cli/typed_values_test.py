@@ -123,8 +123,8 @@ class Elements(ServerTest):
         self.assertFalse((self.folder / "y.npy").exists())
         wider = numpy.array([(1, 2), (70000, 3)], [("x", "i8"), ("y", "f8")])
         self.assertEqual(self.copy("struct point", wider[:1], "record:"), "[{x=1, y=2}]")
-        self.assertIn("element 1's field 'x' is 70000", self.copy("struct point", wider, "record:", 1))
-        self.assertIn("1j, which does not fit", self.copy("float", numpy.array([1j]), "float32:", 1))
+        self.assertIn("1's field 'x' is 70000", self.copy("struct point", wider, "record:", 1))
+        self.assertIn("1j, which does not", self.copy("float", numpy.array([1j]), "float32:", 1))
 
     def test_text(self) -> None:
         for x in "[{1,2}]", "{ .y = 2, .x = 1, }", "[{x=1, 2},]":
