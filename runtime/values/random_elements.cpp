@@ -26,7 +26,7 @@ template <typename Wide> Draw drawWide(Wide low, Wide high) {
   return [=](Generator &generator) -> Value {
     for (;;)
       if (const Bits step = UInt128{generator(), generator()}.native() & mask; step <= range)
-        return Wide(static_cast<typename Wide::Native>(low.native() + step));
+        return Wide(static_cast<Wide::Native>(low.native() + step));
   };
 }
 

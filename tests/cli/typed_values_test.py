@@ -170,9 +170,9 @@ class Elements(ServerTest):
           return sum;
         }}"""
         values = ["-", "k=3", "a=0.5", "b=1j", "x=rand(1003,-1,1)"]
-        for flags in [], ["--fp=relaxed", "--tune=0.1"]:
+        for flags in ["--fp=strict"], ["--fp=relaxed", "--tune=0.1"]:
             self.assertIn("agrees", self.lanewise(source, "check", *values, *flags))
-        for flags in [], ["--remote", self.start().url]:
+        for flags in ["--cache=off"], ["--remote", self.start().url]:
             self.assertIn("times as fast", self.lanewise(source, "bench", *values, *flags))
         run = ["run", *values, "--json", "--cache=disk", f"--cache-folder={self.folder}/cache"]
         first, second = (json.loads(self.lanewise(source, *run)) for _ in range(2))
