@@ -29,6 +29,14 @@ add_executable(lanewise_costs costs.cpp)
 target_link_libraries(lanewise_costs PRIVATE fmt::fmt lanewise_llvm)
 target_compile_definitions(lanewise_costs PRIVATE LLVM_MCA="${LLVM_TOOLS_BINARY_DIR}/llvm-mca")
 
+# The errors of the portable math functions, for a benchmark and a test.
+find_library(MPFR mpfr REQUIRED)
+add_library(lanewise_accuracy STATIC math/accuracy.cpp)
+target_link_libraries(lanewise_accuracy PUBLIC lanewise_rig PRIVATE ${MPFR})
+
+add_executable(lanewise_math math/main.cpp)
+target_link_libraries(lanewise_math PRIVATE lanewise_accuracy CLI11::CLI11 ${CMAKE_DL_LIBS})
+
 # Random IR, for a benchmark and the property test.
 add_library(lanewise_graphs STATIC
   graphs/scalar_graph.cpp graphs/vector_graph.cpp graphs/writer.cpp)

@@ -46,9 +46,7 @@ std::vector<rig::KernelFile> kernelFiles() {
   return files;
 }
 
-Options optionsOf(const rig::KernelFile &file) {
-  return {{"fp", file.relaxed ? "relaxed" : "strict"}};
-}
+Options optionsOf(const rig::KernelFile &file) { return {{"fp", file.fp}}; }
 
 void compiles() {
   const Engine engine;

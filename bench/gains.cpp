@@ -24,7 +24,7 @@ double gain(const Engine &engine, const rig::KernelFile &file,
   const rig::Outcome wanted = frame.outcome();
   frame.reset();
   call(modules[1].symbol(file.name), frame);
-  if (const auto difference = frame.differenceFrom(wanted, file.relaxed))
+  if (const auto difference = frame.differenceFrom(wanted, file.isRelaxed()))
     throw std::runtime_error(fmt::format("{} is wrong: {}", file.name, *difference));
   std::array seconds{1.0, 1.0};
   for (int round = 0; round < 60; ++round) {
@@ -38,9 +38,7 @@ double gain(const Engine &engine, const rig::KernelFile &file,
   return seconds[0] / seconds[1];
 }
 
-Options optionsOf(const rig::KernelFile &file) {
-  return {{"fp", file.relaxed ? "relaxed" : "strict"}};
-}
+Options optionsOf(const rig::KernelFile &file) { return {{"fp", file.fp}}; }
 
 double specialize(const Engine &engine, const rig::KernelFile &file) {
   Options bound = optionsOf(file);

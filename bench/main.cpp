@@ -37,7 +37,7 @@ std::vector<fs::path> kernelFiles(std::vector<fs::path> paths) {
 std::vector<Result> raceKernel(const fs::path &path, const Request &request, const Engine &engine,
                                Peers &peers) {
   const rig::KernelFile file = rig::readKernelFile(path);
-  const Module module = engine.compileFile(path, {{"fp", file.relaxed ? "relaxed" : "strict"}});
+  const Module module = engine.compileFile(path, {{"fp", file.fp}});
   const Signature &signature = module.signature(file.name);
   std::vector<std::optional<std::size_t>> sizes(request.sizes.begin(), request.sizes.end());
   if (sizes.empty())
@@ -53,7 +53,8 @@ std::vector<Result> raceKernel(const fs::path &path, const Request &request, con
     const rig::Inputs inputs = rig::makeInputs(file, signature, n);
     rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
     const std::string group = rig::folderOf(path) + (n ? fmt::format("[n={}]", *n) : "");
-    results.push_back({group, file.name, race(kernels, call, frame, file.relaxed)});
+    // The scalar code has glibc's math and fuses products, so portable code differs from it too.
+    results.push_back({group, file.name, race(kernels, call, frame, file.fp != "strict")});
   }
   return results;
 }

@@ -84,7 +84,7 @@ std::map<Contender, void *> Peers::build(const rig::KernelFile &file) {
   const Command scalar{clang_, "-O2", "-fno-vectorize", "-fno-slp-vectorize"};
   Command clang{clang_, "-O3"};
   Command gcc{gcc_, "-O3", "-fno-trapping-math"};
-  if (file.relaxed) {
+  if (file.isRelaxed()) {
     clang.insert(clang.end(), {"-ffast-math", "-fveclib=libmvec"});
     gcc.emplace_back("-ffast-math");
   }

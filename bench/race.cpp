@@ -27,7 +27,7 @@ struct BestTimes : benchmark::BenchmarkReporter {
 
 /// Clang and GCC are left out: GCC fuses multiplies and adds in other places than the reference.
 void checkResults(const std::map<Contender, void *> &kernels, const rig::Caller &call,
-                  rig::Frame &frame, bool relaxed) {
+                  rig::Frame &frame, bool isTolerant) {
   call(kernels.at(Contender::Scalar), frame);
   const rig::Outcome wanted = frame.outcome();
   for (const Contender contender : {Contender::Lanewise, Contender::Intrinsics}) {
@@ -35,7 +35,7 @@ void checkResults(const std::map<Contender, void *> &kernels, const rig::Caller 
       continue;
     frame.reset();
     call(kernels.at(contender), frame);
-    if (const auto difference = frame.differenceFrom(wanted, relaxed))
+    if (const auto difference = frame.differenceFrom(wanted, isTolerant))
       throw std::runtime_error(fmt::format("{} is wrong: {}", nameOf(contender), *difference));
   }
 }
@@ -56,8 +56,8 @@ bool setUpTiming(std::span<const std::string> flags) {
 }
 
 std::map<Contender, double> race(const std::map<Contender, void *> &kernels,
-                                 const rig::Caller &call, rig::Frame &frame, bool relaxed) {
-  checkResults(kernels, call, frame, relaxed);
+                                 const rig::Caller &call, rig::Frame &frame, bool isTolerant) {
+  checkResults(kernels, call, frame, isTolerant);
   benchmark::ClearRegisteredBenchmarks();
   for (const auto &[contender, kernel] : kernels) {
     const auto batch = [&](benchmark::State &state) {

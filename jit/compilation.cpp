@@ -10,6 +10,7 @@
 #include "support/stopwatch.hpp"
 #include "vectorize/target/target_description.hpp"
 
+#include "jit/optimize/portable_floats.hpp"
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -68,6 +69,9 @@ llvm::Error Compilation::optimize(bool namesValues) {
   const Stopwatch watch;
   if (llvm::Error error = specialize(*module_, translation_))
     return error;
+  if (settings_.pipeline.portable)
+    if (llvm::Error error = makeFloatsPortable(*module_))
+      return error;
   const LoopCensus census(*module_, translation_);
   module_->getContext().setDiscardValueNames(!namesValues && !translation_.fromIr &&
                                              !settings_.pipeline.recordsStages &&

@@ -27,8 +27,13 @@ class Kernel:
     fancy: tuple[str, ...] = ()
 
     @property
+    def fp(self) -> str:
+        line = re.search(r"^// fp: *(\w+)", self.text, re.M)
+        return line[1] if line else "strict"
+
+    @property
     def relaxed(self) -> bool:
-        return re.search(r"^// fp: *relaxed", self.text, re.M) is not None
+        return self.fp == "relaxed"
 
     @property
     def trips(self) -> int:

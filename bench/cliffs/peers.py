@@ -58,7 +58,7 @@ class Peers:
         source, obj = self.scratch / "batch.c", self.scratch / "batch.o"
         source.write_text("\n".join(kernel.aligned_text for kernel in batch))
         if name == "scalar":
-            self.timer.ask("scalar", source, "relaxed" if batch[0].relaxed else "strict", obj)
+            self.timer.ask("scalar", source, batch[0].fp, obj)
         else:
             _run(*self._command(name, batch[0].relaxed), "-c", source, "-o", obj)
         links = [self._path(name, kernel) for kernel in batch]

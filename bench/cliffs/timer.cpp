@@ -134,8 +134,7 @@ private:
 
   const Module &moduleOf(const rig::KernelFile &file) {
     if (!modules_.contains(file.path))
-      modules_.emplace(
-          file.path, engine_.compileFile(file.path, {{"fp", file.relaxed ? "relaxed" : "strict"}}));
+      modules_.emplace(file.path, engine_.compileFile(file.path, {{"fp", file.fp}}));
     return modules_.at(file.path);
   }
 
@@ -159,7 +158,7 @@ private:
     const rig::Outcome wanted = frame.outcome();
     frame.reset();
     call(runners.back().kernel, frame);
-    if (const auto difference = frame.differenceFrom(wanted, file.relaxed))
+    if (const auto difference = frame.differenceFrom(wanted, file.isRelaxed()))
       throw std::runtime_error("wrong: " + *difference);
 
     // An indirect call that has had other targets can take a few cycles more, so where those count,

@@ -47,8 +47,8 @@ void readHeader(KernelFile &file, const std::string &key, const std::string &val
   if (key == "args") {
     for (const std::string &clause : split(value, R"(\s*;\s*)"))
       file.clauses.push_back(parseClause(clause));
-  } else if (key == "fp" && value == "relaxed") {
-    file.relaxed = true;
+  } else if (key == "fp" && (value == "relaxed" || value == "portable")) {
+    file.fp = value;
   } else if (key == "overlap" && value == "never") {
     file.mayOverlap = false;
   } else if (key == "reference" && value == "unoptimized") {

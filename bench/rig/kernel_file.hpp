@@ -34,7 +34,8 @@ struct KernelFile {
   std::string name;
 
   std::vector<Clause> clauses;
-  bool relaxed = false;
+  /// The value of the option `fp`.
+  std::string fp = "strict";
   /// False where overlapping arrays would give the scalar code undefined behaviour.
   bool mayOverlap = true;
   /// False where Debian 12's GCC cannot compile the file, or takes it to mean something else.
@@ -53,6 +54,9 @@ struct KernelFile {
   /// The same where the cost model chooses.
   std::vector<std::string> declines;
   std::vector<Choice> choices;
+
+  [[nodiscard]] bool isRelaxed() const { return fp == "relaxed"; }
+  [[nodiscard]] bool isPortable() const { return fp == "portable"; }
 };
 
 /// Throws `std::runtime_error`, with the file and line, for a header that it cannot read.

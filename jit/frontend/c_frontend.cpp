@@ -135,7 +135,9 @@ std::vector<std::string> compilerArguments(const Settings &settings,
 
   const bool isForeign = settings.architecture == Architecture::AArch64;
   if (isForeign)
-    add("-target-abi", "aapcs", "-fno-signed-char");
+    add("-target-abi", "aapcs");
+  if (isForeign && !settings.pipeline.portable)
+    add("-fno-signed-char");
 
   add("-std=gnu17", "-fgnuc-version=4.2.1", "-fopenmp-simd", "-O3", "-ffp-contract=on");
   add("-mrelocation-model", "pic", "-pic-level", "2", "-mframe-pointer=none");

@@ -9,6 +9,7 @@
 #include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
+#include "jit/math/expansion.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -39,7 +40,9 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
     }
   vectorize::PassSetup setup{target, options.loop, options.disabled};
-  setup.options.vectorMath = usesVectorMath(machine, options);
+  // Without the instruction, each fma in our own functions is a call for each lane.
+  setup.options.vectorMath =
+      options.portable ? target.fusesMultiplyAdd() : usesVectorMath(machine, options);
   // Any compiler unrolls short loops, so scalar code does too.
   if (options.vectorizer == Vectorizer::None)
     for (const vectorize::Pass &pass : vectorize::passTable())
@@ -128,6 +131,9 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
     passes = ownPipeline(module, machine, options, report);
   }
   passes.run(module, modules);
+  if (options.portable)
+    expandMath(module, vectorize::TargetDescription::of(*machine.getMCSubtargetInfo()),
+               options.optimizes);
   if (!options.optimizes)
     isolateInstructions(module);
 

@@ -19,6 +19,8 @@ struct PipelineOptions {
   std::vector<std::string> disabled;
   /// Marks floating-point operations as free to reassociate, and allows vector math.
   bool relaxed = false;
+  /// Gives floats the same bits on every machine, with math functions of our own.
+  bool portable = false;
   bool recordsStages = false;
   /// How many times our passes may run, in all.
   std::optional<unsigned> stopAfter;

@@ -109,9 +109,11 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.architecture = static_cast<jit::Architecture>(given.choice());
         }},
-    Row{{"fp", "strict|relaxed", "strict", "Exact results, or reordering and vector math"},
+    Row{{"fp", "strict|portable|relaxed", "strict",
+         "Exact results; the same bits on every machine, with vector math; or reordering"},
         [](const Given &given, Settings &settings) {
-          settings.pipeline.relaxed = given.choice() == 1;
+          settings.pipeline.portable = given.choice() == 1;
+          settings.pipeline.relaxed = given.choice() == 2;
         }},
     Row{{"vectorizer", "own|llvm|none", "own", "Whose vectorizer runs"},
         [](const Given &given, Settings &settings) {

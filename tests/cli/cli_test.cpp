@@ -108,7 +108,7 @@ TEST_F(Cli, BadUsageExitsWithTwo) {
   EXPECT_THAT(failure(2, ""), HasSubstr("Usage:"));
   EXPECT_THAT(failure(2, "explian x.c"), HasSubstr("did you mean 'explain'"));
   EXPECT_THAT(failure(2, "run"), HasSubstr("lanewise run --help"));
-  EXPECT_THAT(failure(2, "run x.c --fp=fast"), HasSubstr("strict, relaxed"));
+  EXPECT_THAT(failure(2, "run x.c --fp=fast"), HasSubstr("strict, portable, relaxed"));
   EXPECT_THAT(failure(2, "run x.c a=1 b"), HasSubstr("NAME=VALUE"));
   EXPECT_THAT(failure(2, "compile x.c --emit=exe"), HasSubstr("ir, asm, obj"));
   EXPECT_THAT(failure(2, "explain x.c --plan=svg"), HasSubstr("text or dot"));

@@ -33,10 +33,10 @@ public:
   Builder(const Engine &engine, const rig::KernelFile &file, Journal &journal)
       : engine_(engine), file_(file), journal_(journal) {}
 
-  Build build(const Configuration &configuration, bool relaxed) {
+  Build build(const Configuration &configuration) {
     std::string command = fmt::format(
         "{} {}", std::filesystem::read_symlink("/proc/self/exe").string(), file_.path.string());
-    Options options{{"fp", relaxed ? "relaxed" : "strict"}};
+    Options options{{"fp", file_.fp}};
     for (const auto &[name, value] : configuration) {
       if (name != "emulator" && name != "route")
         options.set(name, value);
@@ -154,7 +154,11 @@ private:
 };
 
 /// The options of the reference, which are none for GCC's code.
-Configuration referenceFor(const Configuration &subject, Builder &builder) {
+Configuration referenceFor(const Configuration &subject, const rig::KernelFile &file,
+                           Builder &builder) {
+  // One reference serves every CPU and target.
+  if (file.isPortable())
+    return {{"cpu", "x86-64"}, {"optimize", "off"}};
   const std::string &cpu = subject.at("cpu");
   if (isForAArch64(subject))
     return {{"target", "aarch64"}, {"cpu", cpu}, {"optimize", "off"}};
@@ -192,13 +196,13 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
       continue;
     Contest *&contest = contestOfCpu[cpu];
     if (!contest) {
-      const Configuration reference = referenceFor(configuration, builder);
+      const Configuration reference = referenceFor(configuration, file, builder);
       contest = &contests[reference];
       if (!contest->reference.call)
-        contest->reference = reference.empty() ? builder.byGcc() : builder.build(reference, false);
+        contest->reference = reference.empty() ? builder.byGcc() : builder.build(reference);
     }
     try {
-      Build subject = builder.build(configuration, file.relaxed);
+      Build subject = builder.build(configuration);
       addTechniques(subject.report, techniques);
       if (subject.call)
         contest->subjects.push_back(std::move(subject));
@@ -221,7 +225,8 @@ std::set<std::string> compareWithScalar(const Engine &engine, const rig::KernelF
       const rig::Outcome wanted = frame.outcome();
       std::erase_if(contest.subjects, [&](const Build &subject) {
         run(subject);
-        const std::optional<std::string> difference = frame.differenceFrom(wanted, file.relaxed);
+        const std::optional<std::string> difference =
+            frame.differenceFrom(wanted, file.isRelaxed());
         if (difference)
           journal.fail(*difference);
         return difference.has_value();

@@ -62,7 +62,7 @@ bool hasAll(const std::vector<std::string> &names, const std::vector<std::string
 
 void checkExpectations(const Engine &engine, const rig::KernelFile &file, Journal &journal) {
   const auto reportUnder = [&](Options options) {
-    options.set("fp", file.relaxed ? "relaxed" : "strict");
+    options.set("fp", file.fp);
     std::string command = "rerun: lanewise explain " + file.path.string();
     for (const auto &[name, value] : options.settings())
       command += fmt::format(" --{}={}", name, value);

@@ -2,6 +2,9 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 add_test(NAME fuzz.random_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --count 500)
+add_test(NAME fuzz.portable_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/portable.py
+    --build ${PROJECT_BINARY_DIR} --count 100)
 add_test(NAME fuzz.fixed_point_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --first 1000000 --count 200)

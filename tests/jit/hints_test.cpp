@@ -44,6 +44,9 @@ std::string repeated(int count, std::string_view text, int first = 0) {
 
 constexpr const char *scale = "void f(long n, float *x) { EACH x[i] *= 3; }";
 
+constexpr const char *exponential =
+    "float expf(float); void f(long n, float *x) { EACH x[i] = expf(x[i]); }";
+
 Options relaxed() { return {{"fp", "relaxed"}}; }
 
 std::vector<Remedy> remediesByOptions() {
@@ -77,8 +80,18 @@ std::vector<Remedy> remediesByOptions() {
        {},
        relaxed()},
       {"MathFunction",
+       "use fp=portable to get the vector forms",
+       exponential,
+       {},
+       {{"fp", "portable"}}},
+      {"MathWithoutFma",
+       "set cpu to one with FMA",
+       exponential,
+       {{"fp", "portable"}, {"cpu", "x86-64-v2"}},
+       {{"fp", "portable"}, {"cpu", "x86-64-v3"}}},
+      {"MathOfGlibc",
        "use fp=relaxed to get the vector forms",
-       "float expf(float); void f(long n, float *x) { EACH x[i] = expf(x[i]); }",
+       "float asinhf(float); void f(long n, float *x) { EACH x[i] = asinhf(x[i]); }",
        {},
        relaxed()},
       {"NoGainByWidth",

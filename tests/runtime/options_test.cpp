@@ -18,7 +18,7 @@ testing::AssertionResult rejects(std::string_view name, std::string_view value,
 
 TEST(OptionTable, NamesWhatIsWrong) {
   EXPECT_TRUE(rejects("vectoriser", "own", {"did you mean 'vectorizer'"}));
-  EXPECT_TRUE(rejects("fp", "fast", {"'fast'", "strict, relaxed"}));
+  EXPECT_TRUE(rejects("fp", "fast", {"'fast'", "strict, portable, relaxed"}));
   EXPECT_TRUE(rejects("width", "3", {"auto, 1, 2, 4"}));
   EXPECT_TRUE(rejects("interleave", "16", {"'16'"}));
   EXPECT_TRUE(rejects("disable", "loop,licm", {"'licm'", "nest, loop, slp"}));

@@ -3,6 +3,7 @@
 #include "vectorize/cost/pricer.hpp"
 
 #include "vectorize/target/cross_lanes.hpp"
+#include "vectorize/target/vector_math.hpp"
 #include <llvm/IR/IntrinsicsX86.h>
 
 using namespace llvm;
@@ -13,6 +14,11 @@ using enum Work;
 
 const Price &Pricer::priceCall() {
   const auto &call = cast<CallBase>(instruction_);
+  if (const Function *callee = call.getCalledFunction(); callee && target_.fusesMultiplyAdd())
+    if (const double count = operationsOfOwnMath(ownMathFunctionOf(*callee)); count > 0) {
+      use(MultiplyAdd, count / 2, count / 4);
+      return simple(count / 2, count / 4);
+    }
   if (!isa<IntrinsicInst>(call))
     return priceLibraryCall();
   const Value *last = call.arg_empty() ? &call : call.getArgOperand(call.arg_size() - 1);

@@ -20,7 +20,7 @@ struct LoopOptions {
   unsigned rank = 0;
   /// Whether loads may run past an early exit, within pages that the scalar loop touches.
   bool readAhead = true;
-  /// Whether math calls may go to glibc's libmvec.
+  /// Whether math calls may become their vector forms.
   bool vectorMath = false;
   /// Whether remarks carry the printed plan.
   bool describePlans = false;

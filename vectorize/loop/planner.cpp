@@ -33,6 +33,15 @@ Verdict verdictOf(Error error) {
   return verdict;
 }
 
+/// How the loop's math calls could get vector forms, if they have none now.
+std::optional<std::string> remedyForMath(const LoopPlan &plan) {
+  SmallVector<const CallBase *> calls;
+  for (const Recipe *recipe : recipesIn(plan.body))
+    if (recipe->is(Op::Call))
+      calls.push_back(cast<CallBase>(recipe->details.origin));
+  return plan.analyses.options.vectorMath ? std::nullopt : hintOnMath(calls, plan.analyses.target);
+}
+
 Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarCost &scalar,
                      const ByOdds<double> &gains) {
   if (plan.obstacle)
@@ -54,10 +63,7 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
   const std::string force =
       "set width, or use #pragma clang loop vectorize(enable), to try it anyway";
   if (uses("replication")) {
-    const bool mayRelax = any_of(recipesIn(plan.body), callsMath) &&
-                          !plan.analyses.options.vectorMath && !plan.analyses.target.neon;
-    std::string hint =
-        mayRelax ? "use fp=relaxed to get the vector forms of math functions" : force;
+    std::string hint = remedyForMath(plan).value_or(force);
     // The vector forms of some functions are of no use while another runs lane by lane.
     for (const Recipe *recipe : recipesIn(plan.body))
       if (recipe->is(Op::Call) && !callsMath(recipe))

@@ -4,6 +4,7 @@
 
 #include "vectorize/loop/scalar_ir.hpp"
 
+#include "vectorize/target/vector_math.hpp"
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -41,6 +42,26 @@ std::string hintOn(const CallBase &call) {
   if (call.isNoInline())
     return "take noinline off " + name;
   return "declare " + name + " with __attribute__((always_inline))";
+}
+
+std::optional<std::string> hintOnMath(ArrayRef<const CallBase *> calls,
+                                      const TargetDescription &target) {
+  bool hasMath = false;
+  bool hasOwnForms = target.fusesMultiplyAdd();
+  for (const CallBase *call : calls) {
+    const StringRef function = mathFunctionOf(*call);
+    if (function.empty())
+      continue;
+    if (!ownMathFunctionOf(*call->getCalledFunction()).empty())
+      return "set cpu to one with FMA, such as x86-64-v3, to get the vector forms of math "
+             "functions";
+    hasMath = true;
+    hasOwnForms &= operationsOfOwnMath(function) > 0;
+  }
+  if (!hasMath || (!hasOwnForms && target.neon))
+    return std::nullopt;
+  return std::string("use fp=") + (hasOwnForms ? "portable" : "relaxed") +
+         " to get the vector forms of math functions";
 }
 
 } // namespace lanewise::vectorize

@@ -1,5 +1,12 @@
 #pragma once
 
+#include "vectorize/target/target_description.hpp"
+#include <llvm/ADT/ArrayRef.h>
+#include <optional>
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -13,5 +20,9 @@ std::string hintOn(const llvm::CallBase &call);
 
 /// Whether it is a call that Clang makes for the product or quotient of complex numbers.
 bool isComplexArithmetic(const llvm::CallBase &call);
+
+/// What would give vector forms to the math functions among a loop's calls, if anything would.
+std::optional<std::string> hintOnMath(llvm::ArrayRef<const llvm::CallBase *> calls,
+                                      const TargetDescription &target);
 
 } // namespace lanewise::vectorize

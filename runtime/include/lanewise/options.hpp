@@ -14,7 +14,7 @@ namespace lanewise {
 /// One row of the table of options.
 struct OptionInfo {
   std::string_view name;
-  /// The values that it takes, such as "strict|relaxed".
+  /// The values that it takes, such as "strict|portable|relaxed".
   std::string_view values;
   std::string_view defaultValue;
   std::string_view help;

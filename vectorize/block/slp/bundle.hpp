@@ -9,7 +9,7 @@ namespace lanewise::vectorize::slp {
 struct BundleRules {
   /// Whether the user of the bundle is float arithmetic, which forgets the bits of a NaN.
   bool forgetsNanBits = false;
-  /// Whether math calls may go to glibc's libmvec.
+  /// Whether math calls may become their vector forms.
   bool vectorMath = false;
 };
 
