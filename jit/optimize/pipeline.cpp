@@ -1,6 +1,8 @@
 #include "jit/optimize/pipeline.hpp"
 
+#include "jit/math/expansion.hpp"
 #include "jit/optimize/loop_tags.hpp"
+#include "jit/optimize/number_types.hpp"
 #include "jit/optimize/pass_limit.hpp"
 #include "jit/optimize/relaxed_floats.hpp"
 #include "jit/optimize/simplification.hpp"
@@ -9,7 +11,6 @@
 #include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
-#include "jit/math/expansion.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -40,6 +41,7 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       function.setAlignment(std::max(function.getAlign().valueOrOne(), Align(64)));
     }
   vectorize::PassSetup setup{target, options.loop, options.disabled};
+  setup.options.estimates = options.relaxed;
   // Without the instruction, each fma in our own functions is a call for each lane.
   setup.options.vectorMath =
       options.portable ? target.fusesMultiplyAdd() : usesVectorMath(machine, options);
@@ -112,6 +114,8 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   for (Function &function : module.getFunctionDefs()) {
+    spellOutComplexQuotients(function, options.relaxed && options.optimizes);
+    spellOutHalfRoundings(function);
     for (const std::string &name : options.skippedWorkarounds)
       vectorize::skipWorkaround(function, name);
     avoidFaults(function, *machine.getMCSubtargetInfo(), vectorize::Destination::Optimizer);

@@ -55,13 +55,14 @@ StringRef operationOf(const Function &function) {
   return {};
 }
 
-/// Estimates, which differ between makers; libmvec; and reductions that leave a zero's sign open.
+/// Estimates, which differ between makers; libmvec; complex arithmetic in halves and quads; and
+/// reductions that leave the sign of a zero open.
 bool isMachineSpecific(const Function &function) {
   const StringRef name = function.getName();
   if (function.isTargetIntrinsic())
     return any_of(ArrayRef<StringRef>{".rcp", ".rsqrt", ".frecpe", ".frsqrte"},
                   [&](StringRef part) { return name.contains(part); });
-  return (function.isDeclaration() && name.starts_with("_ZGV")) ||
+  return (function.isDeclaration() && (name.starts_with("_ZGV") || is_contained({"__mulhc3", "__divhc3", "__multc3", "__divtc3"}, name))) ||
          is_contained({Intrinsic::vector_reduce_fmin, Intrinsic::vector_reduce_fmax},
                       function.getIntrinsicID());
 }
@@ -211,8 +212,11 @@ bool hasLongDouble(const Instruction &instruction) {
 } // namespace
 
 llvm::Error makeFloatsPortable(Module &module) {
-  for (Function &function : module.getFunctionDefs()) {
-    for (const char *key : {"unsafe-fp-math", "no-infs-fp-math", "no-nans-fp-math",
+  // IR that Lanewise has emitted may come back with its math functions.
+for (GlobalValue &value : module.global_values())
+  if (value.getName().starts_with("lanewise."))
+    value.setName("source." + value.getName());
+for (Function &function : module.getFunctionDefs()) { for (const char *key : {"unsafe-fp-math", "no-infs-fp-math", "no-nans-fp-math",
                             "no-signed-zeros-fp-math", "denormal-fp-math", "denormal-fp-math-f32"})
       function.removeFnAttr(key);
     for (Instruction &instruction : instructions(function)) {

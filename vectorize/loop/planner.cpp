@@ -66,7 +66,7 @@ Verdict unprofitable(const LoopPlan &plan, const Lowered &lowered, const ScalarC
     std::string hint = remedyForMath(plan).value_or(force);
     // The vector forms of some functions are of no use while another runs lane by lane.
     for (const Recipe *recipe : recipesIn(plan.body))
-      if (recipe->is(Op::Call) && !callsMath(recipe))
+      if (recipe->is(Op::Call) && !recipe->isRepair() && !callsMath(recipe))
         hint = hintOn(*cast<CallBase>(recipe->details.origin));
     return {Refusal::Unprofitable, reason + ", since a call or division runs lane by lane", hint};
   }

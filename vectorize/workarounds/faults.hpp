@@ -45,6 +45,7 @@ Workaround fenceNarrowChecksum;
 Workaround boundHugeConversion;
 Workaround expandQuadExtreme;
 Workaround widenHalfScaling;
+Workaround fenceKnownNumber;
 Workaround fencePairSum;
 Workaround fenceShuffledLoad;
 Workaround fenceByteShuffle;

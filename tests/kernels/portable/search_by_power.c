@@ -1,0 +1,16 @@
+// An exit that depends on a power, at special values too.
+// args: n=1100; x[n]=pick(rand(0.,2.),rand(0.,2.),0.,-1.,1e-310,nan); e[n]=pick(2.,3.,0.,0.5); y[n]
+// fp: portable
+// expect: vector math, early exit
+#include <math.h>
+#include <stddef.h>
+
+size_t search_by_power(size_t n, const double *x, const double *e, double *restrict y) {
+  for (size_t i = 0; i < n; i++) {
+    double power = pow(x[i], e[i]);
+    if (power > 7.9)
+      return i;
+    y[i] = power;
+  }
+  return n;
+}
