@@ -54,7 +54,7 @@ def errors_of(found: list[Real], samples: list[Sample]) -> list[Real]:
 
 
 def worst_of(found: list[Real], samples: list[Sample]) -> Real:
-    return max(map(abs, errors_of(found, samples)))
+    return max(abs(error) for error in errors_of(found, samples))
 
 
 def remez(samples: list[Sample], terms: int) -> list[Real]:
@@ -67,9 +67,9 @@ def remez(samples: list[Sample], terms: int) -> list[Real]:
         *found, level = mp.lu_solve(mp.matrix(rows), mp.matrix([y for _, y, _ in nodes]))
         errors = errors_of(found, samples)
         peaks = alternating_peaks(errors, terms + 1)
-        if max(map(abs, errors)) < 1.02 * abs(level):
+        if max(abs(error) for error in errors) < 1.02 * abs(level):
             break
-    return found
+    return list(found)
 
 
 def polynomial(fit: Fit, precision: int) -> list[Real]:
@@ -83,7 +83,8 @@ def polynomial(fit: Fit, precision: int) -> list[Real]:
     while len(found) > 1 and len(fixed) < 6:
         fixed.append(rounded(found[0], precision))
         samples = [(v, (y - fixed[-1]) / v, abs(weight * v)) for v, y, weight in samples]
-        found = min(found[1:], remez(samples, len(found) - 1), key=lambda c: worst_of(c, samples))
+        kept, again = found[1:], remez(samples, len(found) - 1)
+        found = again if worst_of(again, samples) < worst_of(kept, samples) else kept
     found = [rounded(c, precision) for c in found]
     assert worst_of(found, samples) < 3 * fit.tolerance * 2.0 ** -precision
     return fixed + found

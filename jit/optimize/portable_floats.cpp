@@ -62,7 +62,9 @@ bool isMachineSpecific(const Function &function) {
   if (function.isTargetIntrinsic())
     return any_of(ArrayRef<StringRef>{".rcp", ".rsqrt", ".frecpe", ".frsqrte"},
                   [&](StringRef part) { return name.contains(part); });
-  return (function.isDeclaration() && (name.starts_with("_ZGV") || is_contained({"__mulhc3", "__divhc3", "__multc3", "__divtc3"}, name))) ||
+  return (function.isDeclaration() &&
+          (name.starts_with("_ZGV") ||
+           is_contained({"__mulhc3", "__divhc3", "__multc3", "__divtc3"}, name))) ||
          is_contained({Intrinsic::vector_reduce_fmin, Intrinsic::vector_reduce_fmax},
                       function.getIntrinsicID());
 }
@@ -213,10 +215,16 @@ bool hasLongDouble(const Instruction &instruction) {
 
 llvm::Error makeFloatsPortable(Module &module) {
   // IR that Lanewise has emitted may come back with its math functions.
-for (GlobalValue &value : module.global_values())
-  if (value.getName().starts_with("lanewise."))
+  for (GlobalValue &value : module.global_values()) {
+    if (!value.getName().starts_with("lanewise."))
+      continue;
+    if (!value.hasLocalLinkage())
+      return fail(ErrorCode::CompileError,
+                  "'" + value.getName() + "' has a name that fp=portable needs; rename it");
     value.setName("source." + value.getName());
-for (Function &function : module.getFunctionDefs()) { for (const char *key : {"unsafe-fp-math", "no-infs-fp-math", "no-nans-fp-math",
+  }
+  for (Function &function : module.getFunctionDefs()) {
+    for (const char *key : {"unsafe-fp-math", "no-infs-fp-math", "no-nans-fp-math",
                             "no-signed-zeros-fp-math", "denormal-fp-math", "denormal-fp-math-f32"})
       function.removeFnAttr(key);
     for (Instruction &instruction : instructions(function)) {

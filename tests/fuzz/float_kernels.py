@@ -3,6 +3,7 @@
 None looks at the sign or the payload of a NaN that it has computed, since those may differ.
 """
 
+from collections.abc import Callable
 from random import Random
 
 PRELUDE = """#define _GNU_SOURCE
@@ -15,7 +16,7 @@ UNARY = ("exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh co
 BINARY = ["pow", "atan2", "hypot"]
 EXACT_UNARY = ["sqrt", "fabs", "floor", "ceil", "trunc", "rint", "round"]
 EXACT_BINARY = ["fmin", "fmax", "fmin", "fmax", "fmin", "fmax", "fmod", "fdim"]
-CONSTANTS = ["0.", "-0.", "1.", "-1.", "2.", "2.", "0.5", "3.", "10.", "0.1", "-1.7", "1e-30", "1e6"]
+CONSTANTS = "0. -0. 1. -1. 2. 2. 0.5 3. 10. 0.1 -1.7 1e-30 1e6".split()
 
 
 class FloatKernel:
@@ -58,7 +59,7 @@ class FloatKernel:
             x = self.leaf()
             return f"(fabs({x}) < 1e9 ? ({self.type})(int){x} : 0)"
 
-        forms = [
+        forms: list[tuple[float, Callable[[], str]]] = [
             (6, lambda: self.call(UNARY, 1, depth - 1)),
             (2, lambda: self.call(BINARY, 2, depth - 1)),
             (1, lambda: self.call(EXACT_UNARY, 1, depth - 1)),
