@@ -84,7 +84,7 @@ SmallPtrSet<Instruction *, 8> callsToInline(Function &function) {
     return std::pair(call->getType()->getPrimitiveSizeInBits().getFixedValue(),
                      loops.getLoopDepth(call->getParent()));
   };
-  stable_sort(calls, [&](const CallInst *a, const CallInst *b) { return rank(a) > rank(b); });
+  sort(calls, [&](const CallInst *a, const CallInst *b) { return rank(a) > rank(b); });
   int budget = 600;
   for (CallInst *call : calls) {
     const bool isHot = call->getType()->isVectorTy() && loops.getLoopFor(call->getParent());

@@ -118,9 +118,10 @@ Value *callOwn(IRBuilder<> &ir, StringRef name, ArrayRef<Value *> arguments) {
   llvm::Type *wide = hasOwnForms(type) ? type : type->getWithNewType(ir.getFloatTy());
   SmallVector<Value *, 2> operands;
   for (Value *argument : arguments)
-    operands.push_back(ir.CreateFPExt(argument, wide));
-  return ir.CreateFPTrunc(
-      ir.CreateCall(declareOwn(*ir.GetInsertBlock()->getModule(), name, wide), operands), type);
+    operands.push_back(wide == type ? argument : ir.CreateFPExt(argument, wide));
+  Value *result =
+      ir.CreateCall(declareOwn(*ir.GetInsertBlock()->getModule(), name, wide), operands);
+  return wide == type ? result : ir.CreateFPTrunc(result, type);
 }
 
 Value *splitSincos(IRBuilder<> &ir, const CallInst &call, Value *angle) {

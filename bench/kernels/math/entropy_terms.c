@@ -1,6 +1,7 @@
 // A logarithm under a condition, in double.
 // args: n=2000; p[n]=pick(0.,rand(0.,1.),rand(0.,1.)); h[n]
 // fp: portable
+// gets: znver4 x86-64-v3: vectorized, vector math
 #include <math.h>
 #include <stddef.h>
 

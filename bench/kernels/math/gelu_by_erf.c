@@ -1,6 +1,7 @@
 // An activation function.
 // args: n=2000; x[n]=rand(-4.,4.); y[n]
 // fp: portable
+// gets: znver4 x86-64-v3: vectorized, vector math
 #include <math.h>
 #include <stddef.h>
 

@@ -1,6 +1,7 @@
 // Distances on a sphere, by the haversine formula.
 // args: n=1100; lat0=0.9; lon0=0.2; lat[n]=rand(-1.5,1.5); lon[n]=rand(-3.,3.); km[n]
 // fp: portable
+// gets: znver4 x86-64-v3: vectorized, vector math
 #include <math.h>
 #include <stddef.h>
 

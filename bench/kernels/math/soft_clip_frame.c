@@ -1,6 +1,7 @@
 // Four channels, with no loop.
 // args: gain=1.5; x[4]; y[4]
 // fp: portable
+// gets: znver4 x86-64-v3: packed
 #include <math.h>
 #include <stddef.h>
 

@@ -1,6 +1,7 @@
 // Exponentials, and their sum in order.
 // args: n=2000; top=8.; x[n]=rand(-8.,8.); y[n]
 // fp: portable
+// gets: znver4 x86-64-v3: vectorized, vector math, serial cycle
 #include <math.h>
 #include <stddef.h>
 
