@@ -138,8 +138,9 @@ std::vector<std::string> compilerArguments(const Settings &settings,
     add("-target-abi", "aapcs");
   if (isForeign && !settings.pipeline.portable)
     add("-fno-signed-char");
-// Otherwise only a CPU with half-precision arithmetic rounds each step.
-if (settings.pipeline.portable) add("-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none");
+  // Otherwise only a CPU with half-precision arithmetic rounds each step.
+  if (settings.pipeline.portable)
+    add("-ffloat16-excess-precision=none", "-fbfloat16-excess-precision=none");
 
   add("-std=gnu17", "-fgnuc-version=4.2.1", "-fopenmp-simd", "-O3", "-ffp-contract=on");
   add("-mrelocation-model", "pic", "-pic-level", "2", "-mframe-pointer=none");

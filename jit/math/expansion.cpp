@@ -88,8 +88,10 @@ SmallPtrSet<Instruction *, 8> callsToInline(Function &function) {
   int budget = 600;
   for (CallInst *call : calls) {
     const bool isHot = call->getType()->isVectorTy() && loops.getLoopFor(call->getParent());
-    if (hasConstantArguments(*call) || call->getCalledFunction()->hasOneUse() ||
-        (isHot && (budget -= vectorize::operationsOfOwnMath(functionCalledBy(*call))) >= 0))
+    if (isHot)
+      budget -= vectorize::operationsOfOwnMath(functionCalledBy(*call));
+    if ((isHot && budget >= 0) || hasConstantArguments(*call) ||
+        call->getCalledFunction()->hasOneUse())
       chosen.insert(call);
   }
   return chosen;

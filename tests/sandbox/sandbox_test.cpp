@@ -76,9 +76,10 @@ TEST(Sandbox, LoadsWhatTheJitLoads) {
        "double f(int a) { double s = 0; for (int i = 0; i < 99 * a; i++) s += sin(i); return s; }",
        {{"fp", "relaxed"}});
   for (const char *cpu : {"native", "x86-64"})
-  same("#include <math.h>\n"
-       "double f(int a) { double s = 0; for (int i = 0; i < 99 * a; i++) s += sin(exp(i)); return s; }",
-       {{"fp", "portable"}, {"cpu", cpu}});
+    same("#include <math.h>\n"
+         "double f(int a) { double s = 0; for (int i = 0; i < 99 * a; i++) s += sin(exp(i)); "
+         "return s; }",
+         {{"fp", "portable"}, {"cpu", cpu}});
   same("#include <math.h>\n"
        "static double (*volatile table[])(double) = {cbrt, exp};\n"
        "double f(int a) { return table[a % 2](a); }");

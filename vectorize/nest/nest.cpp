@@ -92,9 +92,10 @@ bool isCostly(const Recipe *recipe) {
   if (recipe->is(Op::Intrinsic))
     return !is_contained<Intrinsic::ID>(
         {Intrinsic::fmuladd, Intrinsic::fma, Intrinsic::fabs, Intrinsic::copysign,
-         Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::minimumnum, Intrinsic::maximumnum, Intrinsic::abs, Intrinsic::smin, Intrinsic::smax,
-         Intrinsic::umin, Intrinsic::umax, Intrinsic::sadd_sat, Intrinsic::uadd_sat,
-         Intrinsic::ssub_sat, Intrinsic::usub_sat, Intrinsic::ctpop, Intrinsic::fshl},
+         Intrinsic::minnum, Intrinsic::maxnum, Intrinsic::minimumnum, Intrinsic::maximumnum,
+         Intrinsic::abs, Intrinsic::smin, Intrinsic::smax, Intrinsic::umin, Intrinsic::umax,
+         Intrinsic::sadd_sat, Intrinsic::uadd_sat, Intrinsic::ssub_sat, Intrinsic::usub_sat,
+         Intrinsic::ctpop, Intrinsic::fshl},
         recipe->details.code);
   return recipe->isDivision() || is_contained({Op::FDiv, Op::FRem, Op::Call}, recipe->op());
 }

@@ -36,8 +36,8 @@ constexpr auto rows = std::to_array<Row>({
     {Combiner::LastFMin, Op::Select, Intrinsic::not_intrinsic, CmpInst::FCMP_OLE},
     {Combiner::FirstFMax, Op::Select, Intrinsic::not_intrinsic, CmpInst::FCMP_OGT},
     {Combiner::LastFMax, Op::Select, Intrinsic::not_intrinsic, CmpInst::FCMP_OGE},
-{Combiner::MinimumNumber, Op::Intrinsic, Intrinsic::minimumnum},
-{Combiner::MaximumNumber, Op::Intrinsic, Intrinsic::maximumnum},
+    {Combiner::MinimumNumber, Op::Intrinsic, Intrinsic::minimumnum},
+    {Combiner::MaximumNumber, Op::Intrinsic, Intrinsic::maximumnum},
 });
 
 const Row *rowOf(Combiner combiner) {
@@ -77,10 +77,12 @@ Recipe *identityOf(Builder &build, Combiner combiner, Type *type) {
   case Combiner::FAdd:
     return plan.liveIn(ConstantFP::getNegativeZero(type));
   case Combiner::FirstFMin:
-  case Combiner::LastFMin: case Combiner::MinimumNumber:
+  case Combiner::LastFMin:
+  case Combiner::MinimumNumber:
     return plan.liveIn(ConstantFP::getInfinity(type, /*Negative=*/false));
   case Combiner::FirstFMax:
-  case Combiner::LastFMax: case Combiner::MaximumNumber:
+  case Combiner::LastFMax:
+  case Combiner::MaximumNumber:
     return plan.liveIn(ConstantFP::getInfinity(type, /*Negative=*/true));
   default:
     return build.zero(type);

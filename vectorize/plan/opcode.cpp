@@ -78,9 +78,26 @@ constexpr auto table = std::to_array<OpInfo>({
 });
 static_assert(table.size() == static_cast<size_t>(Op::Pick) + 1);
 
-constexpr auto combinerNames = std::to_array<std::string_view>(
-    {"add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "saturating-add", "fadd",
-     "fmul", "first-fmin", "last-fmin", "first-fmax", "last-fmax", "minimum-number", "maximum-number", "replace", "affine"});
+constexpr auto combinerNames = std::to_array<std::string_view>({"add",
+                                                                "mul",
+                                                                "and",
+                                                                "or",
+                                                                "xor",
+                                                                "smin",
+                                                                "smax",
+                                                                "umin",
+                                                                "umax",
+                                                                "saturating-add",
+                                                                "fadd",
+                                                                "fmul",
+                                                                "first-fmin",
+                                                                "last-fmin",
+                                                                "first-fmax",
+                                                                "last-fmax",
+                                                                "minimum-number",
+                                                                "maximum-number",
+                                                                "replace",
+                                                                "affine"});
 static_assert(combinerNames.size() == static_cast<size_t>(Combiner::Affine) + 1);
 
 } // namespace

@@ -145,9 +145,10 @@ enum class Combiner : std::uint8_t {
   LastFMin,
   FirstFMax,
   LastFMax,
-/// Of two zeros, the negative one is the lesser. The value must start as a number.
-MinimumNumber, MaximumNumber,
- /// The later term replaces the earlier.
+  /// Of two zeros, the negative one is the lesser. The value must start as a number.
+  MinimumNumber,
+  MaximumNumber,
+  /// The later term replaces the earlier.
   Replace,
   /// value * link + term, on integers or floats.
   Affine,

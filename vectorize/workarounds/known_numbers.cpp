@@ -10,7 +10,8 @@ using namespace llvm;
 namespace lanewise::vectorize {
 
 bool fenceKnownNumber(Instruction &instruction, Destination /*destination*/) {
-  if (!asIntrinsic(instruction, Intrinsic::minimumnum) && !asIntrinsic(instruction, Intrinsic::maximumnum))
+  if (!asIntrinsic(instruction, Intrinsic::minimumnum) &&
+      !asIntrinsic(instruction, Intrinsic::maximumnum))
     return false;
   // A constant has a rule of its own. Vectors count, since one may become a scalar.
   const auto arguments = cast<CallBase>(instruction).args();

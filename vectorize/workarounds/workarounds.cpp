@@ -51,7 +51,7 @@ constexpr std::array rows{
     Row{"high-products", fenceHighProduct, OwnBackEnd, x86},
     Row{"lane-updates", fenceLaneUpdate, OwnBackEnd},
     Row{"known-numbers", fenceKnownNumber, OwnBackEnd, x86, "+avx512f"},
-Row{"masked-merges", fenceMaskedMerge, OwnBackEnd, x86, "+avx512f"},
+    Row{"masked-merges", fenceMaskedMerge, OwnBackEnd, x86, "+avx512f"},
     Row{"odd-rotations", fenceOddRotation, OwnBackEnd, x86},
     Row{"pair-sums", fencePairSum, OwnBackEnd, x86},
     Row{"shuffled-loads", fenceShuffledLoad, OwnBackEnd, x86, "+avx512f"},

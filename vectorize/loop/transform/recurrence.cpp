@@ -69,7 +69,8 @@ public:
     if (!combiner_)
       return Recurrence{Combiner::Replace, update->term, build.boolean(true), update->applies, {}};
     const bool restarts = !update->keeps->isAllOnes();
-    const bool selectsFloats = phi->type()->isFloatingPointTy() && (winningPredicate(*combiner_) || needsNumberAtStart_);
+    const bool selectsFloats =
+        phi->type()->isFloatingPointTy() && (winningPredicate(*combiner_) || needsNumberAtStart_);
     if (restarts && (phi->type()->isPointerTy() || selectsFloats))
       return std::nullopt;
     if (!phi->type()->isFloatingPointTy() || selectsFloats) {
@@ -108,11 +109,13 @@ protected:
                    other);
     }
     if (recipe->is(Intrinsic::minimumnum) || recipe->is(Intrinsic::maximumnum)) {
-needsNumberAtStart_ = keepsZeroSigns_ = true;
-math = {};
-return apply(carried, *combinerOf(recipe), other);
-}
-if (!reassociates(recipe)) return std::nullopt; if (recipe->isMultiplyAdd() && carried == operands[2])
+      needsNumberAtStart_ = keepsZeroSigns_ = true;
+      math = {};
+      return apply(carried, *combinerOf(recipe), other);
+    }
+    if (!reassociates(recipe))
+      return std::nullopt;
+    if (recipe->isMultiplyAdd() && carried == operands[2])
       return apply(carried, Combiner::FAdd, build.binary(Op::FMul, operands[0], operands[1], math));
     if ((recipe->is(Op::Sub) || recipe->is(Op::FSub)) && isFirst)
       return apply(carried, recipe->is(Op::Sub) ? Combiner::Add : Combiner::FAdd,
