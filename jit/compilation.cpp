@@ -1,16 +1,17 @@
 #include "jit/compilation.hpp"
 
 #include "jit/frontend/specialization.hpp"
+#include "jit/half_moves.hpp"
 #include "jit/long_blocks.hpp"
 #include "jit/long_chains.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
+#include "jit/optimize/portable_floats.hpp"
 #include "jit/short_paths.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
 #include "vectorize/target/target_description.hpp"
 
-#include "jit/optimize/portable_floats.hpp"
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -125,6 +126,8 @@ Compilation::generate(llvm::CodeGenFileType type) {
   for (llvm::Function &function : *module_) {
     if (settings_.pipeline.vectorizer == Vectorizer::Own)
       braidChains(function, target.vectorRegisters, target.vectorBits);
+    if (!target.neon && !function.isDeclaration())
+      moveHalvesAsBits(function);
     splitLongBlocks(function);
   }
   // Assembly, debug information and errors may leave a mark on a back end.

@@ -86,9 +86,9 @@ public:
     Value *f = scaled(d);
     Value *real = sumOfProducts(Instruction::FAdd, {a, e, b, f});
     Value *imaginary = sumOfProducts(Instruction::FSub, {b, e, a, f});
-    Value *isExtreme =
-        isBeyond(bitsOf(square), APFloat::semanticsMaxExponent(type_->getFltSemantics()) - 7);
-    return {{real, imaginary}, ir_.CreateOr(isExtreme, ir_.CreateFCmpUNO(real, imaginary))};
+    // One test finds a square that has overflowed or underflowed, and the NaNs that need a repair.
+    Value *larger = ir_.CreateArithmeticFence(ir_.CreateFAdd(square, scale), type_);
+    return {{real, imaginary}, ir_.CreateFCmpUNO(ir_.CreateFSub(larger, larger), real)};
   }
 
 private:
