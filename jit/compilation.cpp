@@ -1,16 +1,17 @@
 #include "jit/compilation.hpp"
 
 #include "jit/frontend/specialization.hpp"
+#include "jit/half_moves.hpp"
 #include "jit/long_blocks.hpp"
 #include "jit/long_chains.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
+#include "jit/optimize/portable_floats.hpp"
 #include "jit/short_paths.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
 #include "vectorize/target/target_description.hpp"
 
-#include "jit/half_moves.hpp"
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -69,6 +70,9 @@ llvm::Error Compilation::optimize(bool namesValues) {
   const Stopwatch watch;
   if (llvm::Error error = specialize(*module_, translation_))
     return error;
+  if (settings_.pipeline.portable)
+    if (llvm::Error error = makeFloatsPortable(*module_))
+      return error;
   const LoopCensus census(*module_, translation_);
   module_->getContext().setDiscardValueNames(!namesValues && !translation_.fromIr &&
                                              !settings_.pipeline.recordsStages &&

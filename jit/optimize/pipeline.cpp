@@ -1,6 +1,8 @@
 #include "jit/optimize/pipeline.hpp"
 
+#include "jit/math/expansion.hpp"
 #include "jit/optimize/loop_tags.hpp"
+#include "jit/optimize/number_types.hpp"
 #include "jit/optimize/pass_limit.hpp"
 #include "jit/optimize/relaxed_floats.hpp"
 #include "jit/optimize/simplification.hpp"
@@ -9,7 +11,6 @@
 #include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
-#include "jit/optimize/number_types.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -41,7 +42,9 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
     }
   vectorize::PassSetup setup{target, options.loop, options.disabled};
   setup.options.estimates = options.relaxed;
-  setup.options.vectorMath = usesVectorMath(machine, options);
+  // Without the instruction, each fma in our own functions is a call for each lane.
+  setup.options.vectorMath =
+      options.portable ? target.fusesMultiplyAdd() : usesVectorMath(machine, options);
   // Any compiler unrolls short loops, so scalar code does too.
   if (options.vectorizer == Vectorizer::None)
     for (const vectorize::Pass &pass : vectorize::passTable())
@@ -134,6 +137,9 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
     passes = ownPipeline(module, machine, options, report);
   }
   passes.run(module, modules);
+  if (options.portable)
+    expandMath(module, vectorize::TargetDescription::of(*machine.getMCSubtargetInfo()),
+               options.optimizes);
   if (!options.optimizes)
     isolateInstructions(module);
 

@@ -69,7 +69,8 @@ public:
     if (!combiner_)
       return Recurrence{Combiner::Replace, update->term, build.boolean(true), update->applies, {}};
     const bool restarts = !update->keeps->isAllOnes();
-    const bool selectsFloats = phi->type()->isFloatingPointTy() && winningPredicate(*combiner_);
+    const bool selectsFloats =
+        phi->type()->isFloatingPointTy() && (winningPredicate(*combiner_) || needsNumberAtStart_);
     if (restarts && (phi->type()->isPointerTy() || selectsFloats))
       return std::nullopt;
     if (!phi->type()->isFloatingPointTy() || selectsFloats) {
@@ -106,6 +107,11 @@ protected:
       return apply(carried,
                    *combinerThatWinsOn(isFirst ? strict : CmpInst::getNonStrictPredicate(strict)),
                    other);
+    }
+    if (recipe->is(Intrinsic::minimumnum) || recipe->is(Intrinsic::maximumnum)) {
+      needsNumberAtStart_ = keepsZeroSigns_ = true;
+      math = {};
+      return apply(carried, *combinerOf(recipe), other);
     }
     if (!reassociates(recipe))
       return std::nullopt;
