@@ -148,18 +148,8 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
   }
   if (Stage plain = best; std::exchange(plain.testsMasks, false))
     consider(plain, 1.2);
-  // Two parts share the test of an estimate, which one might not repay.
-  const Stage exact = best;
-  const bool hasRoots = hasRootsToEstimate(plan_);
-  const bool hasQuotients = hasQuotientsToEstimate(plan_);
-  for (const auto [roots, quotients] : {std::pair(true, false), {false, true}, {true, true}})
-    if ((hasRoots || !roots) && (hasQuotients || !quotients))
-      consider({.width = exact.width,
-                .parts = 2 * exact.width <= mostLanes() ? 2U : 1U,
-                .testsMasks = exact.testsMasks,
-                .estimatesRoots = roots,
-                .estimatesQuotients = quotients},
-               0.92);
+  for (const Stage &estimating : withEstimates(best))
+    consider(estimating, 0.92);
   if (hints_.interleave)
     best.parts = std::clamp(plan_.maxLanes / best.width, 1U, hints_.interleave);
   // Only a loop whose inner loop waits on its own results gains from the longest steps.
@@ -182,6 +172,21 @@ Stage StageSearch::chooseMainStage(unsigned rank) {
       plan_.loop.isInnermost() && scatters(best))
     consider(like(best, best.width / 2, 2 * best.parts), 0.9);
   return rank ? runnerUp(best, rank) : best;
+}
+
+SmallVector<Stage, 3> StageSearch::withEstimates(const Stage &exact) const {
+  const bool hasRoots = hasRootsToEstimate(plan_);
+  const bool hasQuotients = hasQuotientsToEstimate(plan_);
+  SmallVector<Stage, 3> stages;
+  for (const auto [roots, quotients] : {std::pair(true, false), {false, true}, {true, true}})
+    if ((hasRoots || !roots) && (hasQuotients || !quotients))
+      // Two parts share the test of an estimate, which one might not repay.
+      stages.push_back({.width = exact.width,
+                        .parts = 2 * exact.width <= mostLanes() ? 2U : 1U,
+                        .testsMasks = exact.testsMasks,
+                        .estimatesRoots = roots,
+                        .estimatesQuotients = quotients});
+  return stages;
 }
 
 /// The last that there is, if there are fewer.

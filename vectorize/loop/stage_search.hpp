@@ -50,6 +50,7 @@ private:
 
   Trial lower(const Candidate &candidate) const;
   const Priced &price(const Stage &stage);
+  llvm::SmallVector<Stage, 3> withEstimates(const Stage &exact) const;
   Stage runnerUp(const Stage &best, unsigned rank);
   unsigned mostLanes() const;
   bool isSmall(unsigned lanes) const;

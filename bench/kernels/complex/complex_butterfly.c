@@ -4,7 +4,8 @@
 #include <complex.h>
 #include <stddef.h>
 
-void complex_butterfly(size_t n, const float *top, const float *bottom, const float *twiddle, float *sums, float *differences) {
+void complex_butterfly(size_t n, const float *top, const float *bottom, const float *twiddle,
+                       float *sums, float *differences) {
   const float complex *a = (const float complex *)top, *b = (const float complex *)bottom;
   const float complex *w = (const float complex *)twiddle;
   float complex *s = (float complex *)sums, *d = (float complex *)differences;

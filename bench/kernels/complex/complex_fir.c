@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void complex_fir(size_t n, size_t taps, const float *restrict in, const float *restrict h, float *restrict out) {
+void complex_fir(size_t n, size_t taps, const float *restrict in, const float *restrict h,
+                 float *restrict out) {
   const float complex *x = (const float complex *)in, *c = (const float complex *)h;
   float complex *y = (float complex *)out;
   for (size_t i = 0; i < n; i++) {

@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void wiener_deconvolve(size_t n, double noise, const double *spectrum, const double *response, double *out) {
+void wiener_deconvolve(size_t n, double noise, const double *spectrum, const double *response,
+                       double *out) {
   const double complex *s = (const double complex *)spectrum;
   const double complex *h = (const double complex *)response;
   for (size_t i = 0; i < n; i++) {

@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void half_add(uint16_t *restrict out, const uint16_t *restrict a, const uint16_t *restrict b, size_t n) {
+void half_add(uint16_t *restrict out, const uint16_t *restrict a, const uint16_t *restrict b,
+              size_t n) {
   _Float16 *sum = (_Float16 *)out;
   const _Float16 *x = (const _Float16 *)a, *y = (const _Float16 *)b;
   for (size_t i = 0; i < n; i++)

@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-size_t pack_any_width(size_t n, unsigned width, const uint32_t *restrict in, uint32_t *restrict out) {
+size_t pack_any_width(size_t n, unsigned width, const uint32_t *restrict in,
+                      uint32_t *restrict out) {
   uint64_t buffer = 0;
   unsigned held = 0;
   size_t words = 0;

@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void seconds_to_micros(size_t n, const int64_t *restrict seconds, int64_t *restrict micros, uint8_t *restrict valid) {
+void seconds_to_micros(size_t n, const int64_t *restrict seconds, int64_t *restrict micros,
+                       uint8_t *restrict valid) {
   for (size_t i = 0; i < n; i++) {
     int64_t t;
     int bad = __builtin_mul_overflow(seconds[i], 1000000, &t);

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-float softened_potential(size_t n, const float *x, const float *y, const float *z, const float *mass) {
+float softened_potential(size_t n, const float *x, const float *y, const float *z,
+                         const float *mass) {
   float sum = 0;
   for (size_t i = 0; i < n; i++)
     sum -= mass[i] / sqrtf(x[i] * x[i] + y[i] * y[i] + z[i] * z[i] + 0.01f);

@@ -5,7 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
-void unpack_any_width(uint32_t *restrict out, const uint8_t *restrict packed, size_t n, unsigned width) {
+void unpack_any_width(uint32_t *restrict out, const uint8_t *restrict packed, size_t n,
+                      unsigned width) {
   uint32_t keep = (1u << width) - 1;
   for (size_t i = 0; i < n; i++) {
     size_t bit = i * width;

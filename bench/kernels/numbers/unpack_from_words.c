@@ -4,7 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void unpack_from_words(size_t n, unsigned width, int64_t base, const uint64_t *restrict words, int64_t *restrict out) {
+void unpack_from_words(size_t n, unsigned width, int64_t base, const uint64_t *restrict words,
+                       int64_t *restrict out) {
   uint64_t mask = (1ull << width) - 1;
   for (size_t i = 0; i < n; i++) {
     size_t bit = i * width, word = bit / 64, shift = bit % 64;

@@ -3,7 +3,8 @@
 // expect: expand
 #include <stdint.h>
 
-void expand_pairs_downwards(int n, const uint8_t *restrict marks, const int16_t *restrict in, int *restrict out) {
+void expand_pairs_downwards(int n, const uint8_t *restrict marks, const int16_t *restrict in,
+                            int *restrict out) {
   const int16_t *next = in + 2 * n;
   for (int i = 0; i < n; i++) {
     int value = 0;

@@ -3,7 +3,8 @@
 // expect: expand
 #include <stddef.h>
 
-size_t expand_triples(size_t n, const int *restrict marks, const int *restrict in, int *restrict out) {
+size_t expand_triples(size_t n, const int *restrict marks, const int *restrict in,
+                      int *restrict out) {
   size_t next = 0;
   for (size_t i = 0; i < n; i++)
     if (marks[i]) {

@@ -1,5 +1,6 @@
 // Each result is how far an estimate is off, in units that a few ULPs keep below the tolerance.
-// args: n=1100; x[n]=pick(1e308,1e-300*1e-9,1e-300*1e-20,1e50) if rand(0,99)==0 else rand(0.001,999.)
+// args: n=1100
+// args: x[n]=pick(1e308,1e-300*1e-9,1e-300*1e-20,1e50) if rand(0,99)==0 else rand(0.001,999.)
 // args: y[n]; z[n]
 // fp: relaxed
 // gets: skylake-avx512: vectorized, estimate

@@ -1,5 +1,6 @@
 // An exit that depends on a power, at special values too.
-// args: n=1100; x[n]=pick(rand(0.,2.),rand(0.,2.),0.,-1.,1e-300*1e-10,nan); e[n]=pick(2.,3.,0.,0.5); y[n]
+// args: n=1100; x[n]=pick(rand(0.,2.),rand(0.,2.),0.,-1.,1e-300*1e-10,nan); e[n]=pick(2.,3.,0.,0.5)
+// args: y[n]
 // fp: portable
 // expect: vector math, early exit
 #include <math.h>

@@ -14,6 +14,7 @@
 
 #include "vectorize/analysis/scaled_counter.hpp"
 #include <numeric>
+#include <utility>
 
 using namespace llvm;
 
@@ -58,7 +59,7 @@ public:
   }
 
   bool isPossible() const {
-    return step_.target.byteShuffle && step_.width >= lanes_ && scale_ <= bytes_;
+    return step_.target.byteShuffle && step_.width >= lanes_ && std::cmp_less_equal(scale_, bytes_);
   }
 
   /// Whether the step's elements lie in its windows, and those in the array.

@@ -17,8 +17,8 @@ void widenHalves(LoopPlan &plan) {
   bool changed = false;
   for (Recipe *recipe : recipesIn(plan.body)) {
     const bool isTest = recipe->is(Op::Compare);
-    if (!(isTest || recipe->kind() == OpKind::Binary || recipe->is(Intrinsic::sqrt)) ||
-        !recipe->operand(0)->type()->isHalfTy() || !recipe->varying ||
+    const bool computes = isTest || recipe->kind() == OpKind::Binary || recipe->is(Intrinsic::sqrt);
+    if (!computes || !recipe->operand(0)->type()->isHalfTy() || !recipe->varying ||
         plan.serialCycleOf.contains(recipe))
       continue;
     build.moveBefore(recipe);

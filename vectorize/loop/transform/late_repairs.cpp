@@ -8,6 +8,7 @@
 #include "vectorize/loop/transform/late_repairs.hpp"
 
 #include "vectorize/plan/masks.hpp"
+#include <llvm/Analysis/LoopInfo.h>
 
 using namespace llvm;
 
