@@ -135,7 +135,9 @@ Value *Draft::reuse(Value *value) {
     if (twin == fresh || !twin->isIdenticalTo(fresh))
       continue;
     if (!dominates(twin, fresh)) {
-      if (!created_.contains(twin) || twin->getParent() != fresh->getParent())
+      // A move is undone by the neighbour that it had.
+      if (!created_.contains(twin) || twin->getParent() != fresh->getParent() ||
+          is_contained(make_second_range(moved_), twin))
         continue;
       twin->moveBefore(fresh->getIterator());
       number(twin);
@@ -154,6 +156,17 @@ void Draft::replace(Use &use, Value *value) {
 void Draft::replace(Instruction &old, Value *value) {
   while (value != &old && !old.use_empty())
     replace(*old.use_begin(), value);
+}
+
+void Draft::move(Instruction &instruction, Instruction &next) {
+  toggle(moved_.emplace_back(&instruction, &next));
+}
+
+/// Makes a move, and leaves the one that takes it back.
+void Draft::toggle(Move &move) {
+  auto &[instruction, next] = move;
+  instruction->moveBefore(std::exchange(next, instruction->getNextNode())->getIterator());
+  number(instruction);
 }
 
 ArrayRef<Instruction *> Draft::createdSince(Mark mark) const {
@@ -240,7 +253,11 @@ void Draft::asBefore(function_ref<void()> look) {
     change.first->set(std::exchange(change.second, now));
   };
   for_each(reverse(rewired_), exchange);
+  for (Move &move : reverse(moved_))
+    toggle(move);
   look();
+  for (Move &move : moved_)
+    toggle(move);
   for_each(rewired_, exchange);
 }
 
@@ -248,6 +265,8 @@ void Draft::undo(Mark mark) {
   for (; rewired_.size() > mark.rewired; rewired_.pop_back())
     rewired_.back().first->set(rewired_.back().second);
   removed_.resize(mark.removed);
+  for (; moved_.size() > mark.moved; moved_.pop_back())
+    toggle(moved_.back());
   while (created_.size() > mark.created)
     bury(created_.pop_back_val());
 }
@@ -259,6 +278,7 @@ void Draft::commit() {
   created_.clear();
   rewired_.clear();
   removed_.clear();
+  moved_.clear();
 }
 
 } // namespace lanewise::vectorize

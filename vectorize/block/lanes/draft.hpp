@@ -26,6 +26,7 @@ public:
     size_t created = 0;
     size_t rewired = 0;
     size_t removed = 0;
+    size_t moved = 0;
   };
 
   /// What a commit would do.
@@ -65,13 +66,16 @@ public:
   /// For an instruction that would not die of having no users.
   void remove(llvm::Instruction &old) { removed_.push_back(&old); }
 
-  Mark mark() const { return {created_.size(), rewired_.size(), removed_.size()}; }
+  /// Puts an instruction before another of its block.
+  void move(llvm::Instruction &instruction, llvm::Instruction &next);
+
+  Mark mark() const { return {created_.size(), rewired_.size(), removed_.size(), moved_.size()}; }
   llvm::ArrayRef<llvm::Instruction *> createdSince(Mark mark) const;
   /// Runs whichever of the ways makes the cheapest instructions. A way may fail, with null.
   llvm::Value *cheapest(unsigned ways, llvm::function_ref<llvm::Value *(unsigned)> make);
 
   Balance balance() const;
-  /// Runs `look` while the old instructions have their old operands.
+  /// Runs `look` while the old instructions have their old operands and places.
   void asBefore(llvm::function_ref<void()> look);
   void undo(Mark mark);
   void undo() { undo({}); }
@@ -90,6 +94,9 @@ public:
   static bool isGone(const llvm::Instruction *instruction) { return !instruction->getParent(); }
 
 private:
+  using Move = std::pair<llvm::Instruction *, llvm::Instruction *>;
+
+  void toggle(Move &move);
   void place(llvm::Instruction *instruction);
   void number(llvm::Instruction *instruction);
   void renumber(const llvm::BasicBlock &block);
@@ -104,6 +111,8 @@ private:
   /// Each use that was changed, with the value that it had.
   std::vector<std::pair<llvm::Use *, llvm::Value *>> rewired_;
   std::vector<llvm::Instruction *> removed_;
+  /// Each instruction that was moved, with the one that came next.
+  std::vector<Move> moved_;
   std::vector<llvm::Instruction *> buried_;
   llvm::SetVector<llvm::Function *> declared_;
   bool hasCommitted_ = false;

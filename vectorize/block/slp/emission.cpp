@@ -3,8 +3,8 @@
 // is safe because no pack touches memory or traps.
 //
 // Nothing is deleted here. A scalar goes only once every user has been given its lane, so a user
-// that comes before the vector, or a cycle among packs, just keeps scalars alive, and the draft's
-// balance shows the loss.
+// that cannot wait for the vector, or a cycle among packs, just keeps scalars alive, and the
+// draft's balance shows the loss.
 #include "vectorize/block/slp/emission.hpp"
 
 #include "vectorize/block/lanes/assemble.hpp"
@@ -333,8 +333,9 @@ void Emission::serveOutsiders() {
                                 phi ? phi->getIncomingBlock(use)->getTerminator() : user);
       };
       // If one user needs the scalar, the others may as well have it.
-      if (any_of(scalar->uses(),
-                 [&](const Use &use) { return isOutside(use.getUser()) && !isServed(use); }))
+      const SmallVector<Use *> outside(make_pointer_range(make_filter_range(
+          scalar->uses(), [&](const Use &use) { return isOutside(use.getUser()); })));
+      if (!work_.scheduler.serve(outside, lane.value))
         continue;
       const SmallVector<Use *> uses(
           make_pointer_range(make_filter_range(scalar->uses(), isServed)));

@@ -132,6 +132,11 @@ bool Memory::conflicts(const Instruction &access, const Instruction &other, bool
   return isa<LoadInst>(access) ? isModSet(effect) : isModOrRefSet(effect);
 }
 
+bool Memory::orders(const Instruction &access, const Instruction &later) {
+  return (isa<LoadInst>(access) ? later.mayWriteToMemory() : later.mayReadOrWriteMemory()) &&
+         conflicts(access, later, /*isEarlier=*/true);
+}
+
 bool Memory::canMove(ArrayRef<Instruction *> accesses, Instruction *place) {
   constexpr unsigned maxDistance = 4096;
   const bool areLoads = isa<LoadInst>(accesses.front());

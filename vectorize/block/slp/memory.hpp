@@ -35,6 +35,9 @@ public:
   /// Whether the accesses, all loads or all stores, could happen at `place` in their block instead.
   bool canMove(llvm::ArrayRef<llvm::Instruction *> accesses, llvm::Instruction *place);
 
+  /// Whether an instruction must stay after the load or store `access`.
+  bool orders(const llvm::Instruction &access, const llvm::Instruction &later);
+
   /// The address and alignment at `offset` in the access's stream.
   std::pair<llvm::Value *, llvm::Align> pointerTo(llvm::Instruction &access, std::int64_t offset);
 

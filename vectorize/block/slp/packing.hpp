@@ -1,9 +1,9 @@
 // Grows the pack graph from its sinks.
 #pragma once
 
-#include "vectorize/block/slp/memory.hpp"
 #include "vectorize/block/slp/narrowing.hpp"
 #include "vectorize/block/slp/pack.hpp"
+#include "vectorize/block/slp/scheduler.hpp"
 
 namespace lanewise::vectorize::slp {
 
@@ -11,6 +11,7 @@ namespace lanewise::vectorize::slp {
 struct Workspace {
   Draft &draft;
   Memory &memory;
+  Scheduler &scheduler;
   Ranges &ranges;
   bool vectorMath;
   /// Work left, in lanes looked at and instructions walked past.

@@ -6,7 +6,6 @@
 // Integers wrap the same in any order, once their wrap flags are gone, and subtracted leaves make
 // vectors of their own. Floats must carry the flags that allow it.
 #include "vectorize/block/lanes/assemble.hpp"
-#include "vectorize/block/slp/delay.hpp"
 #include "vectorize/block/slp/likeness.hpp"
 #include "vectorize/block/slp/seed.hpp"
 #include "vectorize/block/slp/terms.hpp"
@@ -331,7 +330,7 @@ bool Reduction::harvest(Emission &emission, Workspace &work) {
   Value *total = terms.front();
   for (Value *term : drop_begin(terms))
     total = combine(ir, total, term);
-  return replaceLate(draft, *root, total);
+  return work.scheduler.replace(*root, total);
 }
 
 } // namespace

@@ -73,7 +73,7 @@ public:
         const auto part = stores.drop_front(first).take_front(perStore);
         Instruction *last = *max_element(
             part, [&](Instruction *a, Instruction *b) { return work.draft.precedes(a, b); });
-        if (!work.memory.canMove(part, last))
+        if (!work.scheduler.join(part, last))
           return false;
         parts_.push_back({part, last, &sink, first});
       }
@@ -192,11 +192,7 @@ public:
     for (auto [index, lane] : enumerate(lanes))
       if (lane.value && !lane.isOfVector())
         lane = {gathered, static_cast<int>(index)};
-    Value *vector = assemble(work.draft, lanes, type);
-    if (!work.draft.dominates(vector, last))
-      return false;
-    work.draft.replace(*last, vector);
-    return true;
+    return work.scheduler.replace(*last, assemble(work.draft, lanes, type));
   }
 
 private:

@@ -69,8 +69,8 @@ class SlpVectorizer {
 public:
   SlpVectorizer(Draft &draft, const PassContext &pass, long budget)
       : pass_(pass), budget_(budget), draft_(draft), memory_(draft, pass.get<AAManager>(), budget_),
-        windows_(draft, memory_),
-        work_{draft, memory_, ranges_, pass.setup.options.vectorMath, budget_},
+        scheduler_(draft, memory_, budget_), windows_(draft, memory_),
+        work_{draft, memory_, scheduler_, ranges_, pass.setup.options.vectorMath, budget_},
         remarks_(pass.remarks.rewrites) {}
 
   void run(ArrayRef<BasicBlock *> blocks, const Versions &versions) {
@@ -346,6 +346,7 @@ private:
   long budget_;
   Draft &draft_;
   Memory memory_;
+  Scheduler scheduler_;
   Windows windows_;
   Ranges ranges_;
   Workspace work_;
