@@ -1,4 +1,4 @@
-// Measures what Lanewise gains from constants, from tuning, and from each of its passes.
+// Measures what Lanewise gains from constants, tuning and threads, and from each of its passes.
 #include "bench/rig/caller.hpp"
 #include "support/number.hpp"
 
@@ -13,11 +13,11 @@ namespace lanewise::bench {
 namespace {
 
 /// How many times as fast the second module is, by the best of interleaved batches.
-double gain(const Engine &engine, const rig::KernelFile &file,
-            const std::array<Module, 2> &modules) {
+double gain(const Engine &engine, const rig::KernelFile &file, const std::array<Module, 2> &modules,
+            std::optional<std::size_t> n = {}) {
   using Clock = std::chrono::steady_clock;
   const Signature &signature = modules[0].signature(file.name);
-  const rig::Inputs inputs = rig::makeInputs(file, signature);
+  const rig::Inputs inputs = rig::makeInputs(file, signature, n);
   rig::Frame frame(inputs, signature.result.kind, rig::Placement::AtEnd);
   const rig::Caller call(engine, signature);
   call(modules[0].symbol(file.name), frame);
@@ -47,6 +47,13 @@ double specialize(const Engine &engine, const rig::KernelFile &file) {
   return gain(
       engine, file,
       {engine.compileFile(file.path, optionsOf(file)), engine.compileFile(file.path, bound)});
+}
+
+double split(const Engine &engine, const rig::KernelFile &file, std::size_t n) {
+  return gain(engine, file,
+              {engine.compileFile(file.path, optionsOf(file)),
+               engine.compileFile(file.path, optionsOf(file).set("threads", "2"))},
+              n);
 }
 
 double enable(const Engine &engine, const rig::KernelFile &file, std::string_view pass) {
@@ -92,7 +99,7 @@ double tune(const Engine &engine, const rig::KernelFile &file) {
 int main(int argc, char **argv) try {
   using namespace lanewise;
   if (argc < 3) {
-    std::cerr << "usage: lanewise_gains const|tune|loop|slp|shuffle|negate FOLDER...\n";
+    std::cerr << "usage: lanewise_gains const|tune|threads:N|PASS FOLDER...\n";
     return 2;
   }
   const std::string_view mode = argv[1];
@@ -105,6 +112,8 @@ int main(int argc, char **argv) try {
     double gain = 1;
     if (mode == "const")
       gain = bench::specialize(engine, file);
+    else if (mode.starts_with("threads:"))
+      gain = bench::split(engine, file, std::stoul(std::string(mode.substr(mode.find(':') + 1))));
     else if (mode == "tune")
       gain = bench::tune(engine, file);
     else

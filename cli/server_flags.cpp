@@ -53,6 +53,7 @@ std::vector<ServerFlag> serverFlags(server::Config &config) {
          config.logLevel = text;
        }},
       count("--workers", config.workers, 1, many, "Compiles at once, and runs at once"),
+      count("--max-threads", sandbox.maxThreads, 1, 256, "Threads for one run"),
       count("--max-queue", config.maxQueue, 0, many, "Compiles, and runs, that may wait"),
       count("--max-connections", config.maxConnections, 1, many, "Open connections"),
       count("--max-depth", config.maxDepth, 1, 1000, "Nesting of JSON"),

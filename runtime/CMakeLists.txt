@@ -25,7 +25,7 @@ set_target_properties(lanewise_api PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_link_libraries(lanewise_api
   PUBLIC lanewise_jit lanewise_forms lanewise_channel
-  PRIVATE spdlog::spdlog)
+  PRIVATE spdlog::spdlog PkgConfig::ffi)
 set_source_files_properties(engine/engine.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEWISE_VERSION="${PROJECT_VERSION}")
 

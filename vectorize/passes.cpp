@@ -6,6 +6,8 @@
 #include "vectorize/normalize/normalize.hpp"
 #include "vectorize/unroll/unroll.hpp"
 
+#include "vectorize/sweeps/sweeps.hpp"
+#include "vectorize/threads/threads.hpp"
 #include <llvm/IR/PassInstrumentation.h>
 
 using namespace llvm;
@@ -32,7 +34,10 @@ constexpr auto table = std::to_array<Pass>({
      "Spells tests, masks and tables that clamp a value as a minimum and a maximum"},
     {"lanewise-carried-loads", Hoisted, carryLoads,
      "Keeps a[best], or a row's last result, in a variable", "loop"},
+    {"lanewise-threads", Loops, splitAmongThreads, "Splits large, independent loops among threads"},
     {"lanewise-nest", Loops, reorderNests, "Interchanges, distributes, jams and tiles nests",
+     "loop"},
+    {"lanewise-sweeps", Loops, tileSweeps, "Fuses sweeps over large arrays, and tiles them in time",
      "loop"},
     {"lanewise-loop", Loops, vectorizeLoops, "Gives each iteration of a loop a lane"},
     {"lanewise-slp", Blocks, vectorizeBlocks, "Packs like scalar operations into vectors"},

@@ -105,12 +105,17 @@ protected:
           !compiler.getSourceManager().isInSystemHeader(function->getLocation()))
         reflect(*function);
     }
+    // Locks and barriers are dropped, and any loop might reach one.
+    for (LoopStatement &statement : translation_.statements)
+      statement.isIndependent &= !synchronizes_;
     translation_.module = generator_->ReleaseModule();
   }
 
 private:
+  bool synchronizes_ = false;
+
   void reflect(const clang::FunctionDecl &function) {
-    llvm::append_range(translation_.statements, loopStatements(function));
+    llvm::append_range(translation_.statements, loopStatements(function, synchronizes_));
     const llvm::StringRef symbol = generator_->GetMangledName(clang::GlobalDecl(&function));
     const llvm::Function *code = generator_->GetModule()->getFunction(symbol);
     if (code && !code->isDeclaration() && !code->isDiscardableIfUnused()) {

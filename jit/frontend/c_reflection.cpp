@@ -244,11 +244,29 @@ Kernel reflectKernel(const clang::FunctionDecl &function) {
   return kernel;
 }
 
-std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function) {
+namespace {
+
+/// Whether all that the pragma gives each thread a copy of are whole variables of the function.
+bool copiesOnlyLocals(const clang::OMPExecutableDirective &pragma) {
+  const auto isLocal = [](const clang::Stmt *item) {
+    const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(item);
+    const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+    return variable && variable->hasLocalStorage();
+  };
+  return llvm::all_of(pragma.clauses(), [&](const clang::OMPClause *clause) {
+    return !llvm::isa<clang::OMPOrderedClause, clang::OMPCopyinClause>(clause) &&
+           (!clang::isOpenMPPrivate(clause->getClauseKind()) ||
+            llvm::all_of(clause->children(), isLocal));
+  });
+}
+
+} // namespace
+
+std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function, bool &synchronizes) {
   struct Visit {
     const clang::Stmt *statement;
     unsigned depth = 0;
-    /// The nearest `omp simd` above, and the depth of its first loop.
+    /// The nearest pragma for loops above, and the depth of its first loop.
     const clang::OMPLoopBasedDirective *pragma = nullptr;
     unsigned pragmaDepth = 0;
   };
@@ -269,14 +287,26 @@ std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function) {
       pending.push_back({pragma->getRawStmt(), visit.depth, pragma, visit.depth});
       continue;
     }
+    if (const auto *pragma = llvm::dyn_cast<clang::OMPExecutableDirective>(statement)) {
+      synchronizes = true;
+      if (pragma->hasAssociatedStmt())
+        pending.push_back({pragma->getRawStmt(), visit.depth});
+      continue;
+    }
     if (isLoop(*statement, ast)) {
       const unsigned level = visit.depth - visit.pragmaDepth;
-      const bool governed = visit.pragma && level < visit.pragma->getLoopsNumber();
+      const bool governed = visit.pragma && level < visit.pragma->getLoopsNumber() &&
+                            clang::isOpenMPSimdDirective(visit.pragma->getDirectiveKind());
       const clang::PresumedLoc place = placeOf(statement);
       const clang::PresumedLoc start = governed ? placeOf(visit.pragma) : place;
       LoopStatement &found = loops.emplace_back();
       found.start = {start.getLine(), start.getColumn()};
       found.collapsed = governed && level > 0;
+      found.asksForThreads =
+          level == 0 &&
+          llvm::isa_and_present<clang::OMPParallelForDirective, clang::OMPParallelForSimdDirective>(
+              visit.pragma);
+      found.isIndependent = found.asksForThreads && copiesOnlyLocals(*visit.pragma);
       found.loop.function = function.getName();
       found.loop.file = place.getFilename();
       found.loop.line = place.getLine();

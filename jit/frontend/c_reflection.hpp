@@ -24,9 +24,13 @@ struct LoopStatement {
   std::pair<unsigned, unsigned> start;
   /// Whether `omp simd collapse` makes it part of the loop around it.
   bool collapsed = false;
+  /// Whether `omp parallel for` asks for threads, and whether it needs nothing of OpenMP but those.
+  bool asksForThreads = false;
+  bool isIndependent = false;
 };
 
 /// Each `for`, `while` and `do` in a definition, apart from `do ... while (0)`, in source order.
-std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function);
+/// Sets `synchronizes` if the function has an OpenMP directive that is not for a loop.
+std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function, bool &synchronizes);
 
 } // namespace lanewise::jit

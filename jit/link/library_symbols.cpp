@@ -90,6 +90,11 @@ void *findLibrarySymbol(const std::string &name) {
     static void *const vectorMath = dlopen("libmvec.so.1", RTLD_LAZY);
     return findOwnSymbol(vectorMath, name);
   }
+  // LLVM's runtime, unlike GCC's, goes on working in the child of a fork.
+  if (name == "GOMP_parallel") {
+    static void *const openMp = dlopen("libomp.so.5", RTLD_NOW);
+    return findOwnSymbol(openMp, name);
+  }
   if (isRustPanic(name))
     return reinterpret_cast<void *>(&panic);
   static void *const math = dlopen("libm.so.6", RTLD_LAZY);

@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/Path.h>
 
+#include "vectorize/threads/threads.hpp"
 #include <algorithm>
 #include <limits>
 
@@ -191,6 +192,12 @@ LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
     llvm::DILocation *start = llvm::DILocation::get(
         module.getContext(), line, column, loop.start->getScope(), loop.start->getInlinedAt());
     recordStart(loop, start);
+    if (position < translation.statements.size()) {
+      if (translation.statements[position].asksForThreads)
+        addProperty(loop, vectorize::parallelPragmaTag);
+      if (translation.statements[position].isIndependent)
+        addProperty(loop, vectorize::parallelPromiseTag);
+    }
     // Its branches identify a loop that loses its metadata.
     for (llvm::Instruction *branch : loop.branches)
       if (branch->getDebugLoc().get() == loop.start)

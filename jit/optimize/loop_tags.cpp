@@ -1,5 +1,6 @@
 #include "jit/optimize/loop_tags.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -145,6 +146,19 @@ void recordStart(const IrLoop &loop, DILocation *start) {
       replacements[old] = withStart(old, start);
   for (BasicBlock *block : loop.blocks)
     if (MDNode *replacement = replacements.lookup(tagOf(block->getTerminator())))
+      block->getTerminator()->setMetadata(LLVMContext::MD_loop, replacement);
+}
+
+void addProperty(const IrLoop &loop, StringRef name) {
+  LLVMContext &context = loop.header->getContext();
+  SmallDenseMap<MDNode *, MDNode *> replacements;
+  for (const Instruction *latch : loop.latches)
+    if (MDNode *old = latch->getMetadata(LLVMContext::MD_loop); old && !replacements.contains(old))
+      replacements[old] = makePostTransformationMetadata(
+          context, old, {}, MDNode::get(context, MDString::get(context, name)));
+  for (BasicBlock *block : loop.blocks)
+    if (MDNode *replacement =
+            replacements.lookup(block->getTerminator()->getMetadata(LLVMContext::MD_loop)))
       block->getTerminator()->setMetadata(LLVMContext::MD_loop, replacement);
 }
 

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include <llvm/ADT/StringRef.h>
 #include <vector>
 
 namespace llvm {
@@ -42,6 +43,9 @@ const llvm::DILocation *recordedStart(const llvm::BasicBlock &header);
 
 /// Writes a start into the loop's metadata, and keeps its other properties.
 void recordStart(const IrLoop &loop, llvm::DILocation *start);
+
+/// Adds a property without a value to the loop's metadata.
+void addProperty(const IrLoop &loop, llvm::StringRef name);
 
 /// LLVM drops a loop's metadata when it merges branches, and then takes the place of a neighbouring
 /// instruction, often one of another loop, for its start. So ahead of each pass that reports on

@@ -11,6 +11,7 @@
 #include "vectorize/passes.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
+#include "vectorize/threads/threads.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>
@@ -51,7 +52,9 @@ ModulePassManager ownPipeline(Module &module, const TargetMachine &machine,
       if (pass.shortName() != "unroll")
         setup.disabled.emplace_back(pass.shortName());
   const vectorize::PassHost host{[=](Function &, FunctionAnalysisManager &) { return setup; },
-                                 [&](Function &, const vectorize::Remarks &remarks) {
+                                 [&](Function &function, const vectorize::Remarks &remarks) {
+                                   if (function.hasFnAttribute(vectorize::threadCodeAttribute))
+                                     return;
                                    append_range(report.loops, remarks.loops);
                                    append_range(report.rewrites, remarks.rewrites);
                                  }};

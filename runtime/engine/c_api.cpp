@@ -229,6 +229,15 @@ bool lw_engine_register_symbol(lw_engine *engine, const char *name, void *addres
   });
 }
 
+bool lw_engine_set_executor(lw_engine *engine, lw_executor *executor, void *context,
+                            lw_error **error) {
+  return guarded(error, [&] {
+    required(engine, "engine")
+        ->engine.setExecutor(std::bind_front(required(executor, "executor"), context));
+    return true;
+  });
+}
+
 void lw_engine_release(lw_engine *engine) { delete engine; }
 
 lw_module *lw_compile(lw_engine *engine, const char *source, size_t size, const lw_options *options,

@@ -85,6 +85,7 @@ std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit:
   }
   auto module = std::make_shared<Module::State>();
   module->imports.assign(imports.begin(), imports.end());
+  module->executors = executors;
   module->code = std::move(code);
   module->kernels = std::move(artifact.kernels);
   module->report = std::move(artifact.report);
@@ -170,6 +171,15 @@ Emission Engine::emitFile(const std::filesystem::path &path, Format format,
                           const Options &options) const {
   const std::string source = readSource(path);
   return emit(source, format, namedAfter(path, options));
+}
+
+void Engine::setExecutor(Executor executor) {
+  if (!executor)
+    throw Error(ErrorCode::BadArguments, "the executor is empty; give a function");
+  const ForkDelay delay = unwrap(ForkDelay::begin());
+  const std::scoped_lock lock(state_->symbolsMutex);
+  state_->symbols["GOMP_parallel"] = reinterpret_cast<std::uintptr_t>(
+      state_->executors->emplace_back(std::move(executor)).address());
 }
 
 void Engine::registerAddress(std::string_view name, std::uintptr_t address) {

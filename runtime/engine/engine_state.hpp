@@ -5,6 +5,8 @@
 
 #include <lanewise/lanewise.hpp>
 
+#include "runtime/engine/executor_entry.hpp"
+#include <list>
 #include <mutex>
 
 namespace lanewise {
@@ -38,6 +40,9 @@ struct __attribute__((visibility("hidden"))) Engine::State {
   cache::Cache cache;
   std::mutex symbolsMutex;
   llvm::StringMap<std::uint64_t> symbols;
+  /// All that were ever set. Modules share them, since they may outlive the engine.
+  const std::shared_ptr<std::list<ExecutorEntry>> executors =
+      std::make_shared<std::list<ExecutorEntry>>();
 };
 
 } // namespace lanewise

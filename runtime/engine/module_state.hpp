@@ -10,6 +10,7 @@ namespace lanewise {
 struct __attribute__((visibility("hidden"))) Module::State {
   /// Ahead of the code, whose destructors may call them.
   std::vector<Module> imports;
+  std::shared_ptr<const void> executors;
   std::unique_ptr<jit::LoadedCode> code;
   std::vector<jit::Kernel> kernels;
   Report report;

@@ -84,6 +84,14 @@ void setStopAfter(const Given &given, Settings &settings) {
     given.reject("give a number of runs, or all");
 }
 
+void setThreads(const Given &given, Settings &settings) {
+  constexpr unsigned most = vectorize::LoopOptions::maxThreads;
+  unsigned &threads = settings.pipeline.loop.threads = 0;
+  if (given.text != "auto" &&
+      (given.text.getAsInteger(10, threads) || threads == 0 || threads > most))
+    given.reject(fmt::format("give a number from 1 to {}, or auto", most));
+}
+
 void setSkippedWorkaround(const Given &given, Settings &settings) {
   const std::vector<llvm::StringRef> names = vectorize::workaroundNames();
   if (!llvm::is_contained(names, given.text))
@@ -115,6 +123,7 @@ constexpr std::array rows = {
           settings.pipeline.portable = given.choice() == 1;
           settings.pipeline.relaxed = given.choice() == 2;
         }},
+    Row{{"threads", "N", "1", "Threads for large loops, or auto for all CPUs"}, setThreads},
     Row{{"vectorizer", "own|llvm|none", "own", "Whose vectorizer runs"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.vectorizer = static_cast<jit::Vectorizer>(given.choice());

@@ -75,7 +75,7 @@ Supervisor::Workers::Workers(const SandboxSettings &settings)
     : compilers(settings.workerFolder / compilerProgram, settings.compileTimeout,
                 settings.compileMemory, /*spares=*/1),
       runners(settings.workerFolder / runnerProgram, settings.runTimeout, settings.runMemory,
-              /*spares=*/2) {}
+              /*spares=*/2, std::clamp<std::size_t>(settings.maxThreads, 1, 256)) {}
 
 Supervisor::Supervisor(SandboxSettings settings) : settings_(completed(std::move(settings))) {
   workers(); // Now, with the timeouts that were asked for.

@@ -72,11 +72,12 @@ Worker::~Worker() {
 }
 
 WorkerPool::WorkerPool(std::filesystem::path program, std::chrono::milliseconds timeout,
-                       std::size_t memory, std::size_t spares)
+                       std::size_t memory, std::size_t spares, std::size_t threads)
     : program_(std::move(program)),
       // The limit on CPU time backs up the host's deadline, and so comes after it.
-      cpuSeconds_(std::to_string(std::chrono::ceil<std::chrono::seconds>(timeout).count() + 1)),
-      memory_(std::to_string(memory)), spareCount_(spares) {
+      cpuSeconds_(
+          std::to_string(threads * (std::chrono::ceil<std::chrono::seconds>(timeout).count() + 1))),
+      memory_(std::to_string(memory)), threads_(std::to_string(threads)), spareCount_(spares) {
   start();
 }
 
@@ -84,7 +85,8 @@ WorkerPool::~WorkerPool() { stop(); }
 
 void WorkerPool::start() {
   auto [ours, theirs] = makeSocketPair();
-  parent_ = spawn({program_.c_str(), cpuSeconds_.c_str(), memory_.c_str()}, theirs.get());
+  parent_ = spawn({program_.c_str(), cpuSeconds_.c_str(), memory_.c_str(), threads_.c_str()},
+                  theirs.get());
   control_ = std::move(ours);
 }
 

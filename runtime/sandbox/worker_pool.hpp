@@ -28,7 +28,7 @@ class WorkerPool {
 public:
   /// Starts `program`, and does not wait for it.
   WorkerPool(std::filesystem::path program, std::chrono::milliseconds timeout, std::size_t memory,
-             std::size_t spares);
+             std::size_t spares, std::size_t threads = 1);
   WorkerPool(const WorkerPool &) = delete;
   WorkerPool &operator=(const WorkerPool &) = delete;
   ~WorkerPool();
@@ -46,6 +46,7 @@ private:
   std::filesystem::path program_;
   std::string cpuSeconds_;
   std::string memory_;
+  std::string threads_;
   std::size_t spareCount_;
 
   std::mutex mutex_;

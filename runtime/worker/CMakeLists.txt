@@ -8,7 +8,7 @@ endif()
 
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 
-add_library(lanewise_worker OBJECT confinement.cpp last_words.cpp parent.cpp)
+add_library(lanewise_worker OBJECT confinement.cpp last_words.cpp parent.cpp team.cpp)
 target_link_libraries(lanewise_worker PUBLIC lanewise_channel PkgConfig::seccomp)
 
 add_executable(lanewise-compiler compiler.cpp)

@@ -4,6 +4,7 @@
 #include "runtime/worker/last_words.hpp"
 #include "support/descriptor.hpp"
 
+#include "runtime/worker/team.hpp"
 #include <algorithm>
 #include <cerrno>
 #include <fcntl.h>
@@ -22,7 +23,7 @@ namespace lanewise::sandbox {
 namespace {
 
 /// Compiles the list of system calls once, so that a worker has only to install it.
-std::vector<sock_filter> compileFilter(Forbidden forbidden) {
+std::vector<sock_filter> compileFilter(Forbidden forbidden, bool hasThreads) {
   scmp_filter_ctx filter =
       seccomp_init(forbidden == Forbidden::Traps ? SCMP_ACT_TRAP : SCMP_ACT_ERRNO(EACCES));
   require(filter, "make a seccomp filter");
@@ -53,6 +54,8 @@ std::vector<sock_filter> compileFilter(Forbidden forbidden) {
   rule(SCMP_ACT_ALLOW, SYS_writev, {is(0, STDERR_FILENO)});
   // `pthread_once` wakes even when nothing waits.
   rule(SCMP_ACT_ALLOW, SYS_futex, {is(1, FUTEX_WAKE_PRIVATE)});
+  if (hasThreads)
+    rule(SCMP_ACT_ALLOW, SYS_futex, {is(1, FUTEX_WAIT_PRIVATE)});
   // Without capabilities, a limit can only go down.
   rule(SCMP_ACT_ALLOW, SYS_prlimit64, {is(0, 0), is(1, RLIMIT_AS)});
   if (forbidden == Forbidden::Fails) {
@@ -115,9 +118,10 @@ std::uint64_t addressSpaceInUse() {
 
 } // namespace
 
-Confinement::Confinement(Forbidden forbidden, std::uint64_t cpuSeconds, std::uint64_t memory)
-    : filter_(compileFilter(forbidden)), cpuSeconds_(cpuSeconds),
-      addressSpace_(addressSpaceInUse() + stackBytes + memory) {
+Confinement::Confinement(Forbidden forbidden, std::uint64_t cpuSeconds, std::uint64_t memory,
+                         unsigned threads)
+    : filter_(compileFilter(forbidden, threads > 1)), cpuSeconds_(cpuSeconds),
+      addressSpace_(addressSpaceInUse() + threads * stackBytes + memory), threads_(threads) {
   // When the computer runs out of memory, a worker should go before its host does.
   std::ofstream("/proc/self/oom_score_adj") << 1000;
   lowerLimit(RLIMIT_CORE, 0);
@@ -131,12 +135,13 @@ Confinement::Confinement(Forbidden forbidden, std::uint64_t cpuSeconds, std::uin
 }
 
 void Confinement::enter() const {
+  startTeam(threads_);
   // The soft limit sends SIGXCPU, which names the cause. The hard one cannot be blocked.
   const rlimit cpuTime{cpuSeconds_, cpuSeconds_ + 1};
   require(setrlimit(RLIMIT_CPU, &cpuTime) == 0 || errno == EPERM, "limit CPU time");
   const sock_fprog program{static_cast<unsigned short>(filter_.size()),
                            const_cast<sock_filter *>(filter_.data())};
-  require(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) == 0,
+  require(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &program) == 0,
           "install a seccomp filter");
 }
 

@@ -19,9 +19,10 @@ class Confinement {
 public:
   /// Confines this process, the parent, as far as it can be while it still forks: it loses its
   /// capabilities and, where the kernel has Landlock, all files and ports.
-  Confinement(Forbidden forbidden, std::uint64_t cpuSeconds, std::uint64_t memory);
+  Confinement(Forbidden forbidden, std::uint64_t cpuSeconds, std::uint64_t memory,
+              unsigned threads);
 
-  /// In a new worker: limits its CPU time and installs the filter on system calls.
+  /// In a new worker: starts its threads, limits its CPU time and filters its system calls.
   void enter() const;
 
   /// In a worker: lets it grow by its memory limit and `extra` bytes, and never more.
@@ -31,6 +32,7 @@ private:
   std::vector<sock_filter> filter_;
   std::uint64_t cpuSeconds_;
   std::uint64_t addressSpace_;
+  unsigned threads_;
 };
 
 } // namespace lanewise::sandbox

@@ -3,6 +3,7 @@
 #include "jit/link/library_symbols.hpp"
 #include "runtime/worker/last_words.hpp"
 
+#include "runtime/worker/team.hpp"
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -128,7 +129,9 @@ void LoadedObject::resolveSymbols() {
     } else if (const std::string name = nameOf(symbol); name == "_GLOBAL_OFFSET_TABLE_") {
       address = image_ + tableOffset_;
     } else {
-      address = static_cast<std::byte *>(jit::findLibrarySymbol(name));
+      address = static_cast<std::byte *>(std::string_view(name) == "GOMP_parallel"
+                                             ? reinterpret_cast<void *>(&runOnTeam)
+                                             : jit::findLibrarySymbol(name));
       if (!address && ELF64_ST_BIND(symbol.st_info) != STB_WEAK)
         unknown += (unknown.empty() ? "'" : ", '") + name + "'";
       std::byte *stub = image_ + stubsOffset_ + index * stubBytes;

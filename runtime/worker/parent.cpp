@@ -91,6 +91,7 @@ private:
         _exit(1);
       closefrom(hostSocket + 1);
       require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == self_, "follow its parent");
+
       confinement_.enter();
       work_(confinement_);
       _exit(0);
@@ -111,14 +112,17 @@ private:
 int superviseWorkers(std::span<char *> arguments, Forbidden forbidden,
                      const std::function<void()> &prepare,
                      const std::function<void(const Confinement &)> &work) {
-  if (arguments.size() != 3) {
+  if (arguments.size() != 4) {
     std::fputs("This program is a part of Lanewise's sandbox, which starts it.\n", stderr);
     return 2;
   }
   reportFaults();
   prepare();
-  const Confinement confinement(forbidden, std::strtoull(arguments[1], nullptr, 10),
-                                std::strtoull(arguments[2], nullptr, 10));
+  const auto number = [&](std::size_t position) {
+    return std::strtoull(arguments[position], nullptr, 10);
+  };
+
+  const Confinement confinement(forbidden, number(1), number(2), number(3));
   Parent parent(confinement, work);
   send(hostSocket, Tag::Answer, {});
   parent.run();

@@ -8,8 +8,9 @@
 
 namespace lanewise::sandbox {
 
-/// The `main` of a worker program, whose arguments are a worker's seconds of CPU time and bytes of
-/// memory. `prepare` runs once, before the parent is confined, and `work` in each confined worker.
+/// The `main` of a worker program, whose arguments are a worker's seconds of CPU time, bytes of
+/// memory and threads. `prepare` runs once, before the parent is confined, and `work` in each
+/// confined worker.
 int superviseWorkers(std::span<char *> arguments, Forbidden forbidden,
                      const std::function<void()> &prepare,
                      const std::function<void(const Confinement &)> &work);

@@ -17,3 +17,9 @@ add_test(NAME fuzz.record_kernels
 add_test(NAME fuzz.tile_kernels
   COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
     --build ${PROJECT_BINARY_DIR} --first 3000000 --count 100)
+add_test(NAME fuzz.recurrence_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/campaign.py
+    --build ${PROJECT_BINARY_DIR} --first 5000000 --count 200)
+add_test(NAME fuzz.large_kernels
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/large.py
+    --build ${PROJECT_BINARY_DIR} --count 50)

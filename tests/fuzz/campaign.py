@@ -16,6 +16,7 @@ from pathlib import Path
 from kernels import TILES, Kernel
 from number_types import NUMBERS, NumberKernel
 from records import RecordKernel
+from recurrences import RECURRENCES, RecurrenceKernel
 
 # The first seed of the kernels on records.
 RECORDS = 2_000_000
@@ -85,8 +86,10 @@ class Campaign:
         return f"It first fails with {' '.join(options)}\n{note}"
 
     def write(self, seed: int) -> Path:
-        kernel: Kernel | RecordKernel | NumberKernel
-        if seed >= NUMBERS:
+        kernel: Kernel | RecordKernel | NumberKernel | RecurrenceKernel
+        if seed >= RECURRENCES:
+            kernel = RecurrenceKernel(seed)
+        elif seed >= NUMBERS:
             kernel = NumberKernel(seed)
         else:
             kernel = RecordKernel(seed) if RECORDS <= seed < TILES else Kernel(seed)

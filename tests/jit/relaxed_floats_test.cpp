@@ -68,11 +68,12 @@ TEST(RelaxedFloats, AreRightAtSpecialValues) {
       }
 }
 
-TEST(RelaxedFloats, TakeNoEstimatesOnAnyCpu) {
+TEST(RelaxedFloats, LeaveNoEstimatesToTheBackEnd) {
   const std::string source = loopOf("d / sqrtf(x) + sqrtf(x + 1) + 1 / x");
   const auto codeFor = [&](const char *target, const char *cpu, Format format) {
     return Engine()
-        .emit(source, format, {{"fp", "relaxed"}, {"target", target}, {"cpu", cpu}})
+        .emit(source, format,
+              {{"fp", "relaxed"}, {"target", target}, {"cpu", cpu}, {"vectorizer", "llvm"}})
         .code;
   };
   const auto estimates = testing::ContainsRegex("rsqrt|rcp|frecp");

@@ -21,7 +21,7 @@ TEST(OptionTable, NamesWhatIsWrong) {
   EXPECT_TRUE(rejects("fp", "fast", {"'fast'", "strict, portable, relaxed"}));
   EXPECT_TRUE(rejects("width", "3", {"auto, 1, 2, 4"}));
   EXPECT_TRUE(rejects("interleave", "16", {"'16'"}));
-  EXPECT_TRUE(rejects("disable", "loop,licm", {"'licm'", "nest, loop, slp"}));
+  EXPECT_TRUE(rejects("disable", "loop,licm", {"'licm'", "sweeps, loop, slp"}));
   EXPECT_TRUE(rejects("cpu", "i486", {"i486", "x86-64-v3"}));
   EXPECT_TRUE(rejects("define", "A=1\nint x;", {"one line"}));
   EXPECT_TRUE(rejects("include", "", {"include"}));

@@ -62,8 +62,8 @@ bool raisesFloatFlags(const Recipe &recipe) {
   const auto isFloat = [](const Recipe *value) { return value->type()->isFloatingPointTy(); };
   if (recipe.is(Op::Call))
     return isFloat(&recipe) || any_of(recipe.operands(), isFloat);
-  if (recipe.is(Op::Scan))
-    return isFloat(&recipe) && recipe.combiner() != Combiner::Replace;
+  if (recipe.isScan())
+    return isFloat(&recipe) && (recipe.is(Op::Compose) || recipe.combiner() != Combiner::Replace);
   return riskOf(recipe) != FloatRisk::None;
 }
 
@@ -89,7 +89,7 @@ Demand::Demand(const LoopPlan &plan, bool runsAhead) : plan_(plan), runsAhead_(r
       ready = std::max(ready, ready_.lookup(operand));
     ready_[recipe] = ready;
     const bool passesOn = recipe->isSpeculatable() || recipe->is(Op::Result);
-    if ((raisesFloatFlags(*recipe) && !recipe->is(Op::Scan)) ||
+    if ((raisesFloatFlags(*recipe) && !recipe->isScan()) ||
         (passesOn && any_of(recipe->operands(), [&](Recipe *operand) { return follows(operand); })))
       cases_[recipe] = {Conjunction()};
   }

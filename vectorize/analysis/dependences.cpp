@@ -6,6 +6,7 @@
 #include "vectorize/analysis/distance.hpp"
 #include "vectorize/loop/lower/float_state.hpp"
 
+#include "vectorize/loop/hints.hpp"
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -39,7 +40,9 @@ public:
   explicit DependenceTest(LoopPlan &plan)
       : plan_(plan), evolution_(plan.analyses.evolution), affine_(evolution_, plan.loop),
         aliases_(plan.loop, plan.analyses.aliases, evolution_),
-        isParallel_(plan.loop.isAnnotatedParallel()), mayRunTwice_(raisesAheadOfExit(plan)) {
+        isParallel_(plan.loop.isAnnotatedParallel()),
+        isIndependent_(getBooleanLoopAttribute(&plan.loop, independentTag)),
+        mayRunTwice_(raisesAheadOfExit(plan)) {
     if (isParallel_)
       for (Recipe *access : make_first_range(plan.accesses))
         if (mayBeLocal(access))
@@ -56,6 +59,10 @@ public:
                         : aliases_.areApart(*first->details.origin, a.pointer,
                                             *second->details.origin, b.pointer))
       return;
+    if (isIndependent_) {
+      addEdges(0, 0, /*isCertain=*/false);
+      return;
+    }
     const bool sameObject =
         evolution_.getPointerBase(a.pointer) == evolution_.getPointerBase(b.pointer);
     if (a.affine && b.affine && a.affine->stride == b.affine->stride) {
@@ -128,6 +135,7 @@ private:
   AffineAnalysis affine_;
   AliasTest aliases_;
   bool isParallel_;
+  bool isIndependent_;
   SmallPtrSet<const Recipe *, 8> locals_;
   /// Whether iterations had better be repeatable, as they are if different arrays stay apart.
   bool mayRunTwice_;

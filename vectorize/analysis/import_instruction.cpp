@@ -170,7 +170,10 @@ Expected<Recipe *> Importer::importInstruction(Instruction &instruction, Recipe 
     if (!loops_.isLoopHeader(phi->getParent()))
       return blend(*phi);
     const BasicBlock *entry = loops_.getLoopFor(phi->getParent())->getLoopPreheader();
-    return build_.phi(build_.region(), valueOf(phi->getIncomingValueForBlock(entry)));
+    Recipe *carried = build_.phi(build_.region(), valueOf(phi->getIncomingValueForBlock(entry)));
+    // Only a nest needs to find its phis again.
+    carried->details.origin = takesBlockMoves_ ? phi : nullptr;
+    return carried;
   }
   if (isa<LoadInst, StoreInst>(instruction))
     return importAccess(instruction, mask);

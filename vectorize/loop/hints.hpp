@@ -44,6 +44,9 @@ inline constexpr llvm::StringLiteral unreportedTag = "lanewise.unreported";
 /// The property of a loop whose unknown strides are the lengths of rows, and so hardly ever one.
 inline constexpr llvm::StringLiteral acrossRowsTag = "lanewise.across_rows";
 
+/// The property of a loop whose iterations are known not to depend on each other.
+inline constexpr llvm::StringLiteral independentTag = "lanewise.independent";
+
 /// New metadata for a vector loop, or for the scalar loop after it: no pass is to unroll it, unless
 /// into this many copies.
 llvm::MDNode *finishedLoopTag(llvm::LLVMContext &context, unsigned copies = 1,

@@ -10,6 +10,7 @@ enum class TailPolicy : std::uint8_t { Auto, Masked, Scalar };
 struct LoopOptions {
   static constexpr unsigned maxWidth = 64;
   static constexpr unsigned maxInterleave = 8;
+  static constexpr unsigned maxThreads = 256;
 
   /// Powers of two, or zero for the cost model's choice. A forced width vectorizes every loop that
   /// is legal, whatever its cost; a dependence may still lower it.
@@ -18,6 +19,8 @@ struct LoopOptions {
   TailPolicy tail = TailPolicy::Auto;
   /// For tuning: 1 takes the cost model's second choice of width and interleave, 2 its third.
   unsigned rank = 0;
+  /// How many threads a loop may run on. Zero leaves that to the runtime.
+  unsigned threads = 1;
   /// Whether loads may run past an early exit, within pages that the scalar loop touches.
   bool readAhead = true;
   /// Whether math calls may become their vector forms.

@@ -19,7 +19,7 @@ bool masksForFree(const LoopPlan &plan) {
     if (recipe->is(Op::Scan))
       return recipe->combiner() != Combiner::Affine && (isReduction(recipe) || countOf(recipe));
     if (recipe->kind() != OpKind::Memory)
-      return true;
+      return !recipe->is(Op::Compose);
     const Access &access = plan.accessOf(recipe);
     return access.affine && std::cmp_less_equal(std::abs(strideOf(access)), access.bytes);
   };
@@ -60,7 +60,7 @@ SmallVector<Candidate, 4> StageSearch::maskedTailsAfter(const Stage &main) {
       halving.stages.push_back(like(main, width));
     halving.stages.push_back(like(main, row, 1, true));
     // Each stage folds its sums, so there the model decides.
-    if (none_of(plan_.body->body(), [](const Recipe &recipe) { return recipe.is(Op::Scan); }))
+    if (none_of(plan_.body->body(), std::mem_fn(&Recipe::isScan)))
       return {halving};
     candidates.push_back(halving);
   }

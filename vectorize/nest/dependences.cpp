@@ -33,14 +33,117 @@ bool Nest::separateArrays() {
   return true;
 }
 
+/// The border of a table lies below or above all that its loops reach.
+bool Nest::areDisjoint(const Reach &first, const Reach &second) const {
+  const auto a = affine_.footprintOf(first.address, first.bytes);
+  const auto b = affine_.footprintOf(second.address, second.bytes);
+  const auto isBelow = [&](const Footprint &lower, const Footprint &upper) {
+    return lower.highStride->isZero() && upper.lowStride->isZero() &&
+           constantOf(affine_.evolution().getMinusSCEV(upper.low, lower.high)).value_or(-1) >= 0;
+  };
+  return a && b && (isBelow(*a, *b) || isBelow(*b, *a));
+}
+
+/// In a triangle, a[i][j] and a[j][i] meet only on the diagonal, and so within one iteration.
+bool Nest::areMirrored(const Reach &first, const Reach &second) {
+  ScalarEvolution &evolution = affine_.evolution();
+  for (const auto &[inner, triangle] : triangles_) {
+    const SCEV *down = affine_.stepOf(first.address, triangle.outer);
+    const SCEV *along = affine_.stepOf(first.address, inner);
+    if (affine_.termsOf(first.address).size() != 2 || affine_.termsOf(second.address).size() != 2 ||
+        first.bytes != second.bytes || (down != first.bytes && along != first.bytes) ||
+        affine_.stepOf(second.address, triangle.outer) != along ||
+        affine_.stepOf(second.address, inner) != down)
+      continue;
+    // The indices may be the counters moved apart by one.
+    const SCEV *gap = evolution.getMinusSCEV(first.address.start, second.address.start);
+    for (const std::int64_t shift : {0, 1, -1}) {
+      const SCEV *moved = evolution.getConstant(along->getType(), shift, /*isSigned=*/true);
+      if (gap != evolution.getMulExpr(moved, evolution.getMinusSCEV(along, down)) ||
+          (triangle.least + shift < 0 && triangle.most + shift > 0))
+        continue;
+      const SCEV *side = evolution.getAddExpr(
+          evolution.getUMaxExpr(lengths_.at(inner), lengths_.at(triangle.outer)),
+          evolution.getConstant(along->getType(), std::abs(shift)));
+      source.assumptions.emplace_back(assume::Holds{
+          evolution.getComparePredicate(CmpInst::ICMP_SGE, down == first.bytes ? along : down,
+                                        evolution.getMulExpr(side, first.bytes))});
+      hasMirrors = true;
+      return true;
+    }
+  }
+  return false;
+}
+
+/// In a matrix, addresses are compared by their columns, which is what is left of them modulo the
+/// pitch.
+bool Nest::trails(const Recipe *load, const Recipe *store, const Recipe *columns,
+                  std::int64_t bound) {
+  ScalarEvolution &evolution = affine_.evolution();
+  const Affine &read = touchesOf(load).front().reach.address;
+  const Affine &written = touchesOf(store).front().reach.address;
+  const Loop *inner = &sourceOf(columns);
+  const std::int64_t bytes = bytesOf(store);
+  if (constantOf(written.stride) != bytes || !affine_.stepOf(written, inner)->isZero() ||
+      bytesOf(load) != bytesOf(store))
+    return false;
+  // A load that goes down a column stays in the rows above.
+  if (read.stride == written.stride) {
+    const auto above = affine_.footprintOf(read, bytes);
+    const auto own = affine_.footprintOf(written, bytes);
+    if (above && own)
+      source.assumptions.emplace_back(assume::Apart{*above, *own, false});
+    return above && own;
+  }
+  const SCEV *beyond = evolution.getMinusSCEV(affine_.stepOf(read, inner), written.stride);
+  const SCEV *pitch = read.stride->isZero() ? beyond : read.stride;
+  auto [column, rows] = splitConstant(evolution, evolution.getMinusSCEV(read.start, written.start));
+  if (const auto size = constantOf(pitch); size > 0)
+    column = mod(column + *size / 2, *size) - *size / 2;
+  if (column + bound * bytes > 0 || affine_.stepOf(read, inner)->isZero() ||
+      constantOf(pitch).value_or(0) < 0)
+    return false;
+  if (pitch->isZero())
+    return rows->isZero();
+  const auto require = [&](CmpInst::Predicate predicate, const SCEV *left, const SCEV *right) {
+    source.assumptions.emplace_back(
+        assume::Holds{evolution.getComparePredicate(predicate, left, right)});
+  };
+  Type *wide = pitch->getType();
+  require(CmpInst::ICMP_SGE, pitch,
+          evolution.getAddExpr(evolution.getMulExpr(lengths_.at(&source.loop), written.stride),
+                               evolution.getConstant(wide, std::max<std::int64_t>(-column, 0))));
+  const SCEV *divisor = evolution.getUMaxExpr(pitch, evolution.getOne(wide));
+  for (const SCEV *part : {rows, beyond})
+    if (part != pitch && !part->isZero())
+      require(CmpInst::ICMP_EQ, evolution.getURemExpr(evolution.getAbsExpr(part, false), divisor),
+              evolution.getZero(wide));
+  return true;
+}
+
+std::optional<std::int64_t> Nest::offsetOf(const Recipe *first, const Recipe *second) const {
+  const Affine &a = touchesOf(first).front().reach.address;
+  const Affine &b = touchesOf(second).front().reach.address;
+  const auto movesAlike = [&](const Loop *loop) {
+    return affine_.stepOf(a, loop) == affine_.stepOf(b, loop);
+  };
+  if (arrayOf(first) != arrayOf(second) || !all_of(source.loop.getLoopsInPreorder(), movesAlike))
+    return std::nullopt;
+  return constantOf(affine_.evolution().getMinusSCEV(b.start, a.start));
+}
+
 std::optional<Distance> Nest::test(const Recipe *first, const Recipe *second, const Loop *loop) {
   auto [known, isNew] = distances_.try_emplace(
       {first->details.origin, second->details.origin, loop}, Distance::never());
   std::optional<Distance> &all = known->second;
   for (const Touch &a : touchesOf(first))
     for (const Touch &b : touchesOf(second))
-      if (isNew && all && a.array == b.array && (a.writes || b.writes)) {
-        const auto distance = distanceIn(loop, a.reach, b.reach, affine_, source.assumptions);
+      if (isNew && all && a.array == b.array && (a.writes || b.writes) &&
+          !areDisjoint(a.reach, b.reach)) {
+        auto distance = distanceIn(loop, a.reach, b.reach, affine_, source.assumptions);
+        if (!distance && loop && areMirrored(a.reach, b.reach) &&
+            !affine_.stepOf(a.reach.address, loop)->isZero())
+          distance = Distance{0, 0};
         if (!distance || all->isEmpty())
           all = distance;
         else if (!distance->isEmpty())

@@ -18,14 +18,15 @@ namespace lanewise::vectorize::nest {
 
 class Counting {
 public:
-  explicit Counting(Nest &nest)
-      : nest_(nest), plan_(nest.source), root_(plan_.loop), build_(plan_.builder),
-        evolution_(plan_.analyses.evolution), affine_(nest.affine_) {}
+  Counting(Nest &nest, bool isReplaced)
+      : isReplaced_(isReplaced), nest_(nest), plan_(nest.source), root_(plan_.loop),
+        build_(plan_.builder), evolution_(plan_.analyses.evolution), affine_(nest.affine_) {}
 
   bool run() {
     if (!all_of(root_.getLoopsInPreorder(), [&](const Loop *loop) { return count(*loop); }) ||
-        !root_.getExitBlock()->phis().empty() ||
-        !all_of(root_.blocks(), [&](BasicBlock *block) { return decide(*block); }) ||
+        (isReplaced_ &&
+         (!root_.getExitBlock()->phis().empty() ||
+          !all_of(root_.blocks(), [&](BasicBlock *block) { return decide(*block); }))) ||
         errorToBool(importNest(plan_, outcomes_)))
       return false;
     plan_.body->details.origin = root_.getHeader()->getTerminator();
@@ -68,8 +69,11 @@ private:
     for (const auto &[outer, step] : affine_.termsOf(*end)) {
       if (step->isAllOnesValue()) {
         counter.startsAt = outer;
+        nest_.triangles_[&loop] = {outer, 0, INT32_MAX};
       } else if (step->isOne()) {
         counter.endsPast = outer;
+        nest_.triangles_[&loop] = {outer, INT32_MIN,
+                                   constantOf(counter.end).value_or(INT32_MAX) - 1};
         length = evolution_.getAddExpr(length, evolution_.getMinusSCEV(nest_.lengths_[outer], one));
       } else {
         return false;
@@ -118,11 +122,12 @@ private:
   }
 
   bool restate(Recipe *recipe) {
-    if (recipe->mask())
+    if (recipe->mask() && isReplaced_)
       return false;
     if (isAccess(recipe) || recipe->isVoidCall())
       return restateAddresses(recipe);
     if (recipe->is(Op::Loop)) {
+      recipe->setMask(nullptr);
       const Counter &counter = counters_[&nest_.sourceOf(recipe)];
       const auto valueOf = [&](const Loop *outer) {
         return outer ? counters_.at(outer).value : build_.index(0);
@@ -162,6 +167,12 @@ private:
     for (unsigned operand = 0; operand < (isa<MemCpyInst>(origin) ? 2U : 1U); ++operand) {
       Value *pointer = move ? origin->getOperand(operand) : getLoadStorePointerOperand(origin);
       const auto address = inCounters(evolution_.getSCEV(pointer), scope);
+      if (!address && !isReplaced_ && statement->is(Op::Load)) {
+        // A phi of no loop stands for a value about which nothing is known.
+        statement->replaceAllUsesWith(plan_.plan.create(Op::Phi, statement->type()));
+        statement->erase();
+        return true;
+      }
       if (!address || !bytes)
         return false;
       const SCEV *base = evolution_.getPointerBase(address->start);
@@ -219,6 +230,7 @@ private:
     return !recipe->is(Op::Phi) || is_contained({8U, 16U, 32U, 64U}, recipe->bits());
   }
 
+  bool isReplaced_;
   Nest &nest_;
   LoopPlan &plan_;
   const Loop &root_;
@@ -229,7 +241,7 @@ private:
   DenseMap<Value *, bool> outcomes_;
 };
 
-bool Nest::import() { return Counting(*this).run(); }
+bool Nest::import(bool isReplaced) { return Counting(*this, isReplaced).run(); }
 
 Assumption Nest::atLeast(ArrayRef<Recipe *> loops, unsigned iterations) const {
   ScalarEvolution &evolution = source.analyses.evolution;

@@ -106,6 +106,7 @@ void Band::request(Writer &out, const Recipe *lanes) const {
   for (const Recipe *loop : concat<Recipe *const>(statementsIn(body, Op::Loop), loops))
     out[loop].staysScalar = loop != lanes;
   out[lanes].isRequested = true;
+  out[lanes].isIndependent = out.nest.hasMirrors;
   if (hasMovedSum || lanes != loops.back())
     out[lanes].techniques.push_back("interchange");
 }

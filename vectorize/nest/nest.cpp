@@ -102,12 +102,16 @@ bool isCostly(const Recipe *recipe) {
 
 Recipes accessesIn(Statements body) { return filter_to_vector<4>(reachedFrom(body), isAccess); }
 
-std::optional<std::int64_t> knownStrideOf(const Recipe *access, const Recipe *loop) {
+std::optional<std::int64_t> signedStrideOf(const Recipe *access, const Recipe *loop) {
   for (Recipe *part = access->operand(0); part->is(Op::Offset); part = part->operand(0))
     if (counterIn(part) == counterOf(loop))
-      return part->operand(1)->is(Op::Mul) ? std::nullopt
-                                           : std::optional(std::abs(part->details.scale));
+      return part->operand(1)->is(Op::Mul) ? std::nullopt : std::optional(part->details.scale);
   return 0;
+}
+
+std::optional<std::int64_t> knownStrideOf(const Recipe *access, const Recipe *loop) {
+  const auto bytes = signedStrideOf(access, loop);
+  return bytes ? std::optional(std::abs(*bytes)) : std::nullopt;
 }
 
 Stride strideOf(const Recipe *access, const Recipe *loop) {

@@ -23,8 +23,9 @@ public:
   // import.cpp
 
   /// Leaves the IR as it is. False unless every loop is counted, every address is affine, and no
-  /// value is used after the nest.
-  bool import();
+  /// value is used after the nest. A nest that is not to be replaced may have masks and results.
+  bool import(bool isReplaced = true);
+  const llvm::SCEV *lengthOf(const Recipe *loop) const { return lengths_.at(&sourceOf(loop)); }
   llvm::Loop &sourceOf(const Recipe *loop) const;
   /// That the product of these loops' greatest lengths is no less than `iterations`.
   Assumption atLeast(llvm::ArrayRef<Recipe *> loops, unsigned iterations) const;
@@ -42,6 +43,11 @@ public:
   /// Whenever they do, the loop's counter is this much higher at the second.
   std::optional<std::int64_t> distanceOf(const Recipe *first, const Recipe *second,
                                          const Recipe *loop);
+  /// How many bytes the second access is past the first in every iteration, if that is a constant.
+  std::optional<std::int64_t> offsetOf(const Recipe *first, const Recipe *second) const;
+  /// For a load in a triangle: whether its columns below j + `bound` are clear of what the store
+  /// writes from row j on.
+  bool trails(const Recipe *load, const Recipe *store, const Recipe *columns, std::int64_t bound);
   /// Whether `holds` is true of each pair that may meet, one from each body.
   bool allDependences(Statements first, Statements second,
                       llvm::function_ref<bool(const Recipe *, const Recipe *)> holds);
@@ -59,6 +65,8 @@ public:
   LoopPlan source;
   /// Whether a dependence has ruled out a better order.
   bool isHeldBack = false;
+  /// Whether an answer rests on the shape of a triangle, which the loop vectorizer cannot see.
+  bool hasMirrors = false;
 
 private:
   struct Touch {
@@ -69,10 +77,20 @@ private:
   friend class Counting;
 
   llvm::ArrayRef<Touch> touchesOf(const Recipe *statement) const;
+  bool areMirrored(const Reach &first, const Reach &second);
+  bool areDisjoint(const Reach &first, const Reach &second) const;
   std::optional<Distance> test(const Recipe *first, const Recipe *second, const llvm::Loop *loop);
 
   AffineAnalysis affine_;
   llvm::DenseMap<const llvm::Loop *, const llvm::SCEV *> lengths_;
+  /// For each inner loop of a triangle: the outer one, and the least and the greatest amount by
+  /// which its counter exceeds that one's.
+  struct Triangle {
+    const llvm::Loop *outer;
+    std::int64_t least;
+    std::int64_t most;
+  };
+  llvm::MapVector<const llvm::Loop *, Triangle> triangles_;
   /// By origin, so that the copies of a statement share them.
   llvm::MapVector<const llvm::Instruction *, llvm::SmallVector<Touch, 1>> touches_;
   llvm::DenseMap<const llvm::SCEV *, unsigned> arrays_;
@@ -120,7 +138,9 @@ Recipes accessesIn(Statements body);
 enum class Stride : std::uint8_t { None, Unit, Other };
 
 Stride strideOf(const Recipe *access, const Recipe *loop);
-/// The stride in bytes without its sign, if it is a constant.
+/// The stride in bytes, if it is a constant.
+std::optional<std::int64_t> signedStrideOf(const Recipe *access, const Recipe *loop);
+/// The same without its sign.
 std::optional<std::int64_t> knownStrideOf(const Recipe *access, const Recipe *loop);
 
 } // namespace lanewise::vectorize::nest

@@ -99,9 +99,10 @@ Schedule improve(Nest &nest, Band band) {
   for (const auto schedule : {blockProduct, sweepColumns, transposeRows})
     if (Schedule better = schedule(nest, moved ? *moved : band))
       return better;
-  if (Schedule better = interchange(nest, band))
-    return better;
-  return distribute(nest, band);
+  for (const auto schedule : {interchange, distribute, skewRows})
+    if (Schedule better = schedule(nest, band))
+      return better;
+  return nullptr;
 }
 
 bool optimize(Loop &loop, const Analyses &analyses) {
@@ -171,7 +172,7 @@ PreservedAnalyses reorderNests(const PassContext &pass) {
     simplifyLoop(loop, &current.dominators, &current.loops, &current.evolution,
                  &pass.get<AssumptionAnalysis>(), nullptr, false);
     formLCSSARecursively(*loop, current.dominators, &current.loops, &current.evolution);
-    if (!nest::optimize(*loop, current)) {
+    if (!nest::optimize(*loop, current) && !nest::sumAhead(*loop, current)) {
       enqueue(*loop);
       continue;
     }

@@ -25,18 +25,6 @@ bool isLibraryCall(const Recipe *recipe) {
          (recipe->is(Op::Intrinsic) && isCostly(recipe) && !recipe->is(Intrinsic::sqrt));
 }
 
-/// Whether a value that the loop carries is rounded on its way to the next iteration.
-bool carriesRoundedValue(Recipe *loop) {
-  const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
-  return any_of(phisOf(loop), [&](Recipe *phi) {
-    return any_of(reachedFrom(phi->operand(1), isPhi), [&](Recipe *recipe) {
-      return (recipe->kind() == OpKind::Binary || recipe->isMultiplyAdd()) &&
-             recipe->type()->isFloatingPointTy() && !recipe->details.math.allowReassoc() &&
-             reachedFrom(recipe, isPhi).contains(phi);
-    });
-  });
-}
-
 /// How far to unroll a loop that is best run with a row in each lane, or else zero.
 unsigned unrollingFor(const Nest &nest, Recipe *loop, const Recipe *lanes) {
   if (!loop->is(Op::Loop) || phisOf(loop).empty() || rangeFollows(loop, lanes) ||
@@ -103,6 +91,17 @@ void writeRuns(Writer &out, ArrayRef<Run> runs, Recipe *lanes) {
 }
 
 } // namespace
+
+bool carriesRoundedValue(Recipe *loop) {
+  const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
+  return any_of(phisOf(loop), [&](Recipe *phi) {
+    return any_of(reachedFrom(phi->operand(1), isPhi), [&](Recipe *recipe) {
+      return (recipe->kind() == OpKind::Binary || recipe->isMultiplyAdd()) &&
+             recipe->type()->isFloatingPointTy() && !recipe->details.math.allowReassoc() &&
+             reachedFrom(recipe, isPhi).contains(phi);
+    });
+  });
+}
 
 Schedule transposeRows(Nest &nest, const Band &band) {
   Recipe *lanes = band.loops.back();

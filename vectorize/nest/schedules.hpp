@@ -44,6 +44,16 @@ Schedule sweepColumns(Nest &nest, const Band &band);
 // rows.cpp
 Schedule transposeRows(Nest &nest, const Band &band);
 
+/// Whether a value that the loop carries is rounded on its way to the next iteration.
+bool carriesRoundedValue(Recipe *loop);
+
+// triangles.cpp
+/// Has the rows of a lower triangle take their early terms together. Returns whether it applies.
+bool sumAhead(llvm::Loop &rows, const Analyses &analyses);
+
+// wavefronts.cpp
+Schedule skewRows(Nest &nest, const Band &band);
+
 // interchange.cpp
 Schedule interchange(Nest &nest, const Band &band);
 /// The band with the loops that only accumulate moved into its body, if it has any.

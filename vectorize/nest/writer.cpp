@@ -44,6 +44,8 @@ MDNode *tagFor(const Loop &source, const Traits &traits, bool mayUnroll) {
     set(unreportedTag, 1, 1);
   if (traits.goesAcrossRows)
     set(acrossRowsTag, 1, 1);
+  if (traits.isIndependent)
+    set(independentTag, 1, 1);
   for (const StringRef technique : traits.techniques)
     properties.push_back(techniqueProperty(context, technique));
   return makePostTransformationMetadata(context, source.getLoopID(), {}, properties);
@@ -145,7 +147,7 @@ void Writer::iterate(const Recipe *loop, const Traits &traits, const Range &rang
                      ArrayRef<Recipe *> variables, Iteration iteration) {
   Traits all = traits;
   all.isReported &= isReported;
-  if (range.limit || !step->isOne() || (*this)[loop].range)
+  if (range.limit || !step->isOne() || (*this)[loop].range || traits.isIndependent)
     all.expected = std::max(range.expected, 1U);
   if (isDistributed)
     all.techniques.push_back("distribution");
@@ -209,6 +211,8 @@ void Writer::repeat(Recipe *loop, ArrayRef<Recipe *> variables, Body body) {
     iterate(loop, traits, {range.first, middle, range.expected / count, range.limit / count, true},
             build.index(count), variables,
             traits.jammed > 1 ? Iteration(jammed) : Iteration(unrolled));
+    if (range.isWhole)
+      return;
     range = {middle, range.end, range.expected % count, count - 1, true};
     isReported = false;
   }

@@ -31,6 +31,7 @@ struct Traits {
   bool isRequested = false;
   /// Whether an unknown stride is that from one row to the next.
   bool goesAcrossRows = false;
+  bool isIndependent = false;
   /// Zero leaves the choice to the cost model.
   unsigned width = 0;
   unsigned interleave = 0;
@@ -44,6 +45,7 @@ llvm::MDNode *tagFor(const llvm::Loop &source, const Traits &traits, bool mayUnr
 class Writer {
 public:
   using Body = llvm::function_ref<void()>;
+  using Iteration = llvm::function_ref<void(Recipe *counter)>;
 
   struct Range {
     Recipe *first;
@@ -53,6 +55,8 @@ public:
     /// The most iterations, or zero if that is not known.
     unsigned limit = 0;
     bool mayBeEmpty = false;
+    /// Whether its length is a multiple of what is jammed or unrolled.
+    bool isWhole = false;
   };
 
   /// What a schedule has set for one loop.
@@ -89,6 +93,10 @@ public:
   /// A loop over tiles of the range of `loop`, which in the body covers one tile.
   void tile(const Recipe *loop, Recipe *size, Body body);
   void tile(const Recipe *loop, unsigned size, Body body) { tile(loop, build.index(size), body); }
+  /// A loop that the source does not have, at the place of one that it does.
+  void count(const Recipe *loop, const Traits &traits, const Range &range, Iteration iteration) {
+    iterate(loop, traits, range, build.index(1), {}, iteration);
+  }
   /// Of what the body binds, only `variables` last.
   void when(Recipe *condition, llvm::ArrayRef<Recipe *> variables, Body body);
 
@@ -131,7 +139,6 @@ private:
     llvm::MDNode *scope = nullptr;
     llvm::MDNode *apartFrom = nullptr;
   };
-  using Iteration = llvm::function_ref<void(Recipe *counter)>;
 
   void bindAll(llvm::ArrayRef<Recipe *> variables, llvm::ArrayRef<Recipe *> values);
   void iterate(const Recipe *loop, const Traits &traits, const Range &range, Recipe *step,

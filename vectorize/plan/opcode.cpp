@@ -72,6 +72,8 @@ constexpr auto table = std::to_array<OpInfo>({
     {"induction", Cycle, 2, 0},
     {"delay", Cycle, 2, 0},
     {"scan", Cycle, 3, 0},
+    {"compose", Cycle, variadic, 0},
+    {"member", Cycle, 2, 0},
     {"before", Cycle, 1, 0},
     {"near-limit", Cycle, 1, 0},
     {"pick", Cycle, 3, 0},
@@ -109,6 +111,12 @@ std::optional<Op> opOfInstruction(unsigned opcode) {
     if (table[index].instruction == opcode)
       return static_cast<Op>(index);
   return std::nullopt;
+}
+
+std::string_view nameOf(Algebra algebra) {
+  constexpr auto names =
+      std::to_array<std::string_view>({"linear", "max-plus", "min-plus", "clamp"});
+  return names[static_cast<size_t>(algebra)];
 }
 
 std::string_view nameOf(Combiner combiner) { return combinerNames[static_cast<size_t>(combiner)]; }

@@ -99,7 +99,12 @@ enum class Op : std::uint8_t {
   /// term. The link is the factor of an affine scan; in any other, it is false where the scan
   /// starts afresh from this term.
   Scan,
-  /// (scan) The scan's value before this iteration's term.
+  /// (coefficients...) A map of a tuple, in the `Algebra` that the `code` names. The maps of
+  /// successive iterations compose.
+  Compose,
+  /// (initial, compose) The value of that tuple whose number is the `code`, after this iteration.
+  Member,
+  /// (scan or member) Its value before this iteration.
   Before,
   /// (scan) Set, in this iteration or an earlier one, if a sum leaves the bounds of `SafeSum`. The
   /// `code` is one if those are signed.
@@ -155,5 +160,18 @@ enum class Combiner : std::uint8_t {
 };
 
 std::string_view nameOf(Combiner combiner);
+
+/// A family of maps that is closed under composition.
+enum class Algebra : std::uint8_t {
+  /// A matrix, row by row, with a last column of constants.
+  Linear,
+  /// The same, with a maximum or minimum for the sum, and a sum for the product.
+  MaxPlus,
+  MinPlus,
+  /// (term, low, high) min(max(value + term, low), high)
+  Clamp,
+};
+
+std::string_view nameOf(Algebra algebra);
 
 } // namespace lanewise::vectorize

@@ -110,6 +110,8 @@ public:
   /// Whether it can run anywhere, for any lanes, with no effect but its value.
   bool isSpeculatable() const;
   bool isDivision() const { return op_ >= Op::UDiv && op_ <= Op::SRem; }
+  /// Whether lanes are folded into those after them.
+  bool isScan() const { return is(Op::Scan) || is(Op::Compose); }
   bool isExtension() const { return is(Op::ZExt) || is(Op::SExt); }
   bool isMultiplyAdd() const { return is(llvm::Intrinsic::fmuladd) || is(llvm::Intrinsic::fma); }
   /// Whether it is an induction that goes up by one.
@@ -128,6 +130,7 @@ public:
     return static_cast<llvm::CmpInst::Predicate>(details.code);
   }
   Combiner combiner() const { return static_cast<Combiner>(details.code); }
+  Algebra algebra() const { return static_cast<Algebra>(details.code); }
 
   Details details;
 

@@ -79,6 +79,10 @@ private:
       out << ' ' << CmpInst::getPredicateName(recipe.predicate());
     else if (recipe.is(Op::Scan))
       out << ' ' << nameOf(recipe.combiner());
+    else if (recipe.is(Op::Compose))
+      out << ' ' << nameOf(recipe.algebra());
+    else if (recipe.is(Op::Member))
+      out << ' ' << recipe.details.code << " of";
     else if (!recipe.details.symbol.empty())
       out << ' ' << recipe.details.symbol;
     else if (recipe.is(Op::Call))

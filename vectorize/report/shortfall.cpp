@@ -19,7 +19,7 @@ bool hasVectorResult(const LoopPlan &plan) {
   return !plan.exits().empty() || any_of(recipesIn(plan.body), [&](const Recipe *recipe) {
     if (recipe->is(Op::Store))
       return !isSerial(plan, recipe) && !isSerial(plan, recipe->data());
-    return recipe->is(Op::Scan);
+    return recipe->isScan();
   });
 }
 

@@ -20,13 +20,19 @@ constexpr CpuModel changed(CpuModel model, std::initializer_list<Row> rows) {
   return model;
 }
 
+constexpr CpuModel withCaches(CpuModel model, unsigned ownKilobytes, unsigned sharedMegabytes) {
+  model.ownCache = ownKilobytes << 10;
+  model.sharedCache = sharedMegabytes << 20;
+  return model;
+}
+
 // Each family takes the rows that its own file lacks from an earlier one.
-constexpr CpuModel zen3 = changed({}, {
+constexpr CpuModel zen3 = changed(withCaches({}, 512, 32), {
 #include "vectorize/target/cpus/zen3.inc"
-                                      });
-constexpr CpuModel zen4 = changed(zen3, {
+                                                           });
+constexpr CpuModel zen4 = changed(withCaches(zen3, 1024, 32), {
 #include "vectorize/target/cpus/zen4.inc"
-                                        });
+                                                              });
 /// LLVM has no model of Zen 5, which is wider than Zen 4 and does 512 bits in one pass.
 constexpr CpuModel zen5 = changed(zen4, {
                                             {Issue, 0.125, 0},
@@ -38,15 +44,16 @@ constexpr CpuModel zen5 = changed(zen4, {
                                             {WideStore, 1, 0},
 #include "vectorize/target/cpus/zen5.inc"
                                         });
-constexpr CpuModel intelAvx2 = changed(zen3, {
+constexpr CpuModel intelAvx2 = changed(withCaches(zen3, 256, 12), {
 #include "vectorize/target/cpus/intel_avx2.inc"
-                                             });
-constexpr CpuModel intelAvx512 = changed(intelAvx2, {
+                                                                  });
+constexpr CpuModel intelAvx512 =
+    changed(withCaches(intelAvx2, 1024, 24), {
 #include "vectorize/target/cpus/intel_avx512.inc"
-                                                        // Measured on Ice Lake.
-                                                        {Reload, 7, 0},
-                                                        {Scatter16, 16, 0},
-                                                    });
+                                                 // Measured on Ice Lake.
+                                                 {Reload, 7, 0},
+                                                 {Scatter16, 16, 0},
+                                             });
 
 /// From Skylake to Rocket Lake, the microcode against Gather Data Sampling makes every gather take
 /// as long as one of 16 lanes does on Ice Lake.

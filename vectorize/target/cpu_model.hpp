@@ -76,6 +76,9 @@ struct CpuModel {
   const Timing &operator[](Work work) const { return timings[static_cast<unsigned>(work)]; }
 
   std::array<Timing, static_cast<unsigned>(Work::Scatter16) + 1> timings;
+  /// In bytes: the largest cache that a core has to itself, and the one that it shares.
+  unsigned ownCache = 0;
+  unsigned sharedCache = 0;
 };
 
 } // namespace lanewise::vectorize

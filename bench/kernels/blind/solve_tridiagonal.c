@@ -1,6 +1,6 @@
 // Solves a tridiagonal system by elimination and back substitution.
 // args: n=500; lower[n]; middle[n]=rand(3.,4.); upper[n]; right[n]; scratch[n]; x[n]
-// gets: znver4 x86-64-v3: scalar, forwarded, reversed access, serial cycle
+// gets: znver4 x86-64-v3: packed, vector variable
 void solve_tridiagonal(int n, const double *lower, const double *middle, const double *upper,
                        const double *right, double *restrict scratch, double *restrict x) {
   if (n < 1)

@@ -41,6 +41,12 @@ LANEWISE_API lw_engine *lw_engine_create(const lw_options *options, lw_error **e
 /* Lets modules compiled from now on use a function or variable of the host. */
 LANEWISE_API bool lw_engine_register_symbol(lw_engine *engine, const char *name, void *address,
                                             lw_error **error);
+/* Calls `work(job)` at least once, on up to `threads` threads at a time, and returns when all those
+   calls have. */
+typedef void lw_executor(void *context, unsigned threads, void (*work)(void *), void *job);
+/* Has modules compiled from now on run their `threads` through the host's executor. */
+LANEWISE_API bool lw_engine_set_executor(lw_engine *engine, lw_executor *executor, void *context,
+                                         lw_error **error);
 LANEWISE_API void lw_engine_release(lw_engine *engine);
 
 /* Compiles and loads `size` bytes of C source, IR text or bitcode. */

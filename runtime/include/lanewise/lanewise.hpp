@@ -18,6 +18,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -191,6 +192,12 @@ public:
   template <typename T> void registerSymbol(std::string_view name, T *address) {
     registerAddress(name, reinterpret_cast<std::uintptr_t>(address));
   }
+
+  /// Calls `work(job)` at least once, on up to `threads` threads at a time, and returns when all
+  /// those calls have. It must not throw.
+  using Executor = std::function<void(unsigned threads, void (*work)(void *), void *job)>;
+  /// Has modules compiled from now on run their `threads` through the host's executor.
+  void setExecutor(Executor executor);
 
 private:
   struct State;

@@ -30,6 +30,8 @@ struct SandboxSettings {
   /// Where `lanewise-compiler` and `lanewise-runner` are, if not where they were built or
   /// installed.
   std::filesystem::path workerFolder;
+  /// The most threads that one call gets, whatever its option `threads` says.
+  std::size_t maxThreads = 1;
 };
 
 /// Code that is loaded anew for each call. It may outlive its sandbox.

@@ -1,5 +1,5 @@
 // args: n=1100; x[2*n]; y[2*n]
-// expect: interleave group
+// expect: whole rows
 // gets: x86-64-v3: vectorized, whole rows
 // chosen: znver4 x86-64-v3
 #include <stdint.h>

@@ -13,16 +13,6 @@ using namespace llvm;
 namespace lanewise::vectorize {
 namespace {
 
-/// The last lane of `earlier`, then all but the last lane of `later`.
-Recipe *shiftIn(Builder &build, Recipe *earlier, Recipe *later) {
-  const unsigned width = later->width();
-  return build.shuffle(earlier, later, width, [&](int lane) { return width - 1 + lane; });
-}
-
-Recipe *splatLast(Builder &build, Recipe *vector) {
-  return build.shuffle(vector, nullptr, vector->width(), [&](int) { return vector->width() - 1; });
-}
-
 /// The effect of a run of iterations on the carried value.
 struct Effect {
   Recipe *term;
@@ -56,18 +46,14 @@ public:
   }
 
 private:
-  /// The effect of each lane together with those before it in its part. Shuffles are cheapest
-  /// within a block, so the first rounds stay there; then each half takes the total of the half
-  /// before it.
+  /// The effect of each lane together with those before it in its part.
   Effect scanPart(unsigned part) {
     Effect effect = effectOfLanes(part);
     const unsigned width = step_.width;
     const unsigned block = std::min(TargetDescription::lanesInBlock(scan_->bits()), width);
     for (unsigned distance = 1; distance < width; distance *= 2) {
-      const auto sourceOf = [&](unsigned lane) -> std::optional<unsigned> {
-        if (distance < block)
-          return lane % block >= distance ? std::optional(lane - distance) : std::nullopt;
-        return lane & distance ? std::optional(lane / distance * distance - 1) : std::nullopt;
+      const auto sourceOf = [&](unsigned lane) {
+        return sourceInRound(lane, distance, scan_->bits());
       };
       const auto moved = [&](Recipe *vector, Recipe *neutral) {
         return build_.shuffle(vector, neutral, width,
@@ -236,6 +222,21 @@ void lowerCount(Step &step, Recipe *scan, const Count &count) {
 }
 
 } // namespace
+
+Recipe *shiftIn(Builder &build, Recipe *earlier, Recipe *later) {
+  const unsigned width = later->width();
+  return build.shuffle(earlier, later, width, [&](int lane) { return width - 1 + lane; });
+}
+
+Recipe *splatLast(Builder &build, Recipe *vector) {
+  return build.shuffle(vector, nullptr, vector->width(), [&](int) { return vector->width() - 1; });
+}
+
+std::optional<unsigned> sourceInRound(unsigned lane, unsigned distance, unsigned bits) {
+  if (const unsigned block = TargetDescription::lanesInBlock(bits); distance < block)
+    return lane % block >= distance ? std::optional(lane - distance) : std::nullopt;
+  return lane & distance ? std::optional(lane / distance * distance - 1) : std::nullopt;
+}
 
 void lowerDelay(Step &step, Recipe *delay) {
   Builder &build = step.build;

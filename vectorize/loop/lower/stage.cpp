@@ -104,6 +104,8 @@ void Step::lowerEffect(Recipe *recipe) {
     lowerDelay(*this, recipe);
   else if (recipe->is(Op::Scan))
     lowerScan(*this, recipe);
+  else if (recipe->is(Op::Compose))
+    lowerComposition(*this, recipe);
   else if (!recipe->varying)
     lowerOnce(*this, recipe);
   else if (recipe->isDivision())
@@ -125,12 +127,12 @@ void Step::lowerBody(Recipe *region) {
     }
     const auto cycle = source.serialCycleOf.find(&recipe);
     // These come with another recipe, or when they are asked for.
-    const bool waits =
-        cycle != source.serialCycleOf.end()
-            ? &recipe != source.serialCycles[cycle->second].front()
-            : recipe.isSpeculatable() || is_contained({Op::Induction, Op::Before, Op::NearLimit,
-                                                       Op::Pick, Op::Phi, Op::Result, Op::Break},
-                                                      recipe.op());
+    const bool waits = cycle != source.serialCycleOf.end()
+                           ? &recipe != source.serialCycles[cycle->second].front()
+                           : recipe.isSpeculatable() ||
+                                 is_contained({Op::Induction, Op::Member, Op::Before, Op::NearLimit,
+                                               Op::Pick, Op::Phi, Op::Result, Op::Break},
+                                              recipe.op());
     quiet->reach(&recipe);
     if (recipe.is(Op::Break) && region == source.body)
       addExit(&recipe);

@@ -105,6 +105,15 @@ bool lowerBitUpdate(Step &step, llvm::ArrayRef<Recipe *> cycle);
 // scans.cpp
 void lowerDelay(Step &step, Recipe *delay);
 void lowerScan(Step &step, Recipe *scan);
+/// The last lane of `earlier`, then all but the last lane of `later`.
+Recipe *shiftIn(Builder &build, Recipe *earlier, Recipe *later);
+Recipe *splatLast(Builder &build, Recipe *vector);
+/// The lane whose total a round of a scan adds to this one, if any. Shuffles are cheapest within a
+/// block, so the first rounds stay there; then each half takes the total of the half before it.
+std::optional<unsigned> sourceInRound(unsigned lane, unsigned distance, unsigned bits);
+
+// compositions.cpp
+void lowerComposition(Step &step, Recipe *compose);
 
 // reductions.cpp
 bool lowerReduction(Step &step, Recipe *scan);

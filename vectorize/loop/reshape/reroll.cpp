@@ -21,6 +21,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
+#include "vectorize/loop/hints.hpp"
 #include <map>
 
 using namespace llvm;
@@ -388,9 +389,9 @@ void reroll(LoopPlan &plan) {
     const auto *fits = std::get_if<assume::Fits>(&assumption);
     return fits && !constantOf(fits->value.lowStride);
   };
-  // A pragma's promise is about whole iterations.
+  // A promise of independence is about whole iterations.
   if (moving == plan.accesses.end() || plan.loop.isAnnotatedParallel() ||
-      any_of(plan.assumptions, staysAssumed))
+      getBooleanLoopAttribute(&plan.loop, independentTag) || any_of(plan.assumptions, staysAssumed))
     return;
   const auto [count, rest] =
       std::div(std::abs(strideOf(moving->second)), std::int64_t{moving->second.bytes});

@@ -15,6 +15,7 @@
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/masks.hpp"
 
+#include "vectorize/loop/transform/composition.hpp"
 #include "vectorize/loop/transform/safe_sums.hpp"
 #include <llvm/ADT/SmallPtrSet.h>
 
@@ -220,8 +221,10 @@ void fuseInto(LoopPlan &plan, const Dependences &dependences, Recipe *scan,
 void classifyCycles(LoopPlan &plan) {
   const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
   for (const Recipes &cycle : DependenceGraph(plan).components()) {
-    if (count_if(cycle, isPhi) != 1)
+    if (count_if(cycle, isPhi) != 1) {
+      composeCycle(plan, cycle);
       continue;
+    }
     Recipe *phi = *find_if(cycle, isPhi);
     if (cycle.size() == 1) {
       Recipe *value = phi->operand(phi->operand(1) == phi ? 0 : 1);
@@ -233,6 +236,8 @@ void classifyCycles(LoopPlan &plan) {
         watchSum(plan, *safe, scan);
     } else if (const auto bounded = boundedRecurrenceOf(plan, phi, cycle)) {
       replaceWithScan(plan, phi, *bounded);
+    } else {
+      composeCycle(plan, cycle);
     }
   }
   plan.prune();

@@ -1,53 +1,15 @@
-// Two symbolic evaluations of a cycle: within one associative operator, and as an affine map.
+// Evaluates a cycle within one associative operator.
 #include "vectorize/loop/transform/recurrence.hpp"
 
+#include "vectorize/loop/transform/composition.hpp"
+#include "vectorize/loop/transform/evaluation.hpp"
 #include "vectorize/plan/combiner.hpp"
 #include "vectorize/plan/masks.hpp"
-
-#include <llvm/ADT/SmallPtrSet.h>
 
 using namespace llvm;
 
 namespace lanewise::vectorize {
 namespace {
-
-/// Evaluates each recipe of a cycle once, as some function of the phi.
-template <typename Effect> class Evaluation {
-public:
-  Evaluation(Builder &build, Recipe *phi, ArrayRef<Recipe *> cycle)
-      : build(build), phi(phi), cycle_(cycle.begin(), cycle.end()) {}
-  Evaluation(const Evaluation &) = delete;
-  Evaluation &operator=(const Evaluation &) = delete;
-  virtual ~Evaluation() = default;
-
-protected:
-  bool isOnCycle(const Recipe *recipe) const { return cycle_.contains(recipe); }
-
-  std::optional<Effect> effectOf(Recipe *recipe) {
-    if (const auto known = effects_.find(recipe); known != effects_.end())
-      return known->second;
-    const auto effect = recipe->type() == phi->type() ? evaluate(recipe) : std::nullopt;
-    return effects_[recipe] = effect;
-  }
-
-  /// Whether the recipe may be regrouped; notes its flags.
-  bool reassociates(const Recipe *recipe) {
-    if (!recipe->type()->isFloatingPointTy())
-      return true;
-    math &= recipe->details.math;
-    return math.allowReassoc();
-  }
-
-  virtual std::optional<Effect> evaluate(Recipe *recipe) = 0;
-
-  Builder &build;
-  Recipe *phi;
-  FastMathFlags math = FastMathFlags::getFast();
-
-private:
-  SmallPtrSet<const Recipe *, 8> cycle_;
-  DenseMap<const Recipe *, std::optional<Effect>> effects_;
-};
 
 /// Where `applies` is false the value is the phi. Elsewhere it is the phi combined with `term`, or
 /// where `keeps` is false, `term` alone.
@@ -219,106 +181,17 @@ private:
   bool needsNumberAtStart_ = false;
 };
 
-/// phi * factor + term.
-struct Map {
-  Recipe *factor;
-  Recipe *term;
-};
-
-class AffineMap final : public Evaluation<Map> {
-public:
-  using Evaluation::Evaluation;
-
-  std::optional<Recurrence> run(Recipe *next) {
-    if (phi->type()->isIntegerTy())
-      math = {};
-    const auto map = phi->type()->isPointerTy() ? std::nullopt : effectOf(next);
-    if (!map)
-      return std::nullopt;
-    return Recurrence{Combiner::Affine, map->term, map->factor, nullptr, math};
-  }
-
-private:
-  std::optional<Map> sum(std::optional<Map> left, std::optional<Map> right) {
-    if (!left || !right)
-      return std::nullopt;
-    return Map{plus(build, left->factor, right->factor, math),
-               plus(build, left->term, right->term, math)};
-  }
-
-  std::optional<Map> negated(std::optional<Map> map) {
-    if (!map)
-      return std::nullopt;
-    const auto negate = [&](Recipe *part) { return part->isZero() ? part : build.negate(part); };
-    return Map{negate(map->factor), negate(map->term)};
-  }
-
-  std::optional<Map> product(Recipe *left, Recipe *right) {
-    if (isOnCycle(right))
-      std::swap(left, right);
-    const auto map = effectOf(left);
-    if (!map || isOnCycle(right))
-      return std::nullopt;
-    return Map{times(build, map->factor, right, math), times(build, map->term, right, math)};
-  }
-
-  std::optional<Map> evaluateSelect(Recipe *select) {
-    Recipe *condition = select->operand(0);
-    // Multiplying by zero would not forget an infinity.
-    const bool forgets = !isOnCycle(select->operand(1)) || !isOnCycle(select->operand(2));
-    if (isOnCycle(condition) || (forgets && select->type()->isFloatingPointTy()))
-      return std::nullopt;
-    const auto taken = effectOf(select->operand(1));
-    const auto other = effectOf(select->operand(2));
-    if (!taken || !other)
-      return std::nullopt;
-    return Map{build.select(condition, taken->factor, other->factor),
-               build.select(condition, taken->term, other->term)};
-  }
-
-protected:
-  std::optional<Map> evaluate(Recipe *recipe) override {
-    Type *type = recipe->type();
-    if (recipe == phi)
-      return Map{oneOf(build, type), build.zero(type)};
-    if (!isOnCycle(recipe))
-      return Map{build.zero(type), recipe};
-    if (recipe->is(Op::Select))
-      return evaluateSelect(recipe);
-    const auto in = recipe->operands();
-    if (!reassociates(recipe))
-      return std::nullopt;
-    if (recipe->isMultiplyAdd())
-      return sum(product(in[0], in[1]), effectOf(in[2]));
-    switch (recipe->op()) {
-    case Op::Add:
-    case Op::FAdd:
-      return sum(effectOf(in[0]), effectOf(in[1]));
-    case Op::Sub:
-    case Op::FSub:
-      return sum(effectOf(in[0]), negated(effectOf(in[1])));
-    case Op::FNeg:
-      return negated(effectOf(in[0]));
-    case Op::Mul:
-    case Op::FMul:
-      return product(in[0], in[1]);
-    case Op::Shl:
-      if (isOnCycle(in[1]))
-        return std::nullopt;
-      return product(in[0], build.binary(Op::Shl, oneOf(build, type), in[1]));
-    default:
-      return std::nullopt;
-    }
-  }
-};
-
 } // namespace
 
 std::optional<Recurrence> recurrenceOf(Builder &build, Recipe *phi, Recipe *next,
                                        ArrayRef<Recipe *> cycle) {
   if (auto recurrence = OneOperator(build, phi, cycle).run(next))
     return recurrence;
-  return AffineMap(build, phi, cycle).run(next);
+  const auto map = linearMapOf(build, phi, next, cycle);
+  if (!map)
+    return std::nullopt;
+  return Recurrence{Combiner::Affine, map->coefficients[1], map->coefficients[0], nullptr,
+                    map->math};
 }
 
 } // namespace lanewise::vectorize

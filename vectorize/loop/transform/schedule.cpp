@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "vectorize/analysis/graph.hpp"
+#include "vectorize/loop/transform/composition.hpp"
 
 using namespace llvm;
 
@@ -97,13 +98,13 @@ Verdict describe(ArrayRef<Recipe *> cycle) {
   const auto converts = [](const Recipe *recipe) {
     return recipe->is(Op::FPExt) || recipe->is(Op::FPTrunc);
   };
-  // No other order helps a value that is multiplied by itself, or that needs two earlier ones.
+  // No other order helps a value that is multiplied by itself, or that needs many earlier ones.
   const auto squares = [&](const Recipe *recipe) {
     return (recipe->is(Op::FMul) || recipe->isMultiplyAdd()) &&
            is_contained(cycle, recipe->operand(0)) && is_contained(cycle, recipe->operand(1));
   };
-  const bool isLinear = none_of(cycle, squares) &&
-                        count_if(cycle, [](const Recipe *each) { return each->is(Op::Phi); }) == 1;
+  const unsigned phis = count_if(cycle, [](const Recipe *each) { return each->is(Op::Phi); });
+  const bool isLinear = none_of(cycle, squares) && phis >= 1 && phis <= Composition::maxTuple;
   if (isLinear && any_of(cycle, rounds) && all_of(cycle, onlyOrderMatters))
     return {Refusal::FloatOrder,
             "the floating-point result" + place + " depends on the order of the iterations",
