@@ -180,6 +180,17 @@ TEST_F(Cli, CompileWritesEachFormat) {
   EXPECT_THAT(output("run k.ll n=1 a=2 'x=float32:[3]' 'y=float32:[1]'"), HasSubstr("y = [7]\n"));
 }
 
+TEST_F(Cli, ThreadedObjectsLinkWithOpenMp) {
+  folder.write(
+      "k.c",
+      "long f(long n) { long s = 0; for (long i = 0; i < n; i++) s += i * i % 7; return s; }");
+  folder.write("main.c", "long f(long); int main(void) { return f(7000000) != 14000000; }");
+  EXPECT_THAT(output("explain k.c --threads=2"), HasSubstr("split among 2 threads"));
+  EXPECT_EQ(output("compile k.c --threads=2 --emit=obj -o k.o"), "");
+  EXPECT_THAT(shell("gcc main.c k.o -lm").err, HasSubstr("GOMP_parallel"));
+  EXPECT_EQ(shell("gcc main.c k.o -fopenmp -lm && ./a.out").status, 0);
+}
+
 TEST_F(Cli, CompileLosesNothing) {
   folder.write("bad.c", "nonsense");
   folder.write("k.o", "precious");

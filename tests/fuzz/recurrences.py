@@ -113,6 +113,7 @@ class RecurrenceKernel:
         body = [f"const T v = {self.mix(values)};", f"{cell(0, 0)} = v;", "last = v;"]
         body += [f"{near()} += v / 4;" for _ in range(self.random.choice([0, 0, 1, 3]))]
         ends = [cell(self.random.randint(-1, 1), "0", at) for at in ("-1", "-2", "0", "m")]
+        ends.append(cell(0, "0", self.pick("1", "m - 1", "m + 1", "m - 2")))
         self.lines = [
             "for (int i = 0; i < n; i++) {",
             f"  T first = {self.pick('i', 'a[i]', ends[0], ends[1], self.pick(*ends))}, last = 1;",
@@ -144,9 +145,10 @@ class RecurrenceKernel:
                 "}",
             ]
             return
-        result = self.pick("y[{}]", "t[m * k + {}]")
+        result = self.pick("y[{}]", "t[m * k + {}]", "y[n + 2 - ({})]", "t[m * k + n + 2 - ({})]")
         matrix = self.pick("a[i * k + j]", "a[j * k + i]", "t[i * k + j]", "t[i * k + j + 1]")
         earlier = result.format(self.pick("j", "j", "j", "j + 1", "j + 2"))
+        other = self.pick("i + 1", "i / 2", "n - 1", "m")
         total = self.pick("s", result.format("i"))
         self.lines = [
             f"for ({index} i = {first}; i < n; i++) {{",
@@ -156,7 +158,7 @@ class RecurrenceKernel:
             f"    {total} -= {matrix} * {earlier}{self.pick('', ' * t[j * k + j]')};",
             "  }",
             f"  {result.format('i')} = {self.pick('', 'i > m ? a[i] : ')}{total} / (1 + a[i]);",
-            *([f"  {result.format(self.pick('i + 1', 'i / 2'))} += s;"] * self.chance(0.15)),
+            *([f"  if (a[i] > 0.01f) {result.format(other)} += s;"] * self.chance(0.3)),
             "}",
         ]
 

@@ -31,6 +31,12 @@ class Usage(unittest.TestCase):
         saxpy(100, numpy.float32(0.5), x, y=whole[1:3])
         self.assertEqual(whole.ravel().tolist(), [1] * 50 + (2.5 * x + 1).tolist() + [1] * 50)
 
+    def test_threads(self) -> None:
+        x = numpy.arange(1 << 20, dtype="float32")
+        y = numpy.ones_like(x)
+        lanewise.compile(SAXPY, threads=2).saxpy(a=2, x=x, y=y)
+        self.assertTrue((y == 2 * x + 1).all())
+
     def test_results_and_supplied_outputs_outlive_the_module(self) -> None:
         count, kept = lanewise.compile(FILTER).filter(limit=5, x=numpy.array([3, 8, 1], "float32"))
         gc.collect()

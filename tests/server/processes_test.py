@@ -79,6 +79,13 @@ class Processes(ServerTest):
         server = self.start(program=folder / "lanewise", **nobody)
         self.assertEqual(server.run(MOODY, a=4).json["result"], 8)
 
+    def test_threads_are_capped(self) -> None:
+        source = """void GOMP_parallel(void (*)(void *), void *, unsigned, unsigned);
+            static void count(void *n) { __atomic_fetch_add((int *)n, 1, __ATOMIC_SEQ_CST); }
+            int f(void) { int n = 0; GOMP_parallel(count, &n, 8, 0); return n; }"""
+        self.assertEqual(self.start().run(source).json["result"], 1)
+        self.assertEqual(self.start("--max-threads=3").run(source).json["result"], 3)
+
     def test_refuses_to_start_without_a_sandbox(self) -> None:
         with self.assertRaisesRegex(RuntimeError, "status 1: .*sandbox cannot .* seccomp filter"):
             self.start(preexec_fn=deny_seccomp)

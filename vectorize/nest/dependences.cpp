@@ -1,5 +1,6 @@
 // What the schedules ask of the dependence test.
 #include "vectorize/nest/nest.hpp"
+#include <utility>
 
 using namespace llvm;
 
@@ -81,10 +82,20 @@ bool Nest::trails(const Recipe *load, const Recipe *store, const Recipe *columns
                   std::int64_t bound) {
   ScalarEvolution &evolution = affine_.evolution();
   const Affine &read = touchesOf(load).front().reach.address;
-  const Affine &written = touchesOf(store).front().reach.address;
+  Affine written = touchesOf(store).front().reach.address;
   const Loop *inner = &sourceOf(columns);
   const std::int64_t bytes = bytesOf(store);
-  if (constantOf(written.stride) != bytes || !affine_.stepOf(written, inner)->isZero() ||
+  const SCEV *length = lengths_.at(&source.loop);
+  Type *wide = length->getType();
+  // A store that stays put, as to the diagonal, counts as that of the last row.
+  if (written.stride->isZero()) {
+    written.stride = evolution.getConstant(wide, bytes);
+    written.start = evolution.getAddExpr(
+        written.start, evolution.getMulExpr(evolution.getMinusSCEV(evolution.getOne(wide), length),
+                                            written.stride));
+  }
+  const std::int64_t step = constantOf(written.stride).value_or(0);
+  if (std::abs(step) != bytes || !affine_.stepOf(written, inner)->isZero() ||
       bytesOf(load) != bytesOf(store))
     return false;
   // A load that goes down a column stays in the rows above.
@@ -96,29 +107,46 @@ bool Nest::trails(const Recipe *load, const Recipe *store, const Recipe *columns
     return above && own;
   }
   const SCEV *beyond = evolution.getMinusSCEV(affine_.stepOf(read, inner), written.stride);
-  const SCEV *pitch = read.stride->isZero() ? beyond : read.stride;
+  const SCEV *pitch = evolution.getAbsExpr(read.stride->isZero() ? beyond : read.stride, false);
   auto [column, rows] = splitConstant(evolution, evolution.getMinusSCEV(read.start, written.start));
   if (const auto size = constantOf(pitch); size > 0)
     column = mod(column + *size / 2, *size) - *size / 2;
-  if (column + bound * bytes > 0 || affine_.stepOf(read, inner)->isZero() ||
-      constantOf(pitch).value_or(0) < 0)
+  column = step > 0 ? column : -column;
+  if (column + bound * bytes > 0 || affine_.stepOf(read, inner)->isZero())
     return false;
-  if (pitch->isZero())
-    return rows->isZero();
   const auto require = [&](CmpInst::Predicate predicate, const SCEV *left, const SCEV *right) {
     source.assumptions.emplace_back(
         assume::Holds{evolution.getComparePredicate(predicate, left, right)});
   };
-  Type *wide = pitch->getType();
-  require(CmpInst::ICMP_SGE, pitch,
-          evolution.getAddExpr(evolution.getMulExpr(lengths_.at(&source.loop), written.stride),
-                               evolution.getConstant(wide, std::max<std::int64_t>(-column, 0))));
-  const SCEV *divisor = evolution.getUMaxExpr(pitch, evolution.getOne(wide));
+  const SCEV *one = evolution.getOne(wide);
+  const SCEV *span =
+      evolution.getAddExpr(evolution.getMulExpr(length, evolution.getConstant(wide, bytes)),
+                           evolution.getConstant(wide, std::max<std::int64_t>(-column, 0)));
+  if (pitch->isZero()) {
+    // The same row, or one that is clear of it.
+    require(CmpInst::ICMP_UGE, evolution.getMinusSCEV(evolution.getAbsExpr(rows, false), one),
+            evolution.getMinusSCEV(span, one));
+    return true;
+  }
+  require(CmpInst::ICMP_SGE, pitch, span);
   for (const SCEV *part : {rows, beyond})
-    if (part != pitch && !part->isZero())
-      require(CmpInst::ICMP_EQ, evolution.getURemExpr(evolution.getAbsExpr(part, false), divisor),
+    if (const SCEV *size = evolution.getAbsExpr(part, false); size != pitch)
+      require(CmpInst::ICMP_EQ, evolution.getURemExpr(size, evolution.getUMaxExpr(pitch, one)),
               evolution.getZero(wide));
   return true;
+}
+
+bool Nest::meetsOnlyAtEdge(const Recipe *edge, const Recipe *walk, bool isLow) const {
+  const auto footprintOf = [&](const Recipe *access) {
+    const Reach &reach = touchesOf(access).front().reach;
+    return affine_.footprintOf(reach.address, reach.bytes);
+  };
+  const auto low = footprintOf(isLow ? edge : walk);
+  const auto high = footprintOf(isLow ? walk : edge);
+  const auto shared = low && high
+                          ? constantOf(affine_.evolution().getMinusSCEV(low->high, high->low))
+                          : std::nullopt;
+  return shared && std::cmp_less_equal(*shared, bytesOf(walk));
 }
 
 std::optional<std::int64_t> Nest::offsetOf(const Recipe *first, const Recipe *second) const {

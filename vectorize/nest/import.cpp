@@ -143,6 +143,10 @@ private:
       recipe->replaceAllUsesWith(recipe->type()->isPointerTy()
                                      ? build_.offset(recipe->operand(0), travel)
                                      : build_.add(recipe->operand(0), travel));
+    } else if (recipe->is(Op::Phi) && recipe->parent() == plan_.body && recipe->operand(1)->value) {
+      // What is left of a border that each row sets to one value.
+      recipe->replaceAllUsesWith(build_.select(build_.isNonZero(counterOf(plan_.body)),
+                                               recipe->operand(1), recipe->operand(0)));
     }
     return true;
   }

@@ -45,6 +45,9 @@ public:
                                          const Recipe *loop);
   /// How many bytes the second access is past the first in every iteration, if that is a constant.
   std::optional<std::int64_t> offsetOf(const Recipe *first, const Recipe *second) const;
+  /// Whether the first access can reach no more of the second's elements than the lowest, or else
+  /// the highest.
+  bool meetsOnlyAtEdge(const Recipe *edge, const Recipe *walk, bool isLow) const;
   /// For a load in a triangle: whether its columns below j + `bound` are clear of what the store
   /// writes from row j on.
   bool trails(const Recipe *load, const Recipe *store, const Recipe *columns, std::int64_t bound);

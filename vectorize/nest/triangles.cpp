@@ -18,7 +18,6 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
@@ -29,8 +28,9 @@ namespace {
 /// The rows that share their first terms are at least this far down.
 constexpr std::int64_t leastRow = 4;
 
-/// Whether nothing but the first few rows skips the inner loop.
-bool runsInLaterRows(const Loop &rows, const Loop &columns, const Analyses &analyses) {
+/// Whether nothing but the first few rows skips the inner loop, given the assumptions that it adds.
+bool runsInLaterRows(const Loop &rows, const Loop &columns, const Analyses &analyses,
+                     std::vector<Assumption> &assumptions) {
   const BasicBlock *entered = columns.getLoopPreheader();
   if (analyses.dominators.dominates(entered, rows.getLoopLatch()))
     return true;
@@ -42,16 +42,34 @@ bool runsInLaterRows(const Loop &rows, const Loop &columns, const Analyses &anal
       !test->getOperand(0)->getType()->isIntegerTy())
     return false;
   ScalarEvolution &evolution = analyses.evolution;
-  const auto *row = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(test->getOperand(0)));
-  const auto bound = constantOf(evolution.getSCEV(test->getOperand(1)));
-  if (!row || row->getLoop() != &rows || !row->getStepRecurrence(evolution)->isOne() ||
-      (!row->hasNoSignedWrap() && !row->getType()->isIntegerTy(64)) || !bound || *bound < 0)
-    return false;
-  const CmpInst::Predicate enters =
+  CmpInst::Predicate enters =
       branch->getSuccessor(0) == entered ? test->getPredicate() : test->getInversePredicate();
-  const std::int64_t start = constantOf(row->getStart()).value_or(-1);
-  return start >= 0 && *bound < start + leastRow &&
-         (enters == CmpInst::ICMP_NE || ICmpInst::isGT(enters) || ICmpInst::isGE(enters));
+  const SCEV *moving = evolution.getSCEV(test->getOperand(0));
+  const SCEV *bound = evolution.getSCEV(test->getOperand(1));
+  if (evolution.isLoopInvariant(moving, &rows)) {
+    std::swap(moving, bound);
+    enters = CmpInst::getSwappedPredicate(enters);
+  }
+  const auto *row = dyn_cast<SCEVAddRecExpr>(moving);
+  const std::int64_t step = row ? constantOf(row->getStepRecurrence(evolution)).value_or(0) : 0;
+  if (std::abs(step) != 1 || row->getLoop() != &rows ||
+      !AffineAnalysis(evolution, rows).isAvailable(bound) ||
+      !AffineAnalysis(evolution, rows).isAvailable(row->getStart()) ||
+      (!row->hasNoSignedWrap() && !row->getType()->isIntegerTy(64)))
+    return false;
+  const auto require = [&](CmpInst::Predicate predicate, const SCEV *left, const SCEV *right) {
+    assumptions.emplace_back(assume::Holds{evolution.getComparePredicate(predicate, left, right)});
+  };
+  // Once the counter is past its bound, it only moves further away.
+  const CmpInst::Predicate isPast = step > 0 ? CmpInst::ICMP_SGT : CmpInst::ICMP_SLT;
+  require(isPast,
+          row->evaluateAtIteration(evolution.getConstant(row->getType(), leastRow), evolution),
+          bound);
+  if (CmpInst::isUnsigned(enters) && step > 0) {
+    require(CmpInst::ICMP_SGE, bound, evolution.getZero(bound->getType()));
+    enters = ICmpInst::getSignedPredicate(enters);
+  }
+  return enters == CmpInst::ICMP_NE || CmpInst::getStrictPredicate(enters) == isPast;
 }
 
 class Triangle {
@@ -61,7 +79,8 @@ public:
         inner_(*rows.getSubLoops().front()), firstLength_(firstLength) {}
 
   bool isPossible() {
-    if (!nest_.import(/*isReplaced=*/false))
+    if (!runsInLaterRows(outer_, inner_, analyses_, nest_.source.assumptions) ||
+        !nest_.import(/*isReplaced=*/false))
       return false;
     rows_ = nest_.source.body;
     const Recipes statements = statementsIn(statementsOf(rows_));
@@ -259,7 +278,7 @@ bool sumAhead(Loop &rows, const Analyses &analyses) {
       length ? AffineAnalysis(analyses.evolution, rows).affineOf(length, &unused) : std::nullopt;
   const std::int64_t firstLength =
       line && line->stride->isOne() ? constantOf(line->start).value_or(-1) : -1;
-  if (firstLength < 0 || firstLength > 2 || !runsInLaterRows(rows, columns, analyses))
+  if (firstLength < 0 || firstLength > 2)
     return false;
   Triangle triangle(rows, analyses, firstLength);
   if (!triangle.isPossible())

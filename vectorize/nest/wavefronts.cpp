@@ -69,13 +69,21 @@ std::int64_t lagOf(Nest &nest, const Table &table, const Windows &windows, unsig
                          1);
     return along.has_value();
   });
-  // A row starts ahead of the blocks of earlier rows, and ends after those of later ones.
+  // A row starts ahead of the blocks of earlier rows, and ends after those of later ones. Only the
+  // first and the last column keep their order with those.
   const auto comesFirst = [&](const Recipe *a, const Recipe *b) {
     return nest.distanceOf(a, b, table.rows).value_or(-1) >= 0;
   };
-  const bool keepsEnds = nest.allDependences(table.before, body, comesFirst) &&
+  const auto ascends = [&](const Recipe *walk) { return signedStrideOf(walk, table.columns) > 0; };
+  const auto keepsStart = [&](const Recipe *start, const Recipe *walk) {
+    return nest.meetsOnlyAtEdge(start, walk, ascends(walk)) || comesFirst(start, walk);
+  };
+  const auto keepsEnd = [&](const Recipe *walk, const Recipe *end) {
+    return nest.meetsOnlyAtEdge(end, walk, !ascends(walk)) || comesFirst(walk, end);
+  };
+  const bool keepsEnds = nest.allDependences(table.before, body, keepsStart) &&
                          nest.allDependences(table.before, table.after, comesFirst) &&
-                         nest.allDependences(body, table.after, comesFirst);
+                         nest.allDependences(body, table.after, keepsEnd);
   constexpr std::int64_t maxLag = 3;
   return isUniform && keepsEnds && lag <= maxLag ? lag : 0;
 }

@@ -1,7 +1,7 @@
 // Magnitudes and phases of interleaved pairs.
 // args: n=2000; z[2*n]; size[n]; phase[n]
 // fp: portable
-// gets: znver4 x86-64-v3: vectorized, vector math, interleave group
+// gets: znver4 x86-64-v3: vectorized, interleave group, vector math
 #include <math.h>
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 // A row starts from the result of the last, so none can start early.
 // args: n=70; l[n*n]=rand(0.,.02); x[n+1]
-// refuse: float-order
+// refuse: recurrence
 #include <stddef.h>
 #include <stdint.h>
 

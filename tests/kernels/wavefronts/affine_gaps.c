@@ -1,6 +1,6 @@
 // An alignment with two rows of memory, and a gap that each row carries.
 // args: n=600; m=n//8+1; a[n]=rand(0,3); b[m]=rand(0,3); h[m+1]; e[m+1]; ends[n]
-// expect: wavefront
+// expect: matrix scan
 #include <stddef.h>
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // Each row starts from the end of the last, so no two can overlap.
 // args: n=100; m=70; row[m+1]
-// refuse: recurrence
+// refuse: dependence
 #include <stddef.h>
 #include <stdint.h>
 

@@ -27,9 +27,14 @@ std::optional<Composition> compositionOf(Builder &build, ArrayRef<Recipe *> phis
   if (phis.size() == 1)
     return clampMapOf(build, phis.front(), cycle);
   const Recipes nexts = map_to_vector<4>(phis, [](const Recipe *phi) { return phi->operand(1); });
-  if (auto linear = linearMapOf(build, phis, nexts, cycle))
-    return linear;
-  return extremeMapOf(build, phis, cycle);
+  auto map = linearMapOf(build, phis, nexts, cycle);
+  if (!map)
+    return extremeMapOf(build, phis, cycle);
+  // The zeros of a matrix make NaN of an infinity, where the source has no product at all.
+  for (size_t index = 0; index < nexts.size() && first->type()->isFloatingPointTy(); index += 2)
+    map->conditions.push_back(
+        build.compare(CmpInst::FCMP_ORD, nexts[index], nexts[(index + 1) % nexts.size()]));
+  return map;
 }
 
 } // namespace
