@@ -13,6 +13,9 @@ namespace {
 using llvm::object::SymbolRef;
 
 llvm::Error unknownSymbols(const std::vector<std::string> &names) {
+  if (llvm::is_contained(names, "GOMP_parallel"))
+    return fail(ErrorCode::LoadError, "there is no libomp.so.5 to run the threads; install LLVM's "
+                                      "OpenMP runtime, set an executor, or set threads=1");
   const bool several = names.size() > 1;
   const char *remedy =
       llvm::is_contained(names, "__assert_fail")

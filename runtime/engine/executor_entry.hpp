@@ -22,7 +22,7 @@ private:
   Engine::Executor executor_;
   std::array<ffi_type *, 4> parameters_{&ffi_type_pointer, &ffi_type_pointer, &ffi_type_uint,
                                         &ffi_type_uint};
-  ffi_cif signature_{};
+  ffi_cif signature_{.abi = FFI_DEFAULT_ABI};
   void *address_ = nullptr;
   ffi_closure *closure_;
 };

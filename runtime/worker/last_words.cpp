@@ -22,8 +22,8 @@ void reportFault(int signal, siginfo_t *info, void *context) {
   fault.allocationFailed = errno == ENOMEM && signal != SIGSYS;
   fault.address = reinterpret_cast<std::uintptr_t>(info->si_addr);
   // The random bytes are at the top of the stack, within a few pages.
-  fault.stackExhausted =
-      signal == SIGSEGV && getauxval(AT_RANDOM) - registers[REG_RSP] > stackBytes - (64 << 10);
+  fault.stackExhausted = signal == SIGSEGV && gettid() == getpid() &&
+                         getauxval(AT_RANDOM) - registers[REG_RSP] > stackBytes - (64 << 10);
   if (signal == SIGSYS && info->si_syscall == SYS_tgkill && registers[REG_RDX] == SIGABRT)
     fault.signal = SIGABRT;
   else if (signal == SIGSYS)

@@ -50,8 +50,8 @@ class LargeKernel:
         if self.random.random() < 0.15:
             body[0] = f"T own[4] = {{1, 2, 3, 4}}; own[i & 3] = {value}; const T v = own[t & 3];"
         if is_last and self.random.random() < 0.5:
-            forms = ["s += v;", "if (v & 1) s -= v;", "s = v < s ? v : s;", "s ^= v;", "s *= v | 1;"]
-            body.append(self.pick(*forms, "s = s * 3 + v;"))
+            forms = ["s += v;", "if (v & 1) s -= v;", "s = v < s ? v : s;", "s ^= v;"]
+            body.append(self.pick(*forms, "s *= v | 1;", "s = s * 3 + v;"))
         first = self.pick("0", "0", "1", "3")
         if self.is_flat:
             return [f"for ({self.index} i = {first}; i < n * m; i++) {{", *body, "}"]
@@ -63,7 +63,7 @@ class LargeKernel:
         count = self.random.randint(1 if self.repeats else 2, 3)
         lines = [line for at in range(count) for line in self.sweep(at == count - 1)]
         if self.repeats:
-            swap = self.pick("", "T *old = a; a = b; b = old;", "T *old = a; a = b; b = c; c = old;")
+            swap = self.pick("", "T *p = a; a = b; b = p;", "T *p = a; a = b; b = c; c = p;")
             lines = ["for (; t < steps; t++) {", *lines, swap, "}"]
         is_restricted = self.random.random() < 0.4
         arrays = ", ".join(f"T *{'restrict ' * is_restricted}{name}0" for name in "abc")

@@ -38,7 +38,7 @@ int main(int count, char **words) {
       const int *size = trials[trial];
       uint32_t *first = memory + margin;
       hash += ((Kernel *)dlsym(RTLD_DEFAULT, words[word]))(size[0], size[1], size[2], first,
-                                                          first + size[3], first + 2 * each);
+                                                           first + size[3], first + 2 * each);
       for (uint32_t i = 0; i < 3 * each; ++i)
         hash = hash * 0x9e3779b97f4a7c15U + memory[i];
     }

@@ -13,7 +13,7 @@ HEADER = [
 
 
 class RecurrenceKernel:
-    """Its parameters are `n`, the scalars `m` and `k`, the input `a`, and the outputs `t` and `y`."""
+    """Its parameters are the numbers `n`, `m` and `k`, the input `a`, and the outputs `t`, `y`."""
 
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)
@@ -60,7 +60,8 @@ class RecurrenceKernel:
             low, high = (f"({wide}){self.pick('0', 'm', 'k', '100', 'a[i + 2]')}" for _ in "lh")
             forms = [f"v = ({wraps})v {self.pick('+', '-')} {term};"] * (3 if step else 20)
             forms += [f"v = MOST(v, {low});", f"v = LEAST(v, {high});"] * 2
-            forms += [f"v = v < {low} ? {low} : LEAST(v, {high});", f"if (a[i] % 8 == 1) v = {low};"]
+            forms += [f"v = v < {low} ? {low} : LEAST(v, {high});"]
+            forms += [f"if (a[i] % 8 == 1) v = {low};"]
             forms += [f"v = v >= {high} ? {high} : MOST({low}, v);"]
             if wide == "T" and self.element[0] == "u":
                 forms += [f"v = v > (T){term} ? v - (T){term} : 0;"] * 3

@@ -30,7 +30,7 @@ public:
   /// That the product of these loops' greatest lengths is no less than `iterations`.
   Assumption atLeast(llvm::ArrayRef<Recipe *> loops, unsigned iterations) const;
 
-  // dependences.cpp. A query may add to the plan's assumptions.
+  // dependences.cpp and triangle_dependences.cpp. A query may add to the plan's assumptions.
 
   /// Assumes that different arrays are apart, where alias analysis cannot tell. False if that takes
   /// too many tests.

@@ -25,9 +25,9 @@ struct Table {
   Recipe *rows;
   Recipe *columns;
   /// What each row does ahead of its loop, and after it.
-  Recipes before = {};
-  Recipes after = {};
-  Recipes outer = {};
+  Recipes before;
+  Recipes after;
+  Recipes outer;
 };
 
 std::optional<Table> tableOf(const Band &band) {

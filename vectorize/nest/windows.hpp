@@ -37,9 +37,9 @@ private:
     Recipe *load;
     Recipe *store;
     /// The cells that a block reads before it writes them, and those that it writes.
-    std::set<std::int64_t> read = {};
-    std::set<std::int64_t> written = {};
-    std::map<std::int64_t, Recipe *> variables = {};
+    std::set<std::int64_t> read;
+    std::set<std::int64_t> written;
+    std::map<std::int64_t, Recipe *> variables;
   };
   struct Place {
     size_t window;

@@ -1,8 +1,6 @@
 #pragma once
 
 #include "vectorize/target/target_description.hpp"
-#include <llvm/ADT/ArrayRef.h>
-#include <optional>
 
 #include <llvm/ADT/ArrayRef.h>
 

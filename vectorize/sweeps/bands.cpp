@@ -23,8 +23,7 @@
 
 using namespace llvm;
 
-namespace lanewise::vectorize {
-namespace sweeps {
+namespace lanewise::vectorize::sweeps {
 namespace {
 
 constexpr std::int64_t endless = std::int64_t{1} << 62;
@@ -82,7 +81,8 @@ public:
       phi->addIncoming(ir_.getInt64(otherwise), series_.entry);
       return phi;
     };
-    return {rows, unlessSmall(height, endless), unlessSmall(lag, 0), unlessSmall(steps, endless)};
+    return {unlessSmall(rows, 0), unlessSmall(height, endless), unlessSmall(lag, 0),
+            unlessSmall(steps, endless)};
   }
 
 private:
@@ -193,7 +193,7 @@ public:
   }
 
 private:
-  PHINode *phiIn(BasicBlock *block, Value *initial, BasicBlock *from) {
+  static PHINode *phiIn(BasicBlock *block, Value *initial, BasicBlock *from) {
     PHINode *phi = PHINode::Create(initial->getType(), 2, "", block->begin());
     phi->addIncoming(initial, from);
     return phi;
@@ -315,45 +315,4 @@ private:
 
 void runInBands(const Series &series, const PassContext &pass) { Bands(series, pass).run(); }
 
-} // namespace sweeps
-
-PreservedAnalyses tileSweeps(const PassContext &pass) {
-  if (const LoopInfo &loops = pass.get<LoopAnalysis>();
-      loops.empty() || (loops.getTopLevelLoops().size() == 1 && (*loops.begin())->isInnermost()))
-    return PreservedAnalyses::all();
-  bool isChanged = simplifyLoops(pass);
-  // Loops are known by their headers, since each change rebuilds the analyses.
-  const auto headers = map_to_vector(pass.get<LoopAnalysis>().getLoopsInPreorder(),
-                                     [](const Loop *loop) { return WeakVH(loop->getHeader()); });
-  SmallPtrSet<const Value *, 16> taken;
-  constexpr unsigned maxChanges = 4;
-  unsigned changes = 0;
-  for (Value *header : headers) {
-    Loop *loop = pass.get<LoopAnalysis>().getLoopFor(cast_or_null<BasicBlock>(header));
-    if (!loop || taken.contains(header))
-      continue;
-    auto series = sweeps::repeatedBy(*loop, pass);
-    // Inside another loop, the arrays are mostly rows, which are in the cache anyway.
-    if (!series && loop->isOutermost())
-      series = sweeps::startingAt(*loop, pass);
-    if (!series)
-      continue;
-    if (++changes > maxChanges) {
-      pass.runOutAt(loop->getHeader()->front());
-      break;
-    }
-    const size_t count = series->sweeps.size();
-    pass.remark(*loop, Twine(count) + (count == 1 ? " sweep" : " sweeps") +
-                           ", over arrays that outgrow the cache")
-        .addTechnique(series->time ? "time tiles" : "fusion");
-    for (const sweeps::Sweep &sweep : series->sweeps)
-      taken.insert_range(sweep.loop->blocks());
-    sweeps::runInBands(*series, pass);
-    pass.analyses.invalidate(pass.function, PreservedAnalyses::none());
-    simplifyLoops(pass);
-    isChanged = true;
-  }
-  return isChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
-}
-
-} // namespace lanewise::vectorize
+} // namespace lanewise::vectorize::sweeps

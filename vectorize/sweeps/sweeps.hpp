@@ -5,10 +5,12 @@
 #include "vectorize/pass_context.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <optional>
 
 namespace llvm {
 class BasicBlock;
 class PHINode;
+class Value;
 } // namespace llvm
 
 namespace lanewise::vectorize {
@@ -19,10 +21,10 @@ namespace sweeps {
 struct Sweep {
   llvm::Loop *loop;
   const llvm::SCEV *rows;
-  std::vector<Assumption> assumptions = {};
+  std::vector<Assumption> assumptions;
   /// With their steps.
-  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> inductions = {};
-  llvm::SmallVector<llvm::PHINode *> carried = {};
+  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> inductions;
+  llvm::SmallVector<llvm::PHINode *> carried;
 };
 
 /// Arrays that the sweeps may use in each other's place, as they do when two pointers are swapped.
@@ -45,10 +47,10 @@ struct Series {
   llvm::Loop *time;
   /// The block ahead of it all, in which every expression here can be computed.
   llvm::BasicBlock *entry;
-  llvm::SmallVector<Sweep, 2> sweeps = {};
-  llvm::SmallVector<Family, 2> families = {};
+  llvm::SmallVector<Sweep, 2> sweeps;
+  llvm::SmallVector<Family, 2> families;
   /// The outcomes of branches under which all the sweeps run.
-  llvm::SmallVector<std::pair<llvm::Value *, bool>, 2> conditions = {};
+  llvm::SmallVector<std::pair<llvm::Value *, bool>, 2> conditions;
 };
 
 // series.cpp. Each gives nothing unless there are sweeps with arrays in common, and no other

@@ -25,18 +25,18 @@ struct Reduction {
   unsigned opcode = 0;
   llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
   /// The phi, and all that is computed from it.
-  llvm::SmallSetVector<llvm::Instruction *, 8> steps = {};
+  llvm::SmallSetVector<llvm::Instruction *, 8> steps;
 };
 
 struct ParallelLoop {
   llvm::Loop *loop;
   const llvm::SCEV *length;
   /// With their steps.
-  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> inductions = {};
-  llvm::SmallVector<Reduction, 2> reductions = {};
+  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> inductions;
+  llvm::SmallVector<Reduction, 2> reductions;
   /// The variables whose life starts in each iteration.
-  llvm::SmallSetVector<llvm::AllocaInst *, 2> privates = {};
-  std::vector<Assumption> assumptions = {};
+  llvm::SmallSetVector<llvm::AllocaInst *, 2> privates;
+  std::vector<Assumption> assumptions;
   /// Whether a pragma takes the place of the dependence test.
   bool isPromised = false;
 };
@@ -44,7 +44,7 @@ struct ParallelLoop {
 struct Obstacle {
   std::string code;
   std::string reason;
-  std::string hint = {};
+  std::string hint;
 };
 
 // independence.cpp. The loop is in simplified and LCSSA form.

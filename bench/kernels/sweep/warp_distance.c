@@ -7,7 +7,8 @@ float warp_distance(int n, const float *restrict a, const float *restrict b, flo
   int w = n + 1;
   for (int i = 1; i <= n; i++)
     for (int j = 1; j <= n; j++) {
-      float up = cost[(i - 1) * w + j], left = cost[i * w + j - 1], both = cost[(i - 1) * w + j - 1];
+      float up = cost[(i - 1) * w + j], left = cost[i * w + j - 1],
+            both = cost[(i - 1) * w + j - 1];
       float least = up < left ? up : left;
       cost[i * w + j] = fabsf(a[i - 1] - b[j - 1]) + (both < least ? both : least);
     }

@@ -6,6 +6,7 @@
 #include "vectorize/loop/transform/evaluation.hpp"
 #include "vectorize/plan/algebra.hpp"
 #include "vectorize/plan/combiner.hpp"
+#include <llvm/IR/Instructions.h>
 
 using namespace llvm;
 

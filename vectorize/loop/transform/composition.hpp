@@ -13,11 +13,11 @@ struct Composition {
 
   Algebra algebra;
   Recipes coefficients;
-  llvm::FastMathFlags math = {};
+  llvm::FastMathFlags math;
   /// How a phi is extended, where the coefficients are wider.
   bool isSigned = true;
   /// The map is right in each iteration in which these hold. They may use the values of the cycle.
-  Recipes conditions = {};
+  Recipes conditions;
 };
 
 /// Gathers the conditions of a map.
