@@ -1,5 +1,6 @@
 // What the schedules ask of the dependence test.
 #include "vectorize/nest/nest.hpp"
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <utility>
 
