@@ -176,7 +176,7 @@ std::vector<Remedy> remediesForValues() {
       {"LongDouble", "use integers, pointers, float or double",
        "void f(long n, [[long|]] double *x) { EACH x[i] *= 3; }"},
       {"WideElements", "use elements of 8, 16, 32 or 64 bits",
-       "void f(long n, [[__float128|double]] *x) { EACH x[i] += 3; }"},
+       "void f(long n, [[_BitInt(256)|long]] *x) { EACH x[i] += 3; }"},
       {"Volatile", "work on a plain copy",
        "void f(long n, int *x, volatile int *p) { int v = *p; EACH x[i] += [[*p|v]]; }"},
       {"Atomic", "move it out of the loop",
