@@ -52,10 +52,13 @@ TEST(Verdicts, AnotherOrderIsOfferedOnlyWhereItHelps) {
     EXPECT_EQ(verdictOn(statement).code, "recurrence") << statement;
     EXPECT_FALSE(verdictOn(statement, {{"fp", "relaxed"}}).vectorized) << statement;
   }
-  for (const char *body :
-       {"float t = 1; for (long i = 0; i < n; i++) { float u = s * x[i] + t; t = s; s = u; }",
-        "float t = 1; for (long i = 0; i < n; i++) { s += x[i]; t = t * t + x[i]; } s += t;"})
-    EXPECT_EQ(loopsOf(body, {}).at(0).code, "recurrence") << body;
+  const char *both =
+      "float t = 1; for (long i = 0; i < n; i++) { s += x[i]; t = t * t + x[i]; } s += t;";
+  EXPECT_EQ(loopsOf(both, {}).at(0).code, "recurrence");
+  const char *pair =
+      "float t = 1; for (long i = 0; i < n; i++) { float u = s * x[i] + t; t = s; s = u; }";
+  EXPECT_EQ(loopsOf(pair, {}).at(0).code, "float-order");
+  EXPECT_TRUE(loopsOf(pair, {{"fp", "relaxed"}, {"width", "8"}}).at(0).vectorized);
 }
 
 TEST(Verdicts, OneLaneIsScalarUnlessItWasAskedFor) {

@@ -1,6 +1,6 @@
 // Each row of a table is a running sum.
 // args: n=40; x[n*n]; table[n*n]
-// expect: forwarded, scan
+// expect: wavefront
 #include <stdint.h>
 
 void row_prefixes(int n, const uint32_t *x, uint32_t *table) {

@@ -1,6 +1,6 @@
-// Signed saturation is not associative: the order of terms matters.
+// Signed saturation is not associative, but its maps compose.
 // args: n=1100; x[n]=rand(-20000,20000)
-// expect: serial cycle
+// expect: clamped scan
 #include <stddef.h>
 #include <stdint.h>
 
