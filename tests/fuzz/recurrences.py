@@ -20,7 +20,9 @@ class RecurrenceKernel:
         self.name = f"kernel_{seed}"
         self.element = self.arguments = ""
         self.lines: list[str] = []
-        self.random.choice([self.clamp, self.clamp, self.tuple, self.table, self.triangle])()
+        self.may_overlap = True
+        forms = [self.clamp, self.clamp, self.tuple, self.scores, self.table, self.triangle]
+        self.random.choice(forms)()
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -87,6 +89,29 @@ class RecurrenceKernel:
             value = self.pick(value, value, first, f"a[i] & 2 ? (T)({value}) : {first}")
             body.append(f"const T next_{name} = {value};")
         self.around([*body, *(f"{name} = next_{name};" for name in names)], names)
+
+    def scores(self) -> None:
+        self.element = "int32_t"
+        size = self.pick("50", "4096", "4100", "9000")
+        value = f"pick(-70000,66000,-4097,4096) if rand(0,400)==0 else rand(-{size},{size})"
+        self.arguments = "n=150; m=rand(1,5); k=pick(0,1,16,17,-1,300); a[n+9]=rand(0,3)"
+        self.arguments += f"; t[n+1]={value}; y[n]"
+        self.may_overlap = False
+        best, sign = self.random.choice([("LEAST", "+"), ("MOST", "-")])
+        gap = self.pick("1", "16", "k", "k", "-2")
+        cost = self.pick("(a[i] != a[j])", "(a[i] == a[j] ? 256 : -200)", "a[j]", "k")
+        limit = f"{best}(up {sign} {self.pick('1', 'k', '250')}, diagonal {sign} {cost})"
+        limit = self.pick(limit, limit, f"{best}({limit}, {self.pick('0', 'k', '5000')})")
+        self.lines = [
+            "for (int i = 0; i < m; i++) {",
+            f"  T diagonal = t[n], left = {self.pick('i', 't[n] + i', '4095', '-5000')};",
+            "  for (int j = 0; j < n; j++) {",
+            "    const T up = t[j];",
+            f"    t[j] = left = {best}(left {sign} {gap}, {limit});",
+            "    diagonal = up;",
+            "  }",
+            "}",
+        ]
 
     def mix(self, values: list[str]) -> str:
         if self.element in ("float", "double"):
@@ -167,6 +192,7 @@ class RecurrenceKernel:
         restrict = "restrict " if self.chance(0.7) else ""
         lines = [
             f"// args: {self.arguments}",
+            *["// overlap: never"] * (not self.may_overlap),
             *HEADER,
             f"typedef {self.element} T;",
             f"void {self.name}(int n, int m, int k, const T *{restrict}a, T *{restrict}t, "

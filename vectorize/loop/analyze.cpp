@@ -39,7 +39,7 @@ Error transform(LoopPlan &plan, const Reading &reading, bool classifies) {
   undoPromotions(plan);
   inferShapes(plan);
   if (classifies)
-    classifyCycles(plan);
+    classifyCycles(plan, reading.assumesNarrowFactors);
   leaveRepairsToSums(plan);
   if (plan.fields > 1 && plan.breaks() != plan.exits())
     return refuse(Refusal::Recurrence, "a NaN would stop it between two fields", "");

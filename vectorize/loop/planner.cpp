@@ -163,7 +163,8 @@ Expected<SmallVector<std::unique_ptr<LoopPlan>, 2>> plansOf(Loop &loop, const An
 /// What a later plan may cost, as a share of the best so far.
 double marginFor(const LoopPlan &plan) {
   // Guarded factors take a second vector loop, for when they turn out wide.
-  if (any_of(plan.assumptions, [](const Assumption &assumption) {
+  if (is_contained(plan.techniques, factorGuard) ||
+      any_of(plan.assumptions, [](const Assumption &assumption) {
         const auto *test = std::get_if<assume::IsTrue>(&assumption);
         return test && test->technique == factorGuard;
       }))

@@ -1,6 +1,6 @@
 // The edit distance of two strings, with one row of memory.
 // args: n=300; a[n]=rand(0,3); b[n]=rand(0,3); row[n+1]
-// gets: znver4 x86-64-v3: vectorized, previous value, clamped scan
+// gets: znver4 x86-64-v3: vectorized, factor guard, previous value, clamped scan
 #include <stdint.h>
 
 int edit_distance(int n, const uint8_t *restrict a, const uint8_t *restrict b, int *restrict row) {

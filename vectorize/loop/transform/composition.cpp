@@ -9,6 +9,7 @@
 // the rest of the loop to scalar code.
 #include "vectorize/loop/transform/composition.hpp"
 
+#include "vectorize/loop/transform/usual_ranges.hpp"
 #include "vectorize/plan/algebra.hpp"
 
 using namespace llvm;
@@ -66,14 +67,20 @@ void Conditions::assumeSmallTerm(Recipe *value, ArrayRef<Recipe *> cycle) {
   assumeSpare(value, Maps::spareBitsOfTerms + Log2_64_Ceil(sums));
 }
 
-void composeCycle(LoopPlan &plan, ArrayRef<Recipe *> cycle) {
+void composeCycle(LoopPlan &plan, ArrayRef<Recipe *> cycle, bool narrows) {
   Builder &build = plan.builder;
   const Recipes phis =
       filter_to_vector<4>(cycle, [](const Recipe *recipe) { return recipe->is(Op::Phi); });
-  const auto map = phis.empty() ? std::nullopt : compositionOf(build, phis, cycle);
+  auto map = phis.empty() ? std::nullopt : compositionOf(build, phis, cycle);
   // Where the phis only trade places, there is nothing to compute.
   if (!map || phis.size() == cycle.size() || any_of(map->conditions, std::mem_fn(&Recipe::isZero)))
     return;
+  if (Recipe *fits = narrows ? narrowClamp(plan, phis.front(), *map) : nullptr) {
+
+    plan.require(fits, factorGuard);
+    // The loop needs its second version even if the guard always passes.
+    plan.credit(factorGuard);
+  }
   Recipe *holds = nullptr;
   for (Recipe *condition : map->conditions)
     if (plan.isInvariant(condition))
@@ -88,8 +95,9 @@ void composeCycle(LoopPlan &plan, ArrayRef<Recipe *> cycle) {
                                {.code = static_cast<unsigned>(map->algebra), .math = map->math});
   View view;
   if (type != phis.front()->type())
-    view.compute = [bits = phis.front()->bits()](Builder &build, Recipe *wide, ArrayRef<Recipe *>) {
-      return build.resize(wide, bits);
+    view.compute = [bits = phis.front()->bits()](Builder &build, Recipe *state,
+                                                 ArrayRef<Recipe *>) {
+      return build.resize(state, bits, /*isSigned=*/true);
     };
   SmallVector<std::pair<Recipe *, Recipe *>> replacements;
   for (const auto [index, phi] : enumerate(phis)) {

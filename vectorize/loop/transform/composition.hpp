@@ -52,6 +52,14 @@ std::optional<Composition> extremeMapOf(Builder &build, llvm::ArrayRef<Recipe *>
 std::optional<Composition> clampMapOf(Builder &build, Recipe *phi, llvm::ArrayRef<Recipe *> cycle);
 
 /// Replaces the phis of the cycle with the members of a `Compose`, if its step is such a map.
-void composeCycle(LoopPlan &plan, llvm::ArrayRef<Recipe *> cycle);
+/// With `narrows`, it takes the scores of a table to be small.
+void composeCycle(LoopPlan &plan, llvm::ArrayRef<Recipe *> cycle, bool narrows);
+
+// narrow_clamps.cpp
+
+bool mayNarrowClamp(const LoopPlan &plan, Algebra algebra, llvm::ArrayRef<Recipe *> coefficients);
+/// Gives the map coefficients of 16 bits, and returns the guard for that. Null if it does not
+/// apply.
+Recipe *narrowClamp(LoopPlan &plan, Recipe *phi, Composition &map);
 
 } // namespace lanewise::vectorize

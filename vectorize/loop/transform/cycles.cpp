@@ -218,11 +218,11 @@ void fuseInto(LoopPlan &plan, const Dependences &dependences, Recipe *scan,
 
 } // namespace
 
-void classifyCycles(LoopPlan &plan) {
+void classifyCycles(LoopPlan &plan, bool narrows) {
   const auto isPhi = [](const Recipe *recipe) { return recipe->is(Op::Phi); };
   for (const Recipes &cycle : DependenceGraph(plan).components()) {
     if (count_if(cycle, isPhi) != 1) {
-      composeCycle(plan, cycle);
+      composeCycle(plan, cycle, narrows);
       continue;
     }
     Recipe *phi = *find_if(cycle, isPhi);
@@ -237,7 +237,7 @@ void classifyCycles(LoopPlan &plan) {
     } else if (const auto bounded = boundedRecurrenceOf(plan, phi, cycle)) {
       replaceWithScan(plan, phi, *bounded);
     } else {
-      composeCycle(plan, cycle);
+      composeCycle(plan, cycle, narrows);
     }
   }
   plan.prune();

@@ -6,7 +6,7 @@ namespace lanewise::vectorize {
 
 /// Replaces each phi of the loop that it can with a `Delay` or a `Scan`; the rest stay and will run
 /// serially. The body is then out of order until it is scheduled.
-void classifyCycles(LoopPlan &plan);
+void classifyCycles(LoopPlan &plan, bool narrows);
 
 /// Turns each "last value" that changes together with a minimum or maximum into a `Pick` of it.
 void fuseChoices(LoopPlan &plan, const Dependences &dependences);

@@ -8,7 +8,9 @@
 // The shift of a narrow value needs no guard, since it can be cut short.
 #include "vectorize/loop/transform/usual_ranges.hpp"
 
+#include "vectorize/loop/transform/composition.hpp"
 #include "vectorize/plan/ranges.hpp"
+#include <llvm/Analysis/LoopInfo.h>
 
 using namespace llvm;
 
@@ -126,6 +128,9 @@ bool hasFactorsToGuard(const LoopPlan &plan) {
     return ranges.fits(value, 16, true) || ranges.fits(value, 16, false);
   };
   return any_of(recipesIn(plan.body), [&](const Recipe *recipe) {
+    if (recipe->is(Op::Compose))
+      return !plan.loop.isOutermost() &&
+             mayNarrowClamp(plan, recipe->algebra(), recipe->operands());
     return recipe->varying && recipe->is(Op::Mul) && recipe->bits() > 16 &&
            count_if(recipe->operands(),
                     [&](const Recipe *factor) {
