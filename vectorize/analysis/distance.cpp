@@ -167,11 +167,7 @@ private:
         if (const auto room = constantOf(minus(lengthOf(pitch), minus(high, low)));
             room && *room < std::abs(constantOf(shared).value_or(0)))
           return nullptr;
-    const auto isBelow = [&](const Footprint &lower, const Footprint &upper) {
-      return lower.highStride->isZero() && upper.lowStride->isZero() &&
-             constantOf(minus(upper.low, lower.high)).value_or(-1) >= 0;
-    };
-    areDisjoint_ = shared->isZero() && (isBelow(*first, *second) || isBelow(*second, *first));
+    areDisjoint_ = shared->isZero() && areDisjoint(*first, *second, evolution_);
     assumptions.emplace_back(assume::Within{*first, *second, shared, pitch});
     return rows;
   }
@@ -228,6 +224,14 @@ std::optional<Distance> distanceIn(const Loop *loop, const Reach &first, const R
   if (distance)
     append_range(assumptions, digits.assumptions);
   return distance;
+}
+
+bool areDisjoint(const Footprint &first, const Footprint &second, ScalarEvolution &evolution) {
+  const auto isBelow = [&](const Footprint &lower, const Footprint &upper) {
+    return lower.highStride->isZero() && upper.lowStride->isZero() &&
+           constantOf(evolution.getMinusSCEV(upper.low, lower.high)).value_or(-1) >= 0;
+  };
+  return isBelow(first, second) || isBelow(second, first);
 }
 
 AliasTest::AliasTest(const Loop &loop, AAResults &aliases, ScalarEvolution &evolution)

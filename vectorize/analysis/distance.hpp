@@ -30,6 +30,9 @@ std::optional<Distance> distanceIn(const llvm::Loop *loop, const Reach &first, c
                                    const AffineAnalysis &nest,
                                    std::vector<Assumption> &assumptions);
 
+/// Whether one lies below the other in all iterations, with no test at run time.
+bool areDisjoint(const Footprint &first, const Footprint &second, llvm::ScalarEvolution &evolution);
+
 /// Alias analysis between any two iterations of a loop.
 class AliasTest {
 public:

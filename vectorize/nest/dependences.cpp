@@ -40,11 +40,7 @@ bool Nest::separateArrays() {
 bool Nest::areDisjoint(const Reach &first, const Reach &second) const {
   const auto a = affine_.footprintOf(first.address, first.bytes);
   const auto b = affine_.footprintOf(second.address, second.bytes);
-  const auto isBelow = [&](const Footprint &lower, const Footprint &upper) {
-    return lower.highStride->isZero() && upper.lowStride->isZero() &&
-           constantOf(affine_.evolution().getMinusSCEV(upper.low, lower.high)).value_or(-1) >= 0;
-  };
-  return a && b && (isBelow(*a, *b) || isBelow(*b, *a));
+  return a && b && vectorize::areDisjoint(*a, *b, affine_.evolution());
 }
 
 bool Nest::meetsOnlyAtEdge(const Recipe *edge, const Recipe *walk, bool isLow) const {
