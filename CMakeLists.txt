@@ -12,6 +12,7 @@ add_link_options(LINKER:--build-id)
 
 option(LANEWISE_PROGRAMS "Build and install the program, the HTTP client and the plugin"
   ${PROJECT_IS_TOP_LEVEL})
+option(LANEWISE_EXTENSION "Build the Python package's extension" ${PROJECT_IS_TOP_LEVEL})
 option(LANEWISE_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 find_program(CCACHE ccache)
@@ -32,6 +33,10 @@ if(LANEWISE_PROGRAMS OR LANEWISE_TESTS)
   add_subdirectory(plugin)
   add_subdirectory(server)
   add_subdirectory(cli)
+endif()
+
+if(LANEWISE_EXTENSION)
+  add_subdirectory(python)
 endif()
 
 if(LANEWISE_PROGRAMS AND NOT LANEWISE_SANITIZERS)

@@ -1,4 +1,5 @@
-// Measures what Lanewise gains from constants, tuning and threads, and from each of its passes.
+// Measures what Lanewise gains from constants, full effort, tuning and threads, and from each of
+// its passes; and how C++ does beside C.
 #include "bench/rig/caller.hpp"
 #include "support/number.hpp"
 
@@ -47,6 +48,21 @@ double specialize(const Engine &engine, const rig::KernelFile &file) {
   return gain(
       engine, file,
       {engine.compileFile(file.path, optionsOf(file)), engine.compileFile(file.path, bound)});
+}
+
+/// 0 if the kernel has no spelling in bench/cpp.
+double respell(const Engine &engine, const rig::KernelFile &file) {
+  const auto path = std::filesystem::path(LANEWISE_ROOT) / "bench/cpp" / (file.name + ".cc");
+  return exists(path) ? gain(engine, file,
+                             {engine.compileFile(file.path, optionsOf(file)),
+                              engine.compileFile(path, optionsOf(file))})
+                      : 0;
+}
+
+double hasten(const Engine &engine, const rig::KernelFile &file) {
+  return gain(engine, file,
+              {engine.compileFile(file.path, optionsOf(file).set("effort", "quick")),
+               engine.compileFile(file.path, optionsOf(file))});
 }
 
 double split(const Engine &engine, const rig::KernelFile &file, std::size_t n) {
@@ -98,15 +114,23 @@ double tune(const Engine &engine, const rig::KernelFile &file) {
 
 int main(int argc, char **argv) try {
   using namespace lanewise;
+  Options options;
+  if (const std::string_view flag = "--cpu=";
+      argc > 1 && std::string_view(argv[1]).starts_with(flag)) {
+    options.set("cpu", *++argv + flag.size());
+    --argc;
+  }
   if (argc < 3) {
-    std::cerr << "usage: lanewise_gains const|tune|threads:N|PASS FOLDER...\n";
+    std::cerr
+        << "usage: lanewise_gains [--cpu=NAME] const|cpp|effort|tune|threads:N|PASS FOLDER...\n";
     return 2;
   }
   const std::string_view mode = argv[1];
-  const Engine engine;
+  const Engine engine(options);
   const auto paths =
       rig::findKernelFiles(std::vector<std::filesystem::path>(argv + 2, argv + argc));
   double logs = 0;
+  std::size_t count = 0;
   for (const std::filesystem::path &path : paths) {
     const rig::KernelFile file = rig::readKernelFile(path);
     double gain = 1;
@@ -114,14 +138,21 @@ int main(int argc, char **argv) try {
       gain = bench::specialize(engine, file);
     else if (mode.starts_with("threads:"))
       gain = bench::split(engine, file, std::stoul(std::string(mode.substr(mode.find(':') + 1))));
+    else if (mode == "cpp")
+      gain = bench::respell(engine, file);
+    else if (mode == "effort")
+      gain = bench::hasten(engine, file);
     else if (mode == "tune")
       gain = bench::tune(engine, file);
     else
       gain = bench::enable(engine, file, mode);
+    if (gain == 0)
+      continue;
+    ++count;
     fmt::print("{:24} {:6.2f}\n", file.name, gain);
     logs += std::log(gain);
   }
-  fmt::print("{:24} {:6.2f}\n", "geometric mean", std::exp(logs / paths.size()));
+  fmt::print("{:24} {:6.2f}\n", "geometric mean", std::exp(logs / count));
 } catch (const std::exception &error) {
   std::cerr << "lanewise_gains: " << error.what() << '\n';
   return 1;

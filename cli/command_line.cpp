@@ -2,11 +2,14 @@
 
 #include "cli/server_flags.hpp"
 #include "cli/terminal.hpp"
+#include "jit/frontend/language.hpp"
 #include "support/number_syntax.hpp"
 #include "support/suggestion.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
 namespace lanewise::cli {
 namespace {
@@ -63,6 +66,29 @@ std::pair<std::string, std::string> splitAssignment(const std::string &word,
   return {word.substr(0, equals), word.substr(equals + 1)};
 }
 
+/// Lets the flags of a project's build be given as they are.
+std::string withOwnSpelling(llvm::StringRef word) {
+  constexpr auto flags = std::to_array<std::pair<const char *, const char *>>({
+      {"-include", "--force-include"},
+      {"-isystem", "--system-include"},
+      {"-fwrapv", "--wrapv=on"},
+      {"-fno-strict-aliasing", "--strict-aliasing=off"},
+  });
+  constexpr auto prefixes = std::to_array<std::pair<const char *, const char *>>({
+      {"-std=", "--std="},
+      {"-march=", "--cpu="},
+      {"-include", "--force-include="},
+      {"-isystem", "--system-include="},
+  });
+  for (const auto &[theirs, ours] : flags)
+    if (word == theirs)
+      return ours;
+  for (const auto &[theirs, ours] : prefixes)
+    if (word.consume_front(theirs))
+      return (ours + word).str();
+  return word.str();
+}
+
 class Parser {
 public:
   Parser() {
@@ -92,7 +118,10 @@ public:
     }
     try {
       rejectUnknownCommand(words[1]);
-      app_.parse(count, words);
+      std::vector<std::string> reversed;
+      for (const char *word : llvm::reverse(std::span(words, count).subspan(1)))
+        reversed.push_back(withOwnSpelling(word));
+      app_.parse(reversed);
       return invocation_;
     } catch (const CLI::Success &done) {
       return app_.exit(done);
@@ -118,7 +147,9 @@ private:
   CLI::App &addCommand(const char *name, int (*command)(const Request &), const char *summary,
                        const std::string &footer) {
     CLI::App &added = *app_.add_subcommand(name, summary)->group("Commands")->footer(footer);
-    added.add_option("FILE", request_.file, "C source, LLVM IR or bitcode; - is standard input")
+    added
+        .add_option("FILE", request_.file,
+                    "C or C++ source, LLVM IR or bitcode; - is standard input")
         ->required();
     added.callback([this, command] { invocation_.command = command; });
     return added;
@@ -129,7 +160,8 @@ private:
     CLI::App &added = addCommand(name, command, summary, valuesHelp + std::string(examples));
     added.add_option_function<std::vector<std::string>>(
         "VALUES", [this](const auto &words) { takeValues(words); },
-        "The kernel's name, if there are several; then NAME=VALUE for each parameter");
+        "More sources; the kernel's name, if there are several; then NAME=VALUE for each "
+        "parameter");
     addJsonFlag(added);
     added.add_flag("--tune{1}")
         ->description("Time several plans on these values, and keep the best; --tune=SECONDS [1]")
@@ -143,13 +175,34 @@ private:
     command.add_flag("--json", request_.json, "Print the answer as JSON");
   }
 
+  /// Takes the sources and the function's name from the front, and returns the rest.
+  std::span<const std::string> takeSubject(std::span<const std::string> words) {
+    for (; !words.empty() && words.front().find('=') == std::string::npos &&
+           jit::languageByName(words.front()) != jit::Language::Auto;
+         words = words.subspan(1))
+      request_.options.set("extra-source", words.front());
+    if (words.empty() || words.front().find('=') != std::string::npos)
+      return words;
+    request_.function = words.front();
+    request_.options.set("kernel", request_.function);
+    return words.subspan(1);
+  }
+
   void takeValues(std::span<const std::string> words) {
-    if (!words.empty() && words.front().find('=') == std::string::npos) {
-      request_.function = words.front();
-      words = words.subspan(1);
-    }
-    for (const std::string &word : words)
+    for (const std::string &word : takeSubject(words))
       request_.values.push_back(splitAssignment(word, "NAME=VALUE"));
+  }
+
+  void addSubjectWords(CLI::App &command) {
+    command.add_option_function<std::vector<std::string>>(
+        "MORE",
+        [this](const auto &words) {
+          if (const std::span<const std::string> rest = takeSubject(words); !rest.empty())
+            throw CLI::ValidationError(fmt::format(
+                "'{}' was not expected; give the sources, and then at most one function",
+                rest.front()));
+        },
+        "More sources; then a function, to leave out the others");
   }
 
   /// An option that takes one word each time that it appears.
@@ -187,6 +240,7 @@ private:
   lanewise explain examples/saxpy.c --plan
   lanewise explain examples/saxpy.c --plan=dot > plan.dot
   lanewise explain examples/mandelbrot.c --html mandelbrot.html)");
+    addSubjectWords(command);
     addJsonFlag(command);
     command
         .add_option("--html", request_.html, "Write the source, verdicts and stages as one page")
@@ -206,6 +260,7 @@ private:
         addCommand("compile", compile, "Write optimized IR, assembly or an object", R"(Examples:
   lanewise compile examples/saxpy.c --emit=asm --cpu=x86-64-v3
   lanewise compile examples/saxpy.c --emit=obj -o saxpy.o)");
+    addSubjectWords(command);
     command
         .add_option_function<std::string>(
             "--emit",
@@ -297,8 +352,12 @@ Examples:
       if (option.name == "plans" || option.name == "stages" || !option.name.starts_with(prefix))
         continue;
       std::string names = fmt::format("--{}", option.name);
-      if (option.name == "define" || option.name == "include")
-        names += option.name == "define" ? ",-D" : ",-I";
+      names += llvm::StringSwitch<const char *>(option.name)
+                   .Case("define", ",-D")
+                   .Case("include", ",-I")
+                   .Case("library", ",-l")
+                   .Case("library-folder", ",-L")
+                   .Default("");
       std::string help(option.help);
       if (!option.defaultValue.empty())
         help += fmt::format(" [{}]", option.name == "cache" ? "disk" : option.defaultValue);

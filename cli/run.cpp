@@ -99,7 +99,7 @@ Outcome runRemotely(const Request &request) {
   const Signature &signature = module.signature(request.function);
   const Arguments arguments = parseValues(request, signature, Array::zeros);
   checkSavedNames(request, signature);
-  CallResult call = module.call(signature.name, arguments);
+  CallResult call = module.call(request.function, arguments);
   printTo(request.json ? stderr : stdout, printable(std::exchange(call.printed, {})));
   return {signature, module.report(), std::move(call)};
 }

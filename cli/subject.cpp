@@ -35,7 +35,7 @@ Module Subject::compileOrTune() {
   const BoundCall call = bind(compile(), Array::zeros);
   blameCrashesOn(Suspect::Kernel);
   const Tuning tuning =
-      engine_.tune(source_, call.signature().name, call.arguments(),
+      engine_.tune(source_, request_.function, call.arguments(),
                    namedAfter(request_.file, request_.options), request_.tuningBudget);
   blameCrashesOn(Suspect::Compiler);
   for (const auto [index, candidate] : llvm::enumerate(tuning.candidates))
@@ -53,10 +53,10 @@ std::string Subject::objectCode() const {
 BoundCall Subject::bind(const Module &module, const Allocator &allocate) {
   const Signature &signature = module.signature(request_.function);
   if (request_.tuningBudget.count() == 0)
-    return {module, signature.name, parseValues(request_, signature, allocate), allocate};
+    return {module, request_.function, parseValues(request_, signature, allocate), allocate};
   if (!values_)
     values_ = parseValues(request_, signature, Array::zeros);
-  return {module, signature.name, copyArguments(*values_, allocate), allocate};
+  return {module, request_.function, copyArguments(*values_, allocate), allocate};
 }
 
 Arguments parseValues(const Request &request, const Signature &signature,

@@ -28,4 +28,9 @@ function(hold_llvm_statically target)
   set_target_properties(${target} PROPERTIES LANEWISE_HOLDS_LLVM ON)
   # Packed relocations take a process less time at its start.
   target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:-z,pack-relative-relocs)
+  # See support/exit_handlers.cpp. In a program, a sanitizer needs its own handler.
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL SHARED_LIBRARY OR NOT LANEWISE_SANITIZERS)
+    target_link_options(${target} PRIVATE LINKER:--wrap=__cxa_atexit)
+  endif()
 endfunction()

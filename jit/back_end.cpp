@@ -30,10 +30,11 @@ void scheduleOnce() {
 } // namespace
 
 llvm::Expected<std::unique_ptr<BackEnd>> BackEnd::create(llvm::TargetMachine &machine,
-                                                         llvm::CodeGenFileType type) {
+                                                         llvm::CodeGenFileType type, bool isQuick) {
   vectorize::protectBackEnd();
   scheduleOnce();
-  std::unique_ptr<BackEnd> self(new BackEnd);
+  std::unique_ptr<BackEnd> self(new BackEnd(machine, isQuick));
+  self->setLevel();
   self->assumptions_ = new llvm::AssumptionCacheTracker;
   self->passes_.add(self->assumptions_);
   self->passes_.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
@@ -44,7 +45,14 @@ llvm::Expected<std::unique_ptr<BackEnd>> BackEnd::create(llvm::TargetMachine &ma
   return self;
 }
 
+void BackEnd::setLevel() const {
+  // The lowest level would save another millisecond, and keep every variable in memory.
+  machine_.setOptLevel(isQuick_ ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::Aggressive);
+  machine_.setFastISel(isQuick_);
+}
+
 llvm::SmallVector<char, 0> BackEnd::run(llvm::Module &module) {
+  setLevel();
   passes_.run(module);
   // It would hear of the module's end, by when another thread may have it.
   assumptions_->releaseMemory();

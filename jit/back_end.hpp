@@ -20,7 +20,7 @@ namespace lanewise::jit {
 class BackEnd {
 public:
   static llvm::Expected<std::unique_ptr<BackEnd>> create(llvm::TargetMachine &machine,
-                                                         llvm::CodeGenFileType type);
+                                                         llvm::CodeGenFileType type, bool isQuick);
   BackEnd(const BackEnd &) = delete;
   BackEnd &operator=(const BackEnd &) = delete;
   ~BackEnd() = default;
@@ -28,8 +28,13 @@ public:
   llvm::SmallVector<char, 0> run(llvm::Module &module);
 
 private:
-  BackEnd() = default;
+  BackEnd(llvm::TargetMachine &machine, bool isQuick) : machine_(machine), isQuick_(isQuick) {}
 
+  /// A machine serves both kinds in turn, and its passes read their level from it.
+  void setLevel() const;
+
+  llvm::TargetMachine &machine_;
+  bool isQuick_;
   llvm::SmallVector<char, 0> code_;
   llvm::raw_svector_ostream stream_{code_};
   llvm::legacy::PassManager passes_;

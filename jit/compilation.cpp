@@ -1,43 +1,33 @@
 #include "jit/compilation.hpp"
 
+#include "jit/frontend/reach.hpp"
 #include "jit/frontend/specialization.hpp"
 #include "jit/half_moves.hpp"
+#include "jit/link/thread_locals.hpp"
 #include "jit/long_blocks.hpp"
 #include "jit/long_chains.hpp"
 #include "jit/optimize/loop_census.hpp"
 #include "jit/optimize/pipeline.hpp"
 #include "jit/optimize/portable_floats.hpp"
 #include "jit/short_paths.hpp"
+#include "jit/tiers.hpp"
 #include "support/failure.hpp"
 #include "support/stopwatch.hpp"
 #include "vectorize/target/target_description.hpp"
 
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lanewise::jit {
-namespace {
-
-bool anyAssembly(const llvm::Module &module, llvm::function_ref<bool(llvm::StringRef)> test) {
-  for (const llvm::Function &function : module)
-    for (const llvm::Instruction &instruction : llvm::instructions(function))
-      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-          call && call->isInlineAsm() &&
-          test(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString()))
-        return true;
-  return test(module.getModuleInlineAsm());
-}
-
-} // namespace
 
 Compilation::Compilation(Settings settings)
     : settings_(std::move(settings)), context_(std::make_unique<llvm::LLVMContext>()) {
   if (PipelineOptions &pipeline = settings_.pipeline; !pipeline.optimizes) {
     pipeline.vectorizer = Vectorizer::None;
-    pipeline.relaxed = false;
+    pipeline.relaxed = pipeline.quick = false;
   }
   captureMessages(*context_, settings_.sourceName, messages_);
 }
@@ -46,14 +36,50 @@ Compilation::~Compilation() = default;
 
 llvm::Expected<std::unique_ptr<Compilation>> Compilation::start(llvm::StringRef source,
                                                                 Settings settings) {
+  return create(std::move(settings), [&](Compilation &self) {
+    return translate(source, self.settings_, self.machine(), *self.context_);
+  });
+}
+
+llvm::Expected<std::unique_ptr<Compilation>> Compilation::resume(Sequel sequel) {
+  return create(std::move(sequel.settings), [&](Compilation &self) -> llvm::Expected<Translation> {
+    if (llvm::Error error = llvm::parseBitcodeFile({sequel.bitcode, "sequel"}, *self.context_)
+                                .moveInto(sequel.translation.module))
+      return error;
+    borrowVariables(*sequel.translation.module);
+    self.borrowsState_ = true;
+    return std::move(sequel.translation);
+  });
+}
+
+std::optional<Sequel> Compilation::splitTiers() {
+  if (!settings_.pipeline.optimizes || !canTier(*module_))
+    return std::nullopt;
+  Sequel sequel{settings_,
+                {nullptr, translation_.kernels, report_.diagnostics, translation_.statements,
+                 translation_.fromIr, translation_.hasLines, translation_.readsClock},
+                {},
+                nameSharedState(*module_)};
+  sequel.settings.files = nullptr;
+  sequel.settings.preamble = {};
+  llvm::raw_string_ostream bitcode(sequel.bitcode);
+  // The passes go by the order of uses, so with it the code is that of a single build.
+  llvm::WriteBitcodeToFile(*module_, bitcode, /*ShouldPreserveUseListOrder=*/true);
+  lendState(*module_);
+  settings_.pipeline.quick = true;
+  return sequel;
+}
+
+llvm::Expected<std::unique_ptr<Compilation>>
+Compilation::create(Settings settings,
+                    llvm::function_ref<llvm::Expected<Translation>(Compilation &)> read) {
   std::unique_ptr<Compilation> self(new Compilation(std::move(settings)));
   if (llvm::Error error =
           borrowMachine(self->settings_.cpu, self->settings_.architecture).moveInto(self->machine_))
     return error;
 
   const Stopwatch watch;
-  if (llvm::Error error = translate(source, self->settings_, self->machine(), *self->context_)
-                              .moveInto(self->translation_))
+  if (llvm::Error error = read(*self).moveInto(self->translation_))
     return error;
   self->module_ = self->translation_.module.get();
 
@@ -105,6 +131,27 @@ llvm::Error Compilation::optimize(bool namesValues) {
   return collectDiagnostics();
 }
 
+void Compilation::noteImports() {
+  llvm::DenseMap<const llvm::GlobalValue *, Kernel *> owners;
+  for (Kernel &kernel : kernels())
+    owners[module_->getNamedValue(kernel.symbol)] = &kernel;
+  for (llvm::GlobalObject &object : module_->global_objects()) {
+    if (!object.isDeclarationForLinker() || object.getName().starts_with("llvm."))
+      continue;
+    const std::string name = ((object.isThreadLocal() ? threadLocalPrefix : "") +
+                              llvm::GlobalValue::dropLLVMManglingEscape(object.getName()))
+                                 .str();
+    const Globals users = leadingTo(object);
+    // A declaration may also be there for assembly to use.
+    if (users.size() > 1 &&
+        llvm::none_of(users, std::mem_fn(&llvm::GlobalValue::hasAppendingLinkage)))
+      optionalImports_.push_back(name);
+    for (const llvm::GlobalValue *user : users)
+      if (Kernel *kernel = owners.lookup(user))
+        kernel->imports.push_back(name);
+  }
+}
+
 void Compilation::avoidFaults(vectorize::Destination destination) {
   for (llvm::Function &function : module_->getFunctionDefs())
     vectorize::avoidFaults(function, *machine().getMCSubtargetInfo(), destination);
@@ -120,11 +167,15 @@ std::string Compilation::exportIr() {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 Compilation::generate(llvm::CodeGenFileType type) {
   const Stopwatch watch;
+  if (borrowsState_)
+    borrowAddresses(*module_);
+  noteImports();
   avoidFaults(vectorize::Destination::OwnBackEnd);
   separateShortPaths(*module_);
+  const bool isQuick = settings_.pipeline.quick;
   const auto target = vectorize::TargetDescription::of(*machine().getMCSubtargetInfo());
   for (llvm::Function &function : *module_) {
-    if (settings_.pipeline.vectorizer == Vectorizer::Own)
+    if (settings_.pipeline.vectorizer == Vectorizer::Own && !isQuick)
       braidChains(function, target.vectorRegisters, target.vectorBits);
     if (!target.neon && !function.isDeclaration())
       moveHalvesAsBits(function);
@@ -134,13 +185,14 @@ Compilation::generate(llvm::CodeGenFileType type) {
   const bool isPlain = type == llvm::CodeGenFileType::ObjectFile &&
                        settings_.debugTool == DebugTool::None &&
                        !anyAssembly(*module_, [](llvm::StringRef text) { return !text.empty(); });
-  std::unique_ptr<BackEnd> backEnd = isPlain ? std::move(machine_->backEnd) : nullptr;
+  std::unique_ptr<BackEnd> &kept = isQuick ? machine_->quickBackEnd : machine_->backEnd;
+  std::unique_ptr<BackEnd> backEnd = isPlain ? std::move(kept) : nullptr;
   if (!backEnd)
-    if (llvm::Error error = BackEnd::create(*machine_->target, type).moveInto(backEnd))
+    if (llvm::Error error = BackEnd::create(*machine_->target, type, isQuick).moveInto(backEnd))
       return error;
   llvm::SmallVector<char, 0> code = backEnd->run(*module_);
   if (isPlain && messages_.diagnostics.empty())
-    machine_->backEnd = std::move(backEnd);
+    kept = std::move(backEnd);
   report_.timings.codegen = watch.elapsed();
   if (llvm::Error error = collectDiagnostics())
     return error;

@@ -10,8 +10,18 @@
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <memory>
+#include <optional>
 
 namespace lanewise::jit {
+
+/// What the full build of a tiered module starts from.
+struct Sequel {
+  Settings settings;
+  /// Its module is in `bitcode`, since the quick build keeps the context.
+  Translation translation;
+  std::string bitcode;
+  bool sharesState = false;
+};
 
 /// Holds what the phases share, and builds the report. The JIT's layers call `optimize` and
 /// `generate` when they load the module; to emit code, a caller does so itself.
@@ -21,7 +31,12 @@ public:
   /// run at once.
   static llvm::Expected<std::unique_ptr<Compilation>> start(llvm::StringRef source,
                                                             Settings settings);
+  static llvm::Expected<std::unique_ptr<Compilation>> resume(Sequel sequel);
   ~Compilation();
+
+  /// Ahead of `optimize`, makes this the quick build of two. Nothing if the module can have only
+  /// one.
+  std::optional<Sequel> splitTiers();
 
   /// Unless the IR is to be read, the passes save the time that it takes to name their values.
   llvm::Error optimize(bool namesValues = true);
@@ -36,6 +51,8 @@ public:
   [[nodiscard]] const llvm::TargetMachine &machine() const { return *machine_->target; }
   /// `optimize` compiles each kernel for the constants that it has by then.
   std::vector<Kernel> &kernels() { return translation_.kernels; }
+  /// After `generate`, the symbols of others that no constructor or destructor can reach.
+  std::vector<std::string> &optionalImports() { return optionalImports_; }
   /// Whether inline assembly may read a file, which no file system of the settings would see.
   [[nodiscard]] bool assemblyReadsFiles() const;
   [[nodiscard]] bool readsClock() const { return translation_.readsClock; }
@@ -44,6 +61,10 @@ public:
 private:
   explicit Compilation(Settings settings);
 
+  static llvm::Expected<std::unique_ptr<Compilation>>
+  create(Settings settings, llvm::function_ref<llvm::Expected<Translation>(Compilation &)> read);
+
+  void noteImports();
   void avoidFaults(vectorize::Destination destination);
   /// Moves LLVM's diagnostics to the report, and fails if one is an error.
   llvm::Error collectDiagnostics();
@@ -55,6 +76,8 @@ private:
   Translation translation_;
   llvm::Module *module_ = nullptr;
   Report report_;
+  std::vector<std::string> optionalImports_;
+  bool borrowsState_ = false;
 };
 
 } // namespace lanewise::jit

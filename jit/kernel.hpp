@@ -5,6 +5,7 @@
 #include <lanewise/signature.hpp>
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace lanewise::jit {
@@ -28,6 +29,10 @@ struct Premises {
   std::string aliasClass;
   /// For a struct, those of all that it holds, which may share memory with it.
   std::vector<std::string> memberClasses;
+  /// Whether C++ has the elements within a `std::array` or a `std::span`.
+  bool isWrapped = false;
+  /// For a span, the elements in each of its items, as in `std::span<std::array<float, 3>>`.
+  std::uint64_t itemLength = 1;
 };
 
 /// An external function of a module.
@@ -35,11 +40,20 @@ struct Kernel {
   Signature signature;
   /// Its name in the IR, which an `asm` label makes differ from the signature's.
   std::string symbol;
+  /// Its namespaces, as in "image::filters::".
+  std::string scope;
   /// One of each for each parameter.
   std::vector<Extent> extents;
   std::vector<Premises> premises;
   /// Whether a C function pointer can call it.
   bool usesCConvention = true;
+  /// The symbols of others that its code can reach, and what it needs of a CPU beyond its module.
+  std::vector<std::string> imports;
+  std::vector<std::string> features;
+
+  [[nodiscard]] bool answersTo(std::string_view name) const {
+    return name == signature.name || name == scope + signature.name;
+  }
 
   /// The value for which a parameter is compiled: a number, or the elements of an array.
   struct Constant {

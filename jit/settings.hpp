@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace llvm::vfs {
@@ -21,7 +22,7 @@ constexpr std::size_t maxSourceBytes = std::size_t{16} << 20;
 constexpr unsigned maxNesting = 256;
 
 /// `Ir` covers text and bitcode.
-enum class Language : std::uint8_t { Auto, C, Ir };
+enum class Language : std::uint8_t { Auto, C, Cpp, Ir };
 
 enum class CachePlace : std::uint8_t { Nowhere, Memory, Disk };
 
@@ -39,14 +40,32 @@ struct Settings {
   Language language = Language::Auto;
   /// What diagnostics call the source. `#include "..."` looks in its folder.
   std::string sourceName = "<source>";
+  /// Files that are compiled too, and linked into the module.
+  std::vector<std::string> moreSources;
+  /// If there are any, the only functions that are kernels. They may be static.
+  std::vector<std::string> kernels;
+  /// As for `-std`. Empty for the default.
+  std::string standard;
+  bool wrapsSigned = false;
+  bool strictAliasing = true;
   /// Each is NAME or NAME=VALUE.
   std::vector<std::string> defines;
   std::vector<std::string> includePaths;
+  std::vector<std::string> systemPaths;
+  /// Text that comes ahead of each C or C++ source, and the files that follow it.
+  std::string prelude;
+  std::vector<std::string> forcedIncludes;
+  /// From `precompile`, for this prelude and the source's opening. Without it they are parsed.
+  std::string_view preamble;
   /// What `#include` and `#embed` can read, if not the disk.
   llvm::vfs::FileSystem *files = nullptr;
   /// The text of each constant, by its parameter's name.
   std::map<std::string, std::string> constants;
   PipelineOptions pipeline;
+  /// Whether an engine is to load quick code first. Nothing else heeds it.
+  bool isTiered = false;
+  std::vector<std::string> libraries;
+  std::vector<std::string> libraryPaths;
   DebugTool debugTool = DebugTool::None;
   CacheSettings cache;
   /// Whether the runtime logs to standard error.

@@ -30,6 +30,7 @@ struct Machine {
   std::unique_ptr<llvm::TargetMachine> target;
   /// For objects, if an earlier compile has left one.
   std::unique_ptr<BackEnd> backEnd;
+  std::unique_ptr<BackEnd> quickBackEnd;
 };
 
 /// The same from a few that are kept for reuse, since a machine builds large tables at its first

@@ -14,7 +14,7 @@ set_target_properties(lanewise_data lanewise_plain PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 add_library(lanewise_support STATIC
-  failure.cpp files.cpp fork_delay.cpp number_syntax.cpp suggestion.cpp)
+  exit_handlers.cpp failure.cpp files.cpp fork_delay.cpp number_syntax.cpp suggestion.cpp)
 target_link_libraries(lanewise_support PUBLIC lanewise_llvm PRIVATE lanewise_plain)
 
 foreach(part lanewise_data lanewise_plain lanewise_support)

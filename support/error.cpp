@@ -20,6 +20,8 @@ std::string_view nameOf(ErrorCode code) {
     return "bad_arguments";
   case ErrorCode::TooLarge:
     return "too_large";
+  case ErrorCode::KernelThrew:
+    return "kernel_threw";
   case ErrorCode::KernelCrashed:
     return "kernel_crashed";
   case ErrorCode::CompilerCrashed:

@@ -3,9 +3,11 @@
 #include "jit/frontend/intrinsic_features.hpp"
 #include "support/failure.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace lanewise::jit {
@@ -51,10 +53,6 @@ llvm::Error checkCallee(const llvm::Function &caller, const llvm::Function &call
     return refuse(caller, "calls " + name +
                               ", an intrinsic of another target; use portable IR or an " + family +
                               " intrinsic");
-  const std::string missing = missingFeatures(callee, machine);
-  if (!missing.empty())
-    return refuse(caller, "calls " + name + ", which needs " + missing + ", and the CPU " +
-                              machine.getTargetCPU() + " lacks that; set cpu to one that has it");
   return llvm::Error::success();
 }
 
@@ -112,10 +110,25 @@ llvm::Error checkFunction(const llvm::Function &function, const llvm::TargetMach
   return llvm::Error::success();
 }
 
-void retarget(llvm::Function &function, const llvm::TargetMachine &machine) {
+llvm::Error checkFeatures(const llvm::Module &module, const llvm::TargetMachine &machine) {
+  for (const llvm::Function &callee : module) {
+    if (!callee.isTargetIntrinsic() || callee.use_empty())
+      continue;
+    const auto *call = llvm::dyn_cast<llvm::Instruction>(callee.user_back());
+    if (const std::string missing = missingFeatures(callee, machine); call && !missing.empty())
+      return refuse(*call->getFunction(), "calls " + callee.getName() + ", which needs " + missing +
+                                              ", and the CPU " + machine.getTargetCPU() +
+                                              " lacks that; set cpu to one that has it");
+  }
+  return llvm::Error::success();
+}
+
+void retarget(llvm::Function &function, const llvm::TargetMachine &machine, bool keepsFeatures) {
   function.removeFnAttr("tune-cpu");
-  function.addFnAttr("target-cpu", machine.getTargetCPU());
-  function.addFnAttr("target-features", machine.getTargetFeatureString());
+  if (!keepsFeatures || !function.hasFnAttribute("target-features")) {
+    function.addFnAttr("target-cpu", machine.getTargetCPU());
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
+  }
   // Older versions of rustc name a routine of their own runtime.
   if (function.getFnAttribute("probe-stack").getValueAsString() == "__rust_probestack")
     function.addFnAttr("probe-stack", "inline-asm");
@@ -144,19 +157,35 @@ void makePositionIndependent(llvm::Module &module) {
 
 } // namespace
 
-llvm::Error admit(llvm::Module &module, const llvm::TargetMachine &machine) {
+llvm::Error admit(llvm::Module &module, const llvm::TargetMachine &machine, bool trustsFeatures) {
   if (!module.ifunc_empty())
     return refuse(*module.ifunc_begin(), "is chosen at load time (an ifunc), which a JIT has no "
                                          "need of; define it as a plain function and set cpu");
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration())
-      continue;
+  for (const llvm::Function &function : module.getFunctionDefs())
     if (llvm::Error error = checkFunction(function, machine))
       return error;
-    retarget(function, machine);
-  }
+  llvm::Error lack = checkFeatures(module, machine);
+  if (!trustsFeatures && lack)
+    return lack;
+  const bool keepsFeatures = llvm::errorToBool(std::move(lack));
+  for (llvm::Function &function : module.getFunctionDefs())
+    retarget(function, machine, keepsFeatures);
   makePositionIndependent(module);
   return llvm::Error::success();
+}
+
+std::vector<std::string> featuresBeyond(const llvm::Function &function,
+                                        const llvm::TargetMachine &machine) {
+  std::vector<std::string> beyond;
+  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  if (features == machine.getTargetFeatureString())
+    return beyond;
+  const llvm::MCSubtargetInfo &cpu = *machine.getMCSubtargetInfo();
+  for (const llvm::SubtargetFeatureKV &feature : cpu.getAllProcessorFeatures())
+    if (!cpu.hasFeature(feature.Value) &&
+        llvm::is_contained(llvm::split(features, ','), std::string("+") + feature.Key))
+      beyond.emplace_back(feature.Key);
+  return beyond;
 }
 
 } // namespace lanewise::jit

@@ -14,6 +14,21 @@ namespace {
 
 namespace vfs = llvm::vfs;
 
+/// Up to GCC 14, every search of libstdc++ goes through a loop that is unrolled by hand, with four
+/// exits and a switch for the rest. This overload wins over it, and picks the library's plain loop.
+constexpr const char *plainSearches = R"(#pragma once
+#include_next <bits/stl_algobase.h>
+#if _GLIBCXX_RELEASE < 15 && __cplusplus >= 201103L
+namespace std {
+template <typename _It, typename _Test>
+_GLIBCXX20_CONSTEXPR _It __find_if(_It __from, _It __to, _Test __test, random_access_iterator_tag)
+    __attribute__((__enable_if__(true, ""))) {
+  return std::__find_if(__from, __to, __test, input_iterator_tag());
+}
+}
+#endif
+)";
+
 vfs::FileSystem &builtinHeaders() {
   static const auto files = [] {
     const std::initializer_list<std::pair<const char *, std::size_t>> headers = {
@@ -28,6 +43,8 @@ vfs::FileSystem &builtinHeaders() {
                       llvm::MemoryBuffer::getMemBuffer({text, size}));
       text += size + 1;
     }
+    folder->addFile(llvm::Twine(builtinCppFolder) + "/bits/stl_algobase.h", /*ModificationTime=*/0,
+                    llvm::MemoryBuffer::getMemBuffer(plainSearches));
     return folder;
   }();
   return *files;
@@ -35,7 +52,9 @@ vfs::FileSystem &builtinHeaders() {
 
 class WithBuiltinHeaders final : public vfs::ProxyFileSystem {
 public:
-  using ProxyFileSystem::ProxyFileSystem;
+  WithBuiltinHeaders(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files,
+                     llvm::IntrusiveRefCntPtr<vfs::FileSystem> own)
+      : ProxyFileSystem(std::move(files)), own_(std::move(own)) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     return holderOf(path).status(path);
@@ -47,15 +66,21 @@ public:
 
 private:
   [[nodiscard]] vfs::FileSystem &holderOf(const llvm::Twine &path) const {
-    return path.str().starts_with(builtinHeaderFolder) ? builtinHeaders() : getUnderlyingFS();
+    const std::string name = path.str();
+    if (own_ && name.starts_with(ownFolder))
+      return *own_;
+    return name.starts_with(builtinHeaderFolder) ? builtinHeaders() : getUnderlyingFS();
   }
+
+  llvm::IntrusiveRefCntPtr<vfs::FileSystem> own_;
 };
 
 } // namespace
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-withBuiltinHeaders(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files) {
-  return llvm::makeIntrusiveRefCnt<WithBuiltinHeaders>(std::move(files));
+withBuiltinHeaders(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files,
+                   llvm::IntrusiveRefCntPtr<vfs::FileSystem> own) {
+  return llvm::makeIntrusiveRefCnt<WithBuiltinHeaders>(std::move(files), std::move(own));
 }
 
 } // namespace lanewise::jit

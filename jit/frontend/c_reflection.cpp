@@ -5,7 +5,8 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
@@ -172,13 +173,20 @@ void reflectDimensions(clang::QualType type, const clang::ASTContext &ast, Premi
 Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDecl &parameter,
                     const Type &reflected) {
   const clang::ASTContext &ast = function.getASTContext();
-  const clang::QualType type = parameter.getType();
+  const clang::QualType declared = asInC(parameter.getOriginalType(), ast);
+  const clang::QualType type = ast.getAdjustedParameterType(declared);
   Premises premises;
-  if (!type->isPointerType())
+  if (!type->isPointerType() || !reflected.indirection)
     return premises;
-  reflectDimensions(parameter.getOriginalType(), ast, premises);
+  reflectDimensions(declared, ast, premises);
   const clang::QualType element = ast.getBaseElementType(type->getPointeeType());
-  premises.exclusive = type.isRestrictQualified();
+  premises.exclusive = parameter.getType().isRestrictQualified();
+  const clang::QualType written = parameter.getType()->getPointeeType();
+  premises.isWrapped = written.isNull() || (ast.getBaseElementType(written)->isRecordType() &&
+                                            type->getPointeeType() != written);
+  if (const clang::ConstantArrayType *item = ast.getAsConstantArrayType(type->getPointeeType());
+      item && reflected.isSpan())
+    premises.itemLength = std::max<std::uint64_t>(ast.getConstantArrayElementCount(item), 1);
   premises.aliasClass = aliasClassOf(element, ast);
   const bool isPlain = reflected.record != nullptr;
   if (isPlain)
@@ -196,7 +204,8 @@ Premises premisesOf(const clang::FunctionDecl &function, const clang::ParmVarDec
   const clang::ArrayType *array = ast.getAsArrayType(parameter.getOriginalType());
   const bool isStatic = array && array->getSizeModifier() == clang::ArraySizeModifier::Static;
   premises.openEnded = isStatic && llvm::isa<clang::ConstantArrayType>(array);
-  premises.nonNull = isStatic || parameter.hasAttr<clang::NonNullAttr>();
+  premises.nonNull =
+      isStatic || parameter.hasAttr<clang::NonNullAttr>() || parameter.getType()->isReferenceType();
   for (const auto *attribute : function.specific_attrs<clang::NonNullAttr>())
     premises.nonNull |= attribute->isNonNull(parameter.getFunctionScopeIndex());
   return premises;
@@ -207,16 +216,43 @@ bool isLoop(const clang::Stmt &statement, const clang::ASTContext &ast) {
     const auto condition = loop->getCond()->getIntegerConstantExpr(ast);
     return !condition || !condition->isZero();
   }
-  return llvm::isa<clang::ForStmt, clang::WhileStmt>(statement);
+  return llvm::isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(statement);
 }
 
 } // namespace
+
+std::string nameOf(const clang::FunctionDecl &function) {
+  std::string name;
+  llvm::raw_string_ostream text(name);
+  const clang::PrintingPolicy &policy = function.getASTContext().getPrintingPolicy();
+  if (const auto *owner = llvm::dyn_cast<clang::CXXRecordDecl>(function.getDeclContext())) {
+    if (owner->isLambda()) {
+      const auto *outer =
+          llvm::dyn_cast_or_null<clang::FunctionDecl>(owner->getParentFunctionOrMethod());
+      return outer ? nameOf(*outer) : "lambda";
+    }
+    owner->getNameForDiagnostic(text, policy, /*Qualified=*/false);
+    text << "::";
+  }
+  function.getNameForDiagnostic(text, policy, /*Qualified=*/false);
+  return name;
+}
+
+std::string scopeOf(const clang::FunctionDecl &function) {
+  std::string scope;
+  for (const clang::DeclContext *outer = function.getParent(); outer; outer = outer->getParent())
+    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(outer);
+        space && !space->isAnonymousNamespace())
+      scope.insert(0, space->getNameAsString() + "::");
+  return scope;
+}
 
 Kernel reflectKernel(const clang::FunctionDecl &function) {
   const clang::ASTContext &ast = function.getASTContext();
   Kernel kernel;
   Signature &signature = kernel.signature;
-  signature.name = function.getName();
+  signature.name = nameOf(function);
+  kernel.scope = scopeOf(function);
   signature.result = reflectType(function.getReturnType(), ast);
   signature.variadic = function.isVariadic();
 
@@ -233,14 +269,15 @@ Kernel reflectKernel(const clang::FunctionDecl &function) {
                                                               : declaration->getType(),
                     ast);
     std::tie(parameter.extent, kernel.extents.emplace_back()) =
-        reflectExtent(declaration->getOriginalType(), ast);
+        reflectExtent(asInC(declaration->getOriginalType(), ast), ast);
     kernel.premises.push_back(premisesOf(function, *declaration, parameter.type));
     declarations.push_back(spell(declaration->getOriginalType(), ast, parameter.name));
   }
   if (signature.variadic)
     declarations.emplace_back("...");
   const std::string list = declarations.empty() ? "void" : llvm::join(declarations, ", ");
-  signature.spelling = spell(function.getReturnType(), ast, signature.name + "(" + list + ")");
+  signature.spelling =
+      spell(function.getReturnType(), ast, kernel.scope + signature.name + "(" + list + ")");
   return kernel;
 }
 
@@ -281,7 +318,8 @@ std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function, b
     Visit visit = pending.back();
     pending.pop_back();
     const clang::Stmt *statement = visit.statement;
-    if (!statement)
+    // A lambda is a function of its own.
+    if (!statement || llvm::isa<clang::LambdaExpr>(statement))
       continue;
     if (const auto *pragma = llvm::dyn_cast<clang::OMPLoopBasedDirective>(statement)) {
       pending.push_back({pragma->getRawStmt(), visit.depth, pragma, visit.depth});
@@ -307,7 +345,7 @@ std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function, b
           llvm::isa_and_present<clang::OMPParallelForDirective, clang::OMPParallelForSimdDirective>(
               visit.pragma);
       found.isIndependent = found.asksForThreads && copiesOnlyLocals(*visit.pragma);
-      found.loop.function = function.getName();
+      found.loop.function = nameOf(function);
       found.loop.file = place.getFilename();
       found.loop.line = place.getLine();
       found.loop.column = place.getColumn();

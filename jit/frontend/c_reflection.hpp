@@ -14,6 +14,12 @@ class FunctionDecl;
 
 namespace lanewise::jit {
 
+/// What reports call a function: "sum", "sum<float>" or "Image::blur". A lambda has the name of the
+/// function around it.
+std::string nameOf(const clang::FunctionDecl &function);
+/// Its named namespaces, as in "image::filters::".
+std::string scopeOf(const clang::FunctionDecl &function);
+
 /// The signature of a function definition, and what it states about its arrays.
 Kernel reflectKernel(const clang::FunctionDecl &function);
 
@@ -29,7 +35,8 @@ struct LoopStatement {
   bool isIndependent = false;
 };
 
-/// Each `for`, `while` and `do` in a definition, apart from `do ... while (0)`, in source order.
+/// Each `for`, `while` and `do` in a definition, apart from `do ... while (0)` and those of
+/// lambdas, in source order.
 /// Sets `synchronizes` if the function has an OpenMP directive that is not for a loop.
 std::vector<LoopStatement> loopStatements(const clang::FunctionDecl &function, bool &synchronizes);
 

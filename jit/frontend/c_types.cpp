@@ -7,11 +7,55 @@
 #include <llvm/ADT/Twine.h>
 
 #include <algorithm>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/RecordLayout.h>
 
 namespace lanewise::jit {
 namespace {
 
+/// The template's arguments, if the type is the one of this name in `std`.
+llvm::ArrayRef<clang::TemplateArgument> standardArguments(clang::QualType type,
+                                                          llvm::StringRef name) {
+  const auto *instance =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
+  if (instance && instance->isInStdNamespace() && instance->getName() == name)
+    return instance->getTemplateArgs().asArray();
+  return {};
+}
+
+clang::QualType arrayOf(clang::QualType element, std::uint64_t length,
+                        const clang::ASTContext &ast) {
+  return ast.getConstantArrayType(element, llvm::APInt(64, length), nullptr,
+                                  clang::ArraySizeModifier::Normal, 0);
+}
+
+/// With C's arrays and complex numbers for the standard library's, which lie in memory alike.
+clang::QualType unwrapped(clang::QualType type, const clang::ASTContext &ast) {
+  const auto qualified = [&](clang::QualType bare) {
+    return ast.getQualifiedType(bare, type.getQualifiers());
+  };
+  if (const auto complex = standardArguments(type, "complex");
+      !complex.empty() && complex[0].getAsType()->isRealFloatingType())
+    return qualified(ast.getComplexType(complex[0].getAsType()));
+  if (const auto array = standardArguments(type, "array"); !array.empty())
+    return arrayOf(unwrapped(qualified(array[0].getAsType()), ast),
+                   array[1].getAsIntegral().getZExtValue(), ast);
+  if (const clang::ConstantArrayType *array = ast.getAsConstantArrayType(type))
+    if (const clang::QualType inner = unwrapped(array->getElementType(), ast);
+        inner != array->getElementType())
+      return arrayOf(inner, array->getZExtSize(), ast);
+  return type;
+}
+
+/// What is left of a type without its arrays.
+clang::QualType elementOf(clang::QualType type, const clang::ASTContext &ast) {
+  return ast.getBaseElementType(unwrapped(ast.getBaseElementType(type), ast));
+}
+
 Kind kindOf(clang::QualType type, const clang::ASTContext &ast) {
+  if (const clang::EnumDecl *enumeration = type->getAsEnumDecl();
+      enumeration && enumeration->isComplete())
+    type = enumeration->getIntegerType();
   if (type->isVoidType())
     return Kind::Void;
   if (type->isBooleanType())
@@ -69,6 +113,8 @@ public:
       refuse("", "is larger than the limit of " + llvm::Twine(maxRecordBytes >> 30) + " GiB");
     else if (record->fields.empty())
       refuse(path, "has no fields");
+    else if (!isWellFormed(*record))
+      refuse(path, "has fields that overlap");
     return obstacle.empty() ? record : nullptr;
   }
 
@@ -90,6 +136,17 @@ private:
     if (depth > maxRecordDepth)
       return refuse("",
                     "nests deeper than the limit of " + llvm::Twine(maxRecordDepth) + " structs");
+    if (const auto *inCpp = llvm::dyn_cast<clang::CXXRecordDecl>(definition)) {
+      if (!inCpp->isTriviallyCopyable())
+        return refuse(path, "is not trivially copyable");
+      const clang::ASTRecordLayout &layout = ast_.getASTRecordLayout(inCpp);
+      for (const clang::CXXBaseSpecifier &base : inCpp->bases()) {
+        const clang::CharUnits offset =
+            layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl());
+        if (!addFields(record, base.getType(), start + offset.getQuantity(), path, depth + 1))
+          return false;
+      }
+    }
     return llvm::all_of(definition->fields(), [&](const clang::FieldDecl *member) {
       if (++fields_ > maxRecordFields)
         return refuse("", "has more than the limit of " + llvm::Twine(maxRecordFields) + " fields");
@@ -108,7 +165,7 @@ private:
                 unsigned depth) {
     if (member.isBitField())
       return refuse(path, "is a bit-field");
-    clang::QualType type = member.getType();
+    clang::QualType type = unwrapped(member.getType(), ast_);
     for (; const auto *array = ast_.getAsConstantArrayType(type); type = array->getElementType())
       field.shape.push_back(array->getZExtSize());
     if (type->isArrayType() || productOf(field.shape) == 0)
@@ -143,10 +200,16 @@ std::string spell(clang::QualType type, const clang::ASTContext &ast, const std:
 Type reflectType(clang::QualType declared, const clang::ASTContext &ast) {
   Type type;
   type.spelling = spell(declared, ast, "");
+  if (declared->isReferenceType())
+    declared = ast.getPointerType(declared.getNonReferenceType());
   if (!declared->isIncompleteType())
     type.size = ast.getTypeSizeInChars(declared).getQuantity();
+  if (const auto span = standardArguments(declared, "span"); !span.empty())
+    declared = ast.getPointerType(span[0].getAsType());
+  else if (!standardArguments(declared, "complex").empty())
+    declared = unwrapped(declared, ast);
   while (declared->isPointerType()) {
-    declared = ast.getBaseElementType(declared->getPointeeType());
+    declared = elementOf(declared->getPointeeType(), ast);
     if (type.indirection++ == 0)
       type.readOnly = declared.isConstQualified();
   }
@@ -159,15 +222,46 @@ Type reflectType(clang::QualType declared, const clang::ASTContext &ast) {
   return type;
 }
 
+clang::QualType asInC(clang::QualType parameter, const clang::ASTContext &ast) {
+  if (parameter->isReferenceType()) {
+    const clang::QualType target = unwrapped(parameter.getNonReferenceType(), ast);
+    return target->isArrayType() || target->isIncompleteType() || target->isFunctionType()
+               ? target
+               : arrayOf(target, 1, ast);
+  }
+  if (const auto span = standardArguments(parameter, "span"); !span.empty()) {
+    const clang::QualType item = unwrapped(span[0].getAsType(), ast);
+    const llvm::APSInt length = span[1].getAsIntegral();
+    return length.isAllOnes() ? ast.getPointerType(item)
+                              : arrayOf(item, length.getZExtValue(), ast);
+  }
+  // The outermost length stays as it is written, since it may be an expression.
+  const clang::ArrayType *array = ast.getAsArrayType(parameter);
+  const clang::QualType item = array ? array->getElementType() : parameter->getPointeeType();
+  if (item.isNull() || unwrapped(item, ast) == item)
+    return parameter;
+  if (const auto *variable = llvm::dyn_cast_or_null<clang::VariableArrayType>(array))
+    return ast.getVariableArrayType(unwrapped(item, ast), variable->getSizeExpr(),
+                                    variable->getSizeModifier(), 0);
+  return llvm::isa_and_present<clang::ConstantArrayType>(array)
+             ? unwrapped(parameter, ast)
+             : ast.getPointerType(unwrapped(item, ast));
+}
+
 std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast) {
+  element = elementOf(element, ast);
   const clang::RecordDecl *record = element->getAsRecordDecl();
   if (typedefAttribute<clang::MayAliasAttr>(element) ||
-      (record ? record->hasAttr<clang::MayAliasAttr>() : !element->isArithmeticType()))
+      (record ? record->hasAttr<clang::MayAliasAttr>()
+              : !element->isArithmeticType() && !element->isEnumeralType()) ||
+      element->isStdByteType())
     return {};
   // A complex number is an array of its parts.
   if (const auto *complex = element->getAs<clang::ComplexType>())
     element = complex->getElementType();
-  if (const clang::EnumDecl *enumeration = element->getAsEnumDecl())
+  // In C++ an enumeration is a type of its own.
+  if (const clang::EnumDecl *enumeration = element->getAsEnumDecl();
+      enumeration && !ast.getLangOpts().CPlusPlus)
     element = enumeration->getIntegerType();
   if (element->isCharType())
     return {};
@@ -179,12 +273,18 @@ std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast) 
 
 std::vector<std::string> memberClassesOf(clang::QualType record, const clang::ASTContext &ast) {
   std::vector<std::string> classes;
-  for (const clang::FieldDecl *member : record->getAsRecordDecl()->getDefinition()->fields()) {
-    const clang::QualType type = ast.getBaseElementType(member->getType());
+  const auto add = [&](clang::QualType member) {
+    const clang::QualType type = elementOf(member, ast);
     classes.push_back(aliasClassOf(type, ast));
     if (type->isRecordType())
       llvm::append_range(classes, memberClassesOf(type, ast));
-  }
+  };
+  const clang::RecordDecl *definition = record->getAsRecordDecl()->getDefinition();
+  for (const clang::FieldDecl *member : definition->fields())
+    add(member->getType());
+  if (const auto *inCpp = llvm::dyn_cast<clang::CXXRecordDecl>(definition))
+    for (const clang::CXXBaseSpecifier &base : inCpp->bases())
+      add(base.getType());
   std::ranges::sort(classes);
   classes.erase(llvm::unique(classes), classes.end());
   return classes;

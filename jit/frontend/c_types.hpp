@@ -16,6 +16,10 @@ std::string spell(clang::QualType type, const clang::ASTContext &ast, const std:
 
 Type reflectType(clang::QualType declared, const clang::ASTContext &ast);
 
+/// How C would declare a parameter of C++: `std::array<float, 4> &` is `float[4]`, `int &` is
+/// `int[1]`, and `std::span<float>` is `float *`. Any other type stays as it is.
+clang::QualType asInC(clang::QualType parameter, const clang::ASTContext &ast);
+
 /// These two are for `Premises`. The second takes only a plain struct.
 std::string aliasClassOf(clang::QualType element, const clang::ASTContext &ast);
 std::vector<std::string> memberClassesOf(clang::QualType record, const clang::ASTContext &ast);

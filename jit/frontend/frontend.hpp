@@ -33,12 +33,12 @@ struct Translation {
   bool readsClock = false;
 };
 
-/// Picks the front end, and admits what it makes.
+/// Picks the front end for each source, joins what they make, and admits that.
 llvm::Expected<Translation> translate(llvm::StringRef source, const Settings &settings,
                                       const llvm::TargetMachine &machine,
                                       llvm::LLVMContext &context);
 
-/// Runs Clang in this process. The IR is what `clang -O3` would hand to LLVM's passes.
+/// Runs Clang in this process, on C or C++. The IR is what `clang -O3` would hand to LLVM's passes.
 llvm::Expected<Translation> translateC(llvm::StringRef source, const Settings &settings,
                                        const llvm::TargetMachine &machine,
                                        llvm::LLVMContext &context);

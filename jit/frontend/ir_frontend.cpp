@@ -180,9 +180,13 @@ llvm::Expected<Translation> translateIr(llvm::StringRef source, const Settings &
   translation.hasLines = !isBitcode || !(*module)->debug_compile_units().empty();
   translation.module = std::move(*module);
   locateInstructions(*translation.module, settings, places);
-  for (const llvm::Function &function : *translation.module)
-    if (function.hasName() && !function.isDeclaration() && !function.isDiscardableIfUnused())
+  for (llvm::Function &function : translation.module->getFunctionDefs()) {
+    if (function.isDiscardableIfUnused() &&
+        llvm::is_contained(settings.kernels, function.getName()))
+      function.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (function.hasName() && !function.isDiscardableIfUnused())
       translation.kernels.push_back(reflectKernel(function));
+  }
   return translation;
 }
 

@@ -1,4 +1,4 @@
-// Where C's headers are, and a copy of them for a compiler that may not read the disk.
+// Where the standard headers are, and a copy of them for a compiler that may not read the disk.
 #pragma once
 
 #include "jit/architecture.hpp"
@@ -6,14 +6,24 @@
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <string>
 #include <vector>
 
 namespace lanewise::jit {
 
 std::vector<const char *> systemHeaderFolders(Architecture architecture);
 
-/// A file system in memory with the system's headers for standard C and for x86 intrinsics, what
-/// those include, and nothing else.
+/// Those of the newest libstdc++, if the system has one.
+const std::vector<std::string> &cppHeaderFolders(Architecture architecture);
+
+/// Whether it is one of standard C or C++, or of the x86 intrinsics, such as "math.h".
+bool isStandardHeader(llvm::StringRef name);
+
+/// Whether `-std` takes it for C or C++.
+bool isStandardName(llvm::StringRef name);
+
+/// A file system in memory with the system's standard headers, what those include, and nothing
+/// else.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> loadStandardHeaders();
 
 } // namespace lanewise::jit

@@ -1,7 +1,10 @@
 #include "jit/link/library_symbols.hpp"
 
+#include <cstdlib>
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <map>
+#include <memory>
 #include <string_view>
 
 // The helpers that x86-64 codegen calls. They come from the archives of libgcc and compiler-rt, and
@@ -22,7 +25,7 @@
   X(__floatsitf) X(__floatditf) X(__floatunsitf) X(__floatunditf) X(__mulsc3) X(__muldc3) \
   X(__mulxc3) X(__multc3) X(__divsc3) X(__divdc3) X(__divxc3) X(__divtc3) X(__powisf2) \
   X(__powidf2) X(__powixf2) X(__powitf2) X(__emutls_get_address) X(__fixhfti) X(__fixunshfti) \
-  X(__floattihf) X(__floatuntihf)
+  X(__floattihf) X(__floatuntihf) X(__cpu_indicator_init) X(__cpu_model) X(__cpu_features2)
 // clang-format on
 
 #define LANEWISE_DECLARE(name) extern "C" void builtin##name() __asm__(#name);
@@ -45,7 +48,14 @@ constexpr std::string_view cLibraryNames =
     "__memcpy_chk __memmove_chk __memset_chk __strcpy_chk __strncpy_chk __strcat_chk __printf_chk "
     "__fprintf_chk __sprintf_chk __snprintf_chk __stack_chk_fail "
     "abs labs llabs div ldiv lldiv __isnan __isnanf __isnanl __isinf __isinff __isinfl isnan "
-    "isnanf isinf isinff ";
+    "isnanf isinf isinff "
+    "__assert_fail abort exit __errno_location perror getenv qsort qsort_r bsearch ffs ffsl ffsll "
+    "rand srand rand_r random srandom drand48 srand48 lrand48 memalign explicit_bzero "
+    "strtoimax strtoumax sscanf __isoc99_sscanf __isoc23_sscanf __isoc23_strtol __isoc23_strtoll "
+    "__isoc23_strtoul __isoc23_strtoull wmemchr wmemcmp wmemcpy wmemmove wmemset "
+    "time clock clock_gettime gettimeofday sysconf getauxval _setjmp longjmp "
+    "pthread_once pthread_mutex_lock pthread_mutex_unlock call_once "
+    "__cxa_atexit __cxa_finalize __libc_single_threaded ";
 
 void *findBuiltin(std::string_view name) {
 #define LANEWISE_ENTRY(name) {#name, reinterpret_cast<void *>(&builtin##name)},
@@ -78,6 +88,16 @@ void *findOwnSymbol(void *library, const std::string &name) {
   return holder == wanted ? address : nullptr;
 }
 
+void *findCppSymbol(const std::string &name) {
+  static void *const library = dlopen("libstdc++.so.6", RTLD_LAZY);
+  // A thread's end would call the destructor of a variable whose module may be gone.
+  if (name == "__cxa_thread_atexit" || (name != "_Unwind_Resume" && !findOwnSymbol(library, name)))
+    return nullptr;
+  // As for malloc: the host may have its own operator new, and its own copy of std::cout.
+  void *preferred = dlsym(RTLD_DEFAULT, name.c_str());
+  return preferred ? preferred : dlsym(library, name.c_str());
+}
+
 } // namespace
 
 void *findLibrarySymbol(const std::string &name) {
@@ -98,7 +118,22 @@ void *findLibrarySymbol(const std::string &name) {
   if (isRustPanic(name))
     return reinterpret_cast<void *>(&panic);
   static void *const math = dlopen("libm.so.6", RTLD_LAZY);
-  return findOwnSymbol(math, name);
+  void *address = findOwnSymbol(math, name);
+  return address ? address : findCppSymbol(name);
+}
+
+std::string describeUnknown(std::span<const std::string> names) {
+  constexpr std::size_t longest = 1000;
+  std::string list;
+  for (const std::string &name : names) {
+    const std::unique_ptr<char, decltype(&std::free)> plain(
+        name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                               : nullptr,
+        std::free);
+    list += (list.empty() ? "'" : ", '") + (plain ? plain.get() : name) + "'";
+  }
+  return (names.size() > 1 ? "unknown symbols " : "unknown symbol ") + list.substr(0, longest) +
+         ": kernels see libm, libstdc++, and the C library without its files and processes";
 }
 
 } // namespace lanewise::jit

@@ -2,9 +2,7 @@
 
 #include "jit/link/library_symbols.hpp"
 #include "jit/link/thread_locals.hpp"
-#include "support/failure.hpp"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Object/ObjectFile.h>
 
 namespace lanewise::jit {
@@ -12,22 +10,7 @@ namespace {
 
 using llvm::object::SymbolRef;
 
-llvm::Error unknownSymbols(const std::vector<std::string> &names) {
-  if (llvm::is_contained(names, "GOMP_parallel"))
-    return fail(ErrorCode::LoadError, "there is no libomp.so.5 to run the threads; install LLVM's "
-                                      "OpenMP runtime, set an executor, or set threads=1");
-  const bool several = names.size() > 1;
-  const char *remedy =
-      llvm::is_contained(names, "__assert_fail")
-          ? "define NDEBUG to turn assert off"
-          : "define it in the source, or register it with the engine if the host has it";
-  return fail(ErrorCode::LoadError,
-              llvm::Twine(several ? "unknown symbols '" : "unknown symbol '") +
-                  llvm::join(names, "', '") +
-                  "': kernels see only libm and the C library's allocation, memory, string and "
-                  "printing functions; " +
-                  remedy);
-}
+[[noreturn]] void trap() { __builtin_trap(); }
 
 } // namespace
 
@@ -53,12 +36,12 @@ llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef obje
 
 llvm::Expected<llvm::StringMap<std::uint64_t>>
 findImports(llvm::MemoryBufferRef object,
-            llvm::function_ref<std::uint64_t(llvm::StringRef)> granted) {
+            llvm::function_ref<std::uint64_t(llvm::StringRef)> granted,
+            std::vector<std::string> &unknown) {
   auto file = llvm::object::ObjectFile::createELFObjectFile(object);
   if (!file)
     return file.takeError();
   llvm::StringMap<std::uint64_t> imports;
-  std::vector<std::string> unknown;
   for (const SymbolRef &symbol : (*file)->symbols()) {
     const std::uint32_t flags = llvm::cantFail(symbol.getFlags());
     const llvm::StringRef name = llvm::cantFail(symbol.getName());
@@ -72,13 +55,13 @@ findImports(llvm::MemoryBufferRef object,
         return provided.takeError();
       address = reinterpret_cast<std::uintptr_t>(*provided);
     }
+    if (!address && !(flags & SymbolRef::SF_Weak)) {
+      unknown.push_back(name.str());
+      address = reinterpret_cast<std::uintptr_t>(&trap);
+    }
     if (address)
       imports[name] = address;
-    else if (!(flags & SymbolRef::SF_Weak))
-      unknown.push_back(name.str());
   }
-  if (!unknown.empty())
-    return unknownSymbols(unknown);
   return imports;
 }
 

@@ -14,9 +14,10 @@ namespace lanewise::jit {
 llvm::Expected<std::vector<std::string>> definedNames(llvm::MemoryBufferRef object);
 
 /// The address of each undefined symbol: what `granted` gives unless that is zero, and else the C
-/// library's. It fails if a symbol that is not weak has neither.
+/// library's. One that has neither and is not weak gets a trap, and is added to `unknown`.
 llvm::Expected<llvm::StringMap<std::uint64_t>>
 findImports(llvm::MemoryBufferRef object,
-            llvm::function_ref<std::uint64_t(llvm::StringRef)> granted);
+            llvm::function_ref<std::uint64_t(llvm::StringRef)> granted,
+            std::vector<std::string> &unknown);
 
 } // namespace lanewise::jit

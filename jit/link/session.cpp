@@ -21,6 +21,8 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <atomic>
+#include <llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h>
+#include <llvm/ExecutionEngine/Orc/JITLinkRedirectableSymbolManager.h>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -42,6 +44,7 @@ struct Job {
   /// ORC lets any thread that is in a look-up do the work.
   std::thread::id worker;
   Session::Imports imports;
+  std::vector<std::string> &unknown;
   std::string object;
   /// A look-up learns only that it failed. The cause waits here.
   llvm::Error failure = llvm::Error::success();
@@ -103,6 +106,16 @@ public:
 
   orc::SymbolStringPtr intern(llvm::StringRef name) { return jit_->mangleAndIntern(name); }
 
+  orc::SymbolMap internAll(const Addresses &addresses) {
+    orc::SymbolMap symbols;
+    for (const auto &[name, address] : addresses)
+      symbols[intern(name)] = {orc::ExecutorAddr::fromPtr(address),
+                               llvm::JITSymbolFlags::Exported | llvm::JITSymbolFlags::Callable};
+    return symbols;
+  }
+
+  orc::RedirectableSymbolManager &jumps() { return *jumps_; }
+
   orc::JITDylib &createDylib() {
     return jit_->getExecutionSession().createBareJITDylib("module" + std::to_string(++created_));
   }
@@ -148,6 +161,7 @@ private:
   std::atomic<std::uint64_t> created_ = 0;
   std::atomic<std::uint64_t> removed_ = 0;
   std::unique_ptr<orc::LLJIT> jit_;
+  std::unique_ptr<orc::RedirectableSymbolManager> jumps_;
 };
 
 llvm::Error Session::Core::start(DebugTool tool) {
@@ -181,7 +195,15 @@ llvm::Error Session::Core::start(DebugTool tool) {
       });
   jit_->getExecutionSession().setErrorReporter(
       [this](llvm::Error error) { recordLinkError(std::move(error)); });
-  return attach(tool, static_cast<orc::ObjectLinkingLayer &>(jit_->getObjLinkingLayer()));
+  auto &linker = static_cast<orc::ObjectLinkingLayer &>(jit_->getObjLinkingLayer());
+  // Only code that an exception can pass through has frames to register.
+  auto frames = orc::EHFrameRegistrationPlugin::Create(jit_->getExecutionSession());
+  if (!frames)
+    return frames.takeError();
+  linker.addPlugin(std::move(*frames));
+  if (llvm::Error error = orc::JITLinkRedirectableSymbolManager::Create(linker).moveInto(jumps_))
+    return error;
+  return attach(tool, linker);
 }
 
 llvm::Expected<orc::ThreadSafeModule> Session::Core::transform(orc::ThreadSafeModule module,
@@ -206,7 +228,8 @@ ObjectOrError Session::Core::compile(const llvm::Module &module) {
 /// Defines in the job's dylib what the object imports. A dylib searches no other, so a module sees
 /// only what is granted here.
 llvm::Error Session::Core::resolveImports(llvm::MemoryBufferRef object, const Job &job) {
-  llvm::Expected<llvm::StringMap<std::uint64_t>> addresses = findImports(object, job.imports);
+  llvm::Expected<llvm::StringMap<std::uint64_t>> addresses =
+      findImports(object, job.imports, job.unknown);
   if (!addresses)
     return addresses.takeError();
   orc::SymbolMap imports;
@@ -298,7 +321,7 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(Compilation &compilati
         (!value.isThreadLocal() || llvm::isa<llvm::GlobalVariable>(value)))
       names.push_back(((value.isThreadLocal() ? threadLocalPrefix : "") + value.getName()).str());
 
-  Job job{&compilation, code->dylib_, &compilation.module(), {}, {}, imports, {}};
+  Job job{&compilation, code->dylib_, &compilation.module(), {}, {}, imports, code->unknown_, {}};
   if (llvm::Error error = core_->addModule(job))
     return error;
   if (llvm::Error error = core_->materialize(job, names).moveInto(code->addresses_))
@@ -318,13 +341,29 @@ llvm::Expected<std::unique_ptr<LoadedCode>> Session::load(llvm::MemoryBufferRef 
     return fail(ErrorCode::LoadError, "cannot read the object: " + toString(names.takeError()) +
                                           "; give one that Lanewise compiled");
   std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
-  Job job{nullptr, code->dylib_, nullptr, {}, {}, imports, {}};
+  Job job{nullptr, code->dylib_, nullptr, {}, {}, imports, code->unknown_, {}};
   if (llvm::Error error = core_->addObject(job, object))
     return error;
   if (llvm::Error error = core_->materialize(job, *names).moveInto(code->addresses_))
     return error;
   code->initializers_ = std::move(job.initializers);
   return code;
+}
+
+llvm::Expected<std::unique_ptr<LoadedCode>> Session::loadJumps(const Addresses &targets) const {
+  std::unique_ptr<LoadedCode> code(new LoadedCode(core_));
+  Job job{nullptr, code->dylib_, nullptr, {}, {}, {}, code->unknown_, {}};
+  if (llvm::Error error = linkFailure(core_->jumps().createRedirectableSymbols(
+          code->dylib_.getDefaultResourceTracker(), core_->internAll(targets))))
+    return error;
+  const std::vector<std::string> names(targets.keys().begin(), targets.keys().end());
+  if (llvm::Error error = core_->materialize(job, names).moveInto(code->addresses_))
+    return error;
+  return code;
+}
+
+llvm::Error LoadedCode::redirect(const Session::Addresses &targets) {
+  return linkFailure(core_->jumps().redirect(dylib_, core_->internAll(targets)));
 }
 
 void LoadedCode::construct() {

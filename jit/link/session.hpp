@@ -10,6 +10,8 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace llvm::orc {
 class JITDylib;
@@ -41,6 +43,11 @@ public:
   llvm::Expected<std::unique_ptr<LoadedCode>> load(llvm::MemoryBufferRef object,
                                                    Imports imports) const;
 
+  using Addresses = llvm::StringMap<void *>;
+  /// For each name, a jump to its address, which `LoadedCode::redirect` can change.
+  [[nodiscard]] llvm::Expected<std::unique_ptr<LoadedCode>>
+  loadJumps(const Addresses &targets) const;
+
 private:
   friend class LoadedCode;
   class Core;
@@ -63,6 +70,12 @@ public:
   /// The address of an external function or variable by its name in the IR, or null.
   [[nodiscard]] void *find(llvm::StringRef name) const { return addresses_.lookup(name); }
 
+  /// The symbols that it needs and nobody has. Code that uses one traps.
+  [[nodiscard]] const std::vector<std::string> &unknownSymbols() const { return unknown_; }
+
+  /// For code from `loadJumps`. Other threads may be calling it.
+  llvm::Error redirect(const Session::Addresses &targets);
+
 private:
   friend class Session;
 
@@ -71,6 +84,7 @@ private:
   std::shared_ptr<Session::Core> core_;
   llvm::orc::JITDylib &dylib_;
   llvm::StringMap<void *> addresses_;
+  std::vector<std::string> unknown_;
   Initializers initializers_;
   bool isConstructed_ = false;
 };

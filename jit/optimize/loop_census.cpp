@@ -87,7 +87,7 @@ private:
 LoopReport reportOn(const IrLoop &loop, bool fromIr) {
   LoopReport report;
   report.function =
-      loop.start->getInlinedAt()
+      loop.start->getInlinedAt() || !fromIr
           ? authorOf(loop)
           : llvm::GlobalValue::dropLLVMManglingEscape(loop.header->getParent()->getName());
   llvm::SmallString<128> file = loop.start->getFilename();
@@ -152,6 +152,9 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
     loop.interleave = event->interleave;
   } else if (happened(NotVectorized)) {
     refuse(loop, "llvm-refused", "LLVM says: " + event->detail, "try vectorizer=own");
+  } else if (evidence.survives && options.quick) {
+    refuse(loop, "disabled", "quick code is scalar",
+           "set effort=full, or wait for the full code of effort=tiered");
   } else if (evidence.survives && options.vectorizer == Vectorizer::None) {
     refuse(loop, "disabled", "vectorization is off", "set vectorizer=own");
   } else if (evidence.survives && llvm::is_contained(options.disabled, "loop")) {
@@ -178,8 +181,12 @@ void judge(LoopReport &loop, const Evidence &evidence, const PipelineOptions &op
 
 LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
     : hasLines_(translation.hasLines) {
-  if (!translation.fromIr)
+  if (!translation.fromIr) {
     completeClangsTags(module);
+    for (const llvm::Function &function : module)
+      if (function.getName().starts_with("_Z") && function.getSubprogram())
+        plainNames_[function.getName().str()] = function.getSubprogram()->getName();
+  }
   const std::vector<IrLoop> loops = findLoops(module);
   const std::vector<std::size_t> positions = enrol(loops, translation);
   std::map<Place, unsigned> depths;
@@ -213,6 +220,11 @@ LoopCensus::LoopCensus(llvm::Module &module, const Translation &translation)
   }
 }
 
+std::string LoopCensus::nameOf(const std::string &symbol) const {
+  const auto found = plainNames_.find(symbol);
+  return found == plainNames_.end() ? symbol : found->second;
+}
+
 LoopCensus::Place LoopCensus::placeOf(const llvm::DILocation &location) {
   return {location.getFilename().str(), location.getLine(), location.getColumn()};
 }
@@ -221,7 +233,7 @@ std::vector<std::size_t> LoopCensus::enrol(std::span<const IrLoop> loops,
                                            const Translation &translation) {
   for (const LoopStatement &statement : translation.statements)
     if (LoopReport &loop = loops_.emplace_back(statement.loop); statement.collapsed)
-      refuse(loop, std::string(nameOf(vectorize::Refusal::OtherLoopChosen)),
+      refuse(loop, std::string(vectorize::nameOf(vectorize::Refusal::OtherLoopChosen)),
              "its pragma collapses it into the loop around it");
     else
       refuse(loop, "removed", "it never repeats, or nothing calls its function");
@@ -289,7 +301,7 @@ std::vector<LoopReport> LoopCensus::conclude(llvm::Module &module,
       position = made.try_emplace(place, loops.size()).first->second;
     if (*position == loops.size()) {
       LoopReport &loop = loops.emplace_back();
-      loop.function = remark.function;
+      loop.function = nameOf(remark.function);
       std::tie(loop.file, loop.line, loop.column) = place;
       evidence.emplace_back();
     }
@@ -320,9 +332,10 @@ std::vector<RewriteReport>
 LoopCensus::conclude(std::span<const vectorize::RewriteRemark> remarks) const {
   std::vector<RewriteReport> rewrites;
   for (const vectorize::RewriteRemark &remark : remarks)
-    rewrites.push_back({remark.pass, remark.function, remark.file, hasLines_ ? remark.line : 0,
-                        hasLines_ ? remark.column : 0, remark.subject, remark.isApplied(),
-                        remark.width, remark.techniques, remark.code, remark.reason, remark.hint});
+    rewrites.push_back({remark.pass, nameOf(remark.function), remark.file,
+                        hasLines_ ? remark.line : 0, hasLines_ ? remark.column : 0, remark.subject,
+                        remark.isApplied(), remark.width, remark.techniques, remark.code,
+                        remark.reason, remark.hint});
   const auto key = [](const RewriteReport &rewrite) {
     return std::tie(rewrite.file, rewrite.line, rewrite.column, rewrite.function, rewrite.pass,
                     rewrite.subject, rewrite.code, rewrite.width, rewrite.techniques);

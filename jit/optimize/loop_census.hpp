@@ -38,6 +38,7 @@ private:
   using Place = std::tuple<std::string, unsigned, unsigned>;
 
   static Place placeOf(const llvm::DILocation &location);
+  [[nodiscard]] std::string nameOf(const std::string &symbol) const;
   /// Returns each IR loop's position in `loops_`, which its copies share.
   std::vector<std::size_t> enrol(std::span<const IrLoop> loops, const Translation &translation);
   [[nodiscard]] std::optional<std::size_t> find(const Place &place) const;
@@ -49,6 +50,8 @@ private:
   std::map<Place, std::size_t> bodies_;
   /// The positions of the loops that Clang has added, which the source does not have.
   std::set<std::size_t> unwritten_;
+  /// The source's names for the symbols that C++ has mangled.
+  std::map<std::string, std::string> plainNames_;
   bool hasLines_;
 };
 

@@ -131,6 +131,8 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   if (!options.optimizes) {
     passes.addPass(AlwaysInlinerPass());
     passes.addPass(GlobalDCEPass());
+  } else if (options.quick) {
+    passes = quickSimplification(module);
   } else if (options.vectorizer == Vectorizer::Llvm) {
     builder.registerPeepholeEPCallback([&](FunctionPassManager &later, OptimizationLevel) {
       later.addPass(vectorize::AvoidFaultsPass(*machine.getMCSubtargetInfo()));
@@ -142,7 +144,7 @@ Expected<PipelineReport> optimize(Module &module, TargetMachine &machine,
   passes.run(module, modules);
   if (options.portable)
     expandMath(module, vectorize::TargetDescription::of(*machine.getMCSubtargetInfo()),
-               options.optimizes);
+               options.optimizes && !options.quick);
   if (!options.optimizes)
     isolateInstructions(module);
 

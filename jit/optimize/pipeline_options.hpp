@@ -14,6 +14,8 @@ enum class Vectorizer : std::uint8_t { Own, Llvm, None };
 struct PipelineOptions {
   /// If false, nothing is optimized, in the back end either.
   bool optimizes = true;
+  /// Scalar code, from the few passes that take less time than they save the back end.
+  bool quick = false;
   Vectorizer vectorizer = Vectorizer::Own;
   /// Names from the pass table.
   std::vector<std::string> disabled;

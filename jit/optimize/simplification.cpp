@@ -157,6 +157,27 @@ ModulePassManager simplification(const Module &module, const MCSubtargetInfo &cp
   return passes;
 }
 
+ModulePassManager quickSimplification(const Module &module) {
+  const auto tidying = [] {
+    FunctionPassManager passes;
+    passes.addPass(SROAPass(SROAOptions::ModifyCFG));
+    passes.addPass(EarlyCSEPass());
+    passes.addPass(SimplifyCFGPass());
+    return passes;
+  };
+  ModulePassManager passes;
+  if (callsOwnFunctions(module)) {
+    ModuleInlinerWrapperPass inliner(getInlineParams(/*OptLevel=*/1, /*SizeOptLevel=*/0));
+    inliner.getPM().addPass(createCGSCCToFunctionPassAdaptor(tidying()));
+    passes.addPass(std::move(inliner));
+  } else {
+    passes.addPass(createModuleToFunctionPassAdaptor(tidying()));
+  }
+  passes.addPass(GlobalDCEPass());
+  passes.addPass(createModuleToFunctionPassAdaptor(SpellOutHalvesPass()));
+  return passes;
+}
+
 FunctionPassManager finishing(const MCSubtargetInfo &cpu) {
   FunctionPassManager passes;
   passes.addPass(SimplifyCFGPass(branchOptions()));

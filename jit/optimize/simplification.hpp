@@ -14,6 +14,9 @@ namespace lanewise::jit {
 llvm::ModulePassManager simplification(const llvm::Module &module, const llvm::MCSubtargetInfo &cpu,
                                        const vectorize::PassHost &host);
 
+/// Only inlines, and keeps variables in registers.
+llvm::ModulePassManager quickSimplification(const llvm::Module &module);
+
 /// Tidies after the vectorizer, and unrolls the loops that stayed scalar.
 llvm::FunctionPassManager finishing(const llvm::MCSubtargetInfo &cpu);
 

@@ -1,153 +1,192 @@
-"""Numbers and NumPy arrays, to and from the C API's values. No array is copied."""
+"""Arguments as the extension takes them: plain numbers, and contiguous arrays with their kinds."""
 
-import ctypes
+import mmap
 import numbers
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy
-from numpy.typing import NDArray
 
-from ._c_api import ARRAY, CONST_ARRAY, KINDS, NUMBER, TENSOR, TEXT, Error, Handle, Tensor, Value
+from ._arrays import Array, assign, check_mask, from_list, from_object, is_view
+from ._error import Error
+from ._types import Described, Dtype, are_alike, dtype_of, kind_of
 
-Argument = int | float | complex | bytes | numpy.generic | NDArray[Any]
-Dtypes = Mapping[str, numpy.dtype[Any]]
-
-# What stands for the kinds that NumPy lacks, as in a .npy file.
-_STAND_INS: dict[str, Any] = {
-    "bfloat16": "V2",
-    "int128": [("low", "<u8"), ("high", "<i8")],
-    "uint128": [("low", "<u8"), ("high", "<u8")],
-}
-_DTYPES = {
-    name: numpy.dtype(_STAND_INS.get(name, name))
-    for name in KINDS
-    if name not in ("void", "record", "other")
-}
-_KINDS = {dtype: KINDS.index(name) for name, dtype in _DTYPES.items()}
-_INT64, _UINT64, _FLOAT64, _RECORD, _BFLOAT16, _INT128, _UINT128, _COMPLEX128 = map(
-    KINDS.index, "int64 uint64 float64 record bfloat16 int128 uint128 complex128".split()
-)
+#: A number, None for a null pointer, or an array in any of the forms that the manual lists.
+Argument = Any
 
 
-def _dtype_of(typed: Mapping[str, Any]) -> numpy.dtype[Any]:
-    """Of a parameter's elements or of a field, as a report describes them."""
-    if "record" not in typed:
-        return _DTYPES[typed["kind"]]
-    fields = typed["record"]["fields"]
-    layout: Any = {
-        "names": [each["name"] for each in fields],
-        "formats": [(_dtype_of(each), tuple(each.get("shape", ()))) for each in fields],
-        "offsets": [each["offset"] for each in fields],
-        "itemsize": typed["record"]["size"],
+class Formal(NamedTuple):
+    """A kernel's parameter."""
+
+    name: str
+    is_pointer: bool
+    is_output: bool
+    dtype: Dtype | None
+    #: Whether only a final zero can tell the kernel where a text ends.
+    needs_terminator: bool
+
+
+def formals_of(signature: Described) -> dict[str, Formal]:
+    return {
+        each["name"]: Formal(
+            each["name"],
+            bool(each["indirection"]),
+            bool(each["indirection"]) and not each["read_only"],
+            dtype_of(each),
+            not each["extent"] and each["size"] == 8,
+        )
+        for each in signature["parameters"]
     }
-    dtype: numpy.dtype[Any] = numpy.dtype(layout)
-    return dtype
 
 
-def records_of(signature: Mapping[str, Any]) -> Dtypes:
-    """The dtype of each parameter that points to plain structs."""
-    return {each["name"]: _dtype_of(each) for each in signature["parameters"] if "record" in each}
-
-
-def _kind_of(name: str, dtype: numpy.dtype[Any], records: Dtypes) -> int:
-    if name in records:
-        if dtype != records[name]:
-            raise Error(
-                f"'{name}' has the dtype {dtype}, and the kernel takes {records[name]}; convert it "
-                f"with numpy.lib.recfunctions.require_fields to the kernel's records['{name}']"
-            )
-        return _RECORD
-    kind = _KINDS.get(dtype)
-    if kind is not None:
-        return kind
-    # The package ml_dtypes adds it to NumPy.
-    if dtype.name == "bfloat16" and dtype.isnative:
-        return _BFLOAT16
-    raise Error(
-        f"'{name}' has the dtype {dtype}; convert it with astype to the parameter's type, in this "
-        "machine's byte order"
-    )
-
-
-def _array(
-    name: str, array: NDArray[Any], records: Dtypes, kept: list[object]
-) -> tuple[int, int, int, int]:
-    mask = None
-    if type(array) is not numpy.ndarray:
-        masks: Any = numpy.ma  # Its functions have no types.
-        if masks.getmask(array) is not masks.nomask:
-            # The mask of a record has a flag for each of its numbers.
-            marks = numpy.ascontiguousarray(masks.getmaskarray(array))
-            mask = marks.reshape(-1).view(bool).reshape(-1, marks.itemsize).any(axis=1)
-        array = numpy.asarray(array)
-    kind = _kind_of(name, array.dtype, records)
-    flags = array.flags
-    if not flags.c_contiguous:
-        raise Error(f"'{name}' is not contiguous in C's order; use numpy.ascontiguousarray")
-    if flags.writeable and array.size:
-        # Several times as quick as `ctypes.data`.
-        address = ctypes.addressof(ctypes.c_char.from_buffer(array.data))
-    else:
-        address = array.ctypes.data
-    if array.ndim < 2 and mask is None:
-        return ARRAY if flags.writeable else CONST_ARRAY, kind, address, array.size
-    shape = (ctypes.c_size_t * array.ndim)(*array.shape)
-    tensor = Tensor(
-        address, not flags.writeable, array.ndim, shape, None if mask is None else mask.ctypes.data
-    )
-    kept += tensor, mask
-    return TENSOR, kind, ctypes.addressof(tensor), array.size
-
-
-def _number(name: str, number: object) -> tuple[int, Any]:
-    if isinstance(number, float):
-        return _FLOAT64, ctypes.c_double(number)
-    if isinstance(number, (int, numpy.integer, numpy.bool_)):
-        whole = int(number)
-        if -(1 << 63) <= whole < 0:
-            return _INT64, ctypes.c_int64(whole)
-        if 0 <= whole < 1 << 64:
-            return _UINT64, ctypes.c_uint64(whole)
-        if not -(1 << 127) <= whole < 1 << 128:
+def _number(name: str, value: object) -> object:
+    if isinstance(value, numpy.ndarray) and value.ndim == 0:
+        check_mask(name, value)
+        value = value[()]
+    if isinstance(value, (numbers.Integral, numpy.bool_)):
+        if abs(whole := int(value)) >= 1 << 128:
             raise Error(f"'{name}' does not fit 128 bits; give a smaller number, or a float")
-        return _INT128 if whole < 0 else _UINT128, (ctypes.c_uint64 * 2)(whole, whole >> 64)
-    if isinstance(number, numbers.Real):
-        return _FLOAT64, ctypes.c_double(float(number))
-    if isinstance(number, numbers.Complex):
-        return _COMPLEX128, (ctypes.c_double * 2)(number.real, number.imag)
-    raise Error(f"'{name}' is a {type(number).__name__}; give a number, a NumPy array or bytes")
+        return whole
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if isinstance(value, numbers.Complex):
+        return complex(value)
+    raise Error(f"'{name}' is one number, and is given a {type(value).__name__}; give it a number")
 
 
-def to_c(arguments: Mapping[str, Argument], records: Dtypes) -> tuple[Any, list[object]]:
-    """The values, and what must live as long as they and the arguments do."""
-    values: list[Any] = []
-    kept: list[object] = []
-    for name, argument in arguments.items():
-        if isinstance(argument, bytes):
-            text = ctypes.cast(ctypes.c_char_p(argument), ctypes.c_void_p)
-            values.append((name.encode(), TEXT, 0, text.value, len(argument)))
-        elif isinstance(argument, numpy.ndarray):
-            values.append((name.encode(), *_array(name, argument, records, kept)))
+def _refill(items: list[Any], array: Array) -> None:
+    if array.ndim == 1:
+        items[:] = array.tolist()
+    for position, row in enumerate(array if array.ndim > 1 else ()):
+        if isinstance(items[position], list):
+            _refill(items[position], row)
         else:
-            kind, cell = _number(name, argument)
-            kept.append(cell)
-            values.append((name.encode(), NUMBER, kind, ctypes.addressof(cell), 1))
-    return (Value * len(values))(*values), kept
+            items[position] = row.tolist()
 
 
-def array_from_c(value: Value, records: Dtypes, owner: Handle) -> NDArray[Any]:
-    dtype = records[value.name.decode()] if value.kind == _RECORD else _DTYPES[KINDS[value.kind]]
-    memory: Any = (ctypes.c_char * (value.count * dtype.itemsize)).from_address(value.data)
-    memory.owner = owner
-    return numpy.frombuffer(memory, dtype)
+class _Staged(NamedTuple):
+    formal: Formal
+    held: Array
+    #: `held` itself, or a copy.
+    passed: Array
 
 
-def number_from_c(value: Value) -> Any:
-    dtype = _DTYPES[KINDS[value.kind]]
-    data = ctypes.string_at(value.data, dtype.itemsize)
-    if value.kind in (_INT128, _UINT128):
-        return int.from_bytes(data, "little", signed=value.kind == _INT128)
-    if value.kind == _BFLOAT16:
-        return numpy.frombuffer(bytes(2) + data, "<f4").item()
-    return numpy.frombuffer(data, dtype).item()
+class Values:
+    """The values of one call, and how to bring its outputs back to where they came from."""
+
+    def __init__(self, arguments: Mapping[str, Argument], formals: Mapping[str, Formal]) -> None:
+        self.by_name: dict[str, object] = {}
+        self._staged: list[_Staged] = []
+        self._returns: list[Callable[[], None]] = []
+        self._converted: dict[tuple[int, Dtype | None], Array] = {}
+        for name, value in arguments.items():
+            formal = formals.get(name)
+            if formal is None or value is None:
+                # The library says what is wrong with a name.
+                self.by_name[name] = None
+            elif not formal.is_pointer or isinstance(value, numbers.Number):
+                self.by_name[name] = _number(name, value)
+            else:
+                self.by_name[name] = self._stage(formal, self._hold(formal, value))
+        if any(each.passed is not each.held for each in self._staged):
+            self._check_copies()
+
+    def write_back(self) -> None:
+        for formal, held, passed in self._staged:
+            if formal.is_output and passed is not held:
+                assign(held, passed)
+        for give in self._returns:
+            give()
+
+    def _hold(self, formal: Formal, value: Any) -> Array:
+        name, dtype = formal.name, formal.dtype
+        if type(value) is numpy.ndarray:
+            return value
+        if isinstance(value, numpy.ndarray):
+            check_mask(name, value)
+            return numpy.asarray(value)
+        if isinstance(value, (bytes, bytearray, mmap.mmap)):
+            if isinstance(value, bytes) and formal.needs_terminator:
+                value += b"\0"
+            return numpy.frombuffer(value, "int8" if dtype == numpy.int8 else "uint8")
+        # An object that is given twice is one array.
+        key = id(value), dtype
+        if isinstance(value, (list, tuple, range)):
+            if dtype is None:
+                raise Error(f"the kernel does not say what '{name}' holds; give a NumPy array")
+            if key not in self._converted:
+                self._converted[key] = from_list(name, value, dtype)
+        elif not (array := from_object(name, value)).size or is_view(name, array, value):
+            return array
+        elif key not in self._converted:
+            self._converted[key] = array
+        if formal.is_output:
+            self._keep_for_return(name, value, key)
+        return self._converted[key]
+
+    def _keep_for_return(self, name: str, value: Any, key: tuple[int, Dtype | None]) -> None:
+        if isinstance(value, memoryview) or not hasattr(value, "__setitem__"):
+            raise Error(
+                f"the kernel may write to '{name}', and a {type(value).__name__} is read-only "
+                "here; give a writable array, or leave it out to get a new one"
+            )
+        if not self._converted[key].flags.writeable:
+            self._converted[key] = self._converted[key].copy()
+        array = self._converted[key]
+        if isinstance(value, list):
+            self._returns.append(partial(_refill, value, array))
+        else:
+            self._returns.append(partial(value.__setitem__, slice(None), array))
+
+    def _stage(self, formal: Formal, held: Array) -> tuple[str, Array]:
+        dtype = held.dtype if held.dtype.isnative else held.dtype.newbyteorder("=")
+        if formal.dtype is not None and formal.dtype.names and dtype != formal.dtype:
+            if not are_alike(dtype, formal.dtype):
+                raise Error(
+                    f"'{formal.name}' has the dtype {held.dtype}, and the kernel takes "
+                    f"{formal.dtype}; give it those fields, of those types"
+                )
+            dtype = formal.dtype
+        kind = kind_of(dtype)
+        if kind is None:
+            raise Error(
+                f"'{formal.name}' has the dtype {held.dtype}; convert it with astype to the "
+                "parameter's type"
+            )
+        passed = held
+        if not (held.flags.c_contiguous and held.flags.aligned and held.dtype == dtype):
+            passed = self._copy(held, dtype)
+        self._staged.append(_Staged(formal, held, passed))
+        return kind, passed
+
+    def _copy(self, held: Array, dtype: Dtype) -> Array:
+        for _, other, passed in self._staged:
+            same = (other.ctypes.data, other.strides, other.shape, other.dtype, passed.dtype)
+            if same == (held.ctypes.data, held.strides, held.shape, held.dtype, dtype):
+                return passed
+        copy = numpy.zeros(held.shape, dtype) if dtype.names else numpy.empty(held.shape, dtype)
+        assign(copy, held)
+        return copy
+
+    def _check_copies(self) -> None:
+        for formal, held, passed in self._staged:
+            if not formal.is_output or passed is held:
+                continue
+            if not held.flags.writeable:
+                raise Error(
+                    f"the kernel may write to '{formal.name}', and the array is read-only; give a "
+                    "writable array, or declare the parameter const"
+                )
+            if any(length > 1 and not step for length, step in zip(held.shape, held.strides)):
+                raise Error(f"the elements of '{formal.name}' overlap; give a copy of it")
+        for a, b in combinations(self._staged, 2):
+            is_copied = a.passed is not a.held or b.passed is not b.held
+            is_written = a.formal.is_output or b.formal.is_output
+            if is_copied and is_written and a.passed is not b.passed:
+                if numpy.shares_memory(a.held, b.held):
+                    raise Error(
+                        f"'{a.formal.name}' and '{b.formal.name}' overlap, and one must be copied "
+                        "to be contiguous, so the kernel would not see that; give a copy of one"
+                    )

@@ -68,11 +68,10 @@ std::optional<Artifact> Cache::find(const std::string &key, const jit::CacheSett
 void Cache::keep(const std::string &key, const Artifact &artifact, const RecordingDisk &disk,
                  const jit::CacheSettings &settings) {
   // A file may have changed while the compiler read it.
-  const std::vector<std::string_view> facts = disk.facts();
-  if (!disk.isRepeatable() || !stillHold(facts))
+  if (!disk.isCurrent())
     return;
   sandbox::Writer writer;
-  writer(facts, std::string_view(packArtifact(artifact)));
+  writer(disk.facts(), std::string_view(packArtifact(artifact)));
   if (settings.place == jit::CachePlace::Disk)
     Folder(settings.folder).write(key, writer.bytes, settings.bytes);
   remember(key, std::move(writer.bytes), settings.bytes);

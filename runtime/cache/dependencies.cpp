@@ -74,10 +74,14 @@ RecordingDisk::openFileForRead(const llvm::Twine &path) {
 
 std::vector<std::string_view> RecordingDisk::facts() const {
   std::vector<std::string_view> texts;
+  if (earlier_)
+    texts = earlier_->facts();
   for (const auto &[path, fact] : facts_)
     texts.insert(texts.end(), {path, fact.stamp, fact.digest});
   return texts;
 }
+
+bool RecordingDisk::isCurrent() const { return isRepeatable_ && stillHold(facts()); }
 
 bool stillHold(std::span<const std::string_view> facts) {
   for (; facts.size() >= 3; facts = facts.subspan(3)) {

@@ -20,10 +20,13 @@ public:
   bool exists(const llvm::Twine &path) override { return static_cast<bool>(status(path)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override;
 
-  /// False if a file cannot be read again with the same outcome, as a pipe cannot.
-  [[nodiscard]] bool isRepeatable() const { return isRepeatable_; }
+  /// Counts what another has seen too, which must not look at any more.
+  void buildOn(llvm::IntrusiveRefCntPtr<RecordingDisk> earlier) { earlier_ = std::move(earlier); }
+
   /// Three texts for each path, valid while this lives.
   [[nodiscard]] std::vector<std::string_view> facts() const;
+  /// Whether the same looks would find the same now. They need not in a pipe.
+  [[nodiscard]] bool isCurrent() const;
 
 private:
   struct Fact {
@@ -33,6 +36,7 @@ private:
 
   void note(const std::string &path, bool readsContents);
 
+  llvm::IntrusiveRefCntPtr<RecordingDisk> earlier_;
   std::map<std::string, Fact> facts_;
   bool isRepeatable_ = true;
 };

@@ -10,31 +10,53 @@
 
 namespace lanewise {
 
+namespace {
+
+Artifact complete(jit::Compilation &compilation, const Stopwatch &watch,
+                  const std::function<std::string(jit::Compilation &)> &finish) {
+  Artifact artifact;
+  artifact.isRepeatable = !compilation.readsClock() && !compilation.assemblyReadsFiles();
+  artifact.code = finish(compilation);
+  artifact.kernels = std::move(compilation.kernels());
+  artifact.features = jit::requiredFeatures(compilation.machine());
+  artifact.optionalImports = std::move(compilation.optionalImports());
+  artifact.report = std::move(compilation.report());
+  artifact.report.timings.total = watch.elapsed();
+  return artifact;
+}
+
+std::string emitAs(Format format, jit::Compilation &compilation) {
+  unwrap(compilation.optimize());
+  if (format == Format::Ir)
+    return compilation.exportIr();
+  const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
+                                               : llvm::CodeGenFileType::ObjectFile;
+  return unwrap(compilation.generate(type))->getBuffer().str();
+}
+
+} // namespace
+
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
                        const std::function<std::string(jit::Compilation &)> &finish) {
   const ForkDelay delay = unwrap(ForkDelay::begin());
   const Stopwatch watch;
   const auto compilation = unwrap(jit::Compilation::start(source, settings));
   bindConstants(compilation->kernels(), settings.constants);
-  Artifact artifact;
-  artifact.isRepeatable = !compilation->readsClock() && !compilation->assemblyReadsFiles();
-  artifact.code = finish(*compilation);
-  artifact.kernels = std::move(compilation->kernels());
-  artifact.features = jit::requiredFeatures(compilation->machine());
-  artifact.report = std::move(compilation->report());
-  artifact.report.timings.total = watch.elapsed();
-  return artifact;
+  return complete(*compilation, watch, finish);
 }
 
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings, Format format) {
-  return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
-    unwrap(compilation.optimize());
-    if (format == Format::Ir)
-      return compilation.exportIr();
-    const auto type = format == Format::Assembly ? llvm::CodeGenFileType::AssemblyFile
-                                                 : llvm::CodeGenFileType::ObjectFile;
-    return unwrap(compilation.generate(type))->getBuffer().str();
-  });
+  return buildArtifact(source, settings, std::bind_front(emitAs, format));
+}
+
+Artifact buildArtifact(jit::Sequel sequel) {
+  const ForkDelay delay = unwrap(ForkDelay::begin());
+  const Stopwatch watch;
+  const bool standsAlone = !sequel.sharesState;
+  Artifact artifact = complete(*unwrap(jit::Compilation::resume(std::move(sequel))), watch,
+                               std::bind_front(emitAs, Format::Object));
+  artifact.isRepeatable &= standsAlone;
+  return artifact;
 }
 
 void checkHostRuns(const Artifact &artifact) {

@@ -11,6 +11,7 @@ namespace lanewise {
 
 namespace jit {
 class Compilation;
+struct Sequel;
 struct Settings;
 } // namespace jit
 
@@ -22,6 +23,8 @@ struct Artifact {
   std::vector<jit::Kernel> kernels;
   /// What a CPU needs to run the code.
   std::vector<std::string> features;
+  /// The symbols without which it can still load. Each kernel lists those that it needs.
+  std::vector<std::string> optionalImports;
   /// False if the same source and files may give other code another time.
   bool isRepeatable = true;
 };
@@ -31,6 +34,9 @@ Artifact buildArtifact(std::string_view source, const jit::Settings &settings, F
 /// Runs the front end and then `finish`, which returns the code.
 Artifact buildArtifact(std::string_view source, const jit::Settings &settings,
                        const std::function<std::string(jit::Compilation &)> &finish);
+
+/// The object of a tiered module's full build.
+Artifact buildArtifact(jit::Sequel sequel);
 
 /// An artifact as bytes: a line of JSON, and the code.
 std::string packArtifact(const Artifact &artifact);

@@ -1,5 +1,6 @@
 #include "runtime/engine/bound_call.hpp"
 
+#include "runtime/engine/kernel_exception.hpp"
 #include "runtime/engine/module_state.hpp"
 #include "runtime/engine/native_call.hpp"
 #include "runtime/values/staging.hpp"
@@ -13,7 +14,7 @@ BoundCall::BoundCall(Module module, std::string_view name, const Arguments &argu
     : module_(std::move(module)), kernel_(&module_.state_->kernel(name)),
       entry_(module_.state_->entry(*kernel_)),
       values_(bindArguments(*kernel_, arguments, allocate)),
-      staged_(stageArrays(*kernel_, values_, allocate)), slots_(slotsOf(signature(), staged_)) {}
+      staged_(stageArrays(*kernel_, values_, allocate)), slots_(slotsOf(*kernel_, staged_)) {}
 
 Arguments BoundCall::arguments() const {
   Arguments all;
@@ -23,7 +24,8 @@ Arguments BoundCall::arguments() const {
 }
 
 CallResult BoundCall::invoke() const {
-  const auto [result, time] = NativeCall(signature(), slots_).invoke(entry_);
+  const NativeCall native(signature(), slots_);
+  const auto [result, time] = catchingKernels([&] { return native.invoke(entry_); });
   writeBack(signature(), staged_, values_);
   CallResult call = resultOf(signature(), values_, result);
   call.time = time;

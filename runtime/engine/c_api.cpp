@@ -38,8 +38,9 @@ struct lw_module {
   std::deque<lw_parameter> parameters;
   std::deque<std::vector<const lw_parameter *>> parameterLists;
 
-  std::once_flag reportOnce;
-  std::string report;
+  /// A tiered module has two, and the text of the first must outlive it.
+  std::mutex mutex;
+  std::map<const Report *, std::string> reports;
 
   explicit lw_module(Module loaded) : module(std::move(loaded)) {}
 };
@@ -104,7 +105,8 @@ Kind fromC(lw_kind kind) {
 Type fromC(const lw_type &type) {
   const Kind kind = fromC(type.kind);
   const bool isSized = kind == Kind::Record || kind == Kind::Other;
-  return {kind, type.indirection, type.read_only, isSized ? type.size : sizeOf(kind), {}};
+  const std::size_t size = isSized ? type.size : sizeOf(kind);
+  return {kind, type.indirection, type.read_only, type.indirection ? sizeof(void *) : size, {}};
 }
 
 Array arrayAt(const Element &element, const void *data, size_t count, bool readOnly) {
@@ -125,9 +127,8 @@ Array tensorIn(const lw_value &value, const Element &element) {
 }
 
 Array textIn(const lw_value &value, const Parameter &parameter) {
-  // Without an extent, a terminator is all that can tell the kernel where the text ends.
   return {parameter.type.kind == Kind::Int8 ? Kind::Int8 : Kind::UInt8,
-          required(value.data, "address of a text"), value.count + parameter.extent.empty()};
+          required(value.data, "address of a text"), value.count + needsTerminator(parameter)};
 }
 
 Element recordOf(const Signature &signature, std::string_view name) {
@@ -282,9 +283,19 @@ void *lw_module_symbol(lw_module *module, const char *name) {
 
 const char *lw_module_report(lw_module *module, lw_error **error) {
   return guarded(error, [&] {
-    std::call_once(required(module, "module")->reportOnce,
-                   [&] { module->report = reportToJson(module->module.report()); });
-    return module->report.c_str();
+    const Report &report = required(module, "module")->module.report();
+    const std::scoped_lock lock(module->mutex);
+    std::string &text = module->reports[&report];
+    if (text.empty())
+      text = reportToJson(report);
+    return text.c_str();
+  });
+}
+
+bool lw_module_wait(lw_module *module, lw_error **error) {
+  return guarded(error, [&] {
+    required(module, "module")->module.wait();
+    return true;
   });
 }
 
@@ -313,10 +324,11 @@ lw_result *lw_call(lw_module *module, const char *name, const lw_value *argument
                    lw_error **error) {
   return guarded(error, [&] {
     const Module &loaded = required(module, "module")->module;
-    const Signature &signature = loaded.signature(name ? name : "");
+    const std::string_view kernel = name ? name : "";
+    const Signature &signature = loaded.signature(kernel);
     auto result = std::make_unique<lw_result>();
     result->call = loaded.call(
-        signature.name, fromC(arguments, count, [&]() -> const Signature & { return signature; }));
+        kernel, fromC(arguments, count, [&]() -> const Signature & { return signature; }));
     if (storeNumber(result->call.result, signature.result.kind, false, &result->resultBits))
       result->result = {"result", LW_NUMBER, toC(signature.result).kind, &result->resultBits, 1};
     for (const auto &[output, array] : result->call.outputs)

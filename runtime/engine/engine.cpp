@@ -3,8 +3,6 @@
 #include "runtime/engine/json_forms.hpp"
 #include "runtime/engine/log.hpp"
 #include "runtime/engine/module_state.hpp"
-#include "runtime/engine/option_table.hpp"
-#include "runtime/engine/overlay.hpp"
 #include "runtime/engine/source_file.hpp"
 #include "support/failure.hpp"
 #include "support/fork_delay.hpp"
@@ -12,11 +10,6 @@
 
 namespace lanewise {
 namespace {
-
-auto betweenForks(const auto &work) {
-  const ForkDelay delay = unwrap(ForkDelay::begin());
-  return work();
-}
 
 /// Times and logs `work`, which returns the report of its compile.
 void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) {
@@ -33,83 +26,12 @@ void logged(const jit::Settings &settings, llvm::function_ref<Report &()> work) 
 
 } // namespace
 
-Engine::State::State(Options options)
-    : options(std::move(options)),
-      session(unwrap(betweenForks([] { return jit::Session::create(); }))) {}
-
-Order Engine::State::orderFor(const Options &overrides) const {
-  Order order{overlay(options, overrides), {}};
-  applyOptions(order.options, order.settings);
-  return order;
-}
-
-Artifact Engine::State::obtain(std::string_view source, Format format, const Order &order,
-                               llvm::function_ref<Artifact(const jit::Settings &)> make) {
-  if (order.settings.cache.place != jit::CachePlace::Nowhere)
-    if (auto found = betweenForks([&] {
-          return cache.find(cache::keyOf(source, order.options, format), order.settings.cache);
-        })) {
-      found->report.timings = {};
-      found->report.timings.cached = true;
-      return std::move(*found);
-    }
-  return renew(source, format, order, make);
-}
-
-Artifact Engine::State::renew(std::string_view source, Format format, const Order &order,
-                              llvm::function_ref<Artifact(const jit::Settings &)> make) {
-  if (order.settings.cache.place == jit::CachePlace::Nowhere)
-    return make(order.settings);
-  const auto disk = betweenForks([] { return llvm::makeIntrusiveRefCnt<cache::RecordingDisk>(); });
-  jit::Settings settings = order.settings;
-  settings.files = disk.get();
-  Artifact artifact = make(settings);
-  if (artifact.isRepeatable)
-    betweenForks([&] {
-      cache.keep(cache::keyOf(source, order.options, format), artifact, *disk, settings.cache);
-    });
-  return artifact;
-}
-
-std::shared_ptr<Module::State> Engine::State::load(Artifact artifact, const jit::Settings &settings,
-                                                   std::span<const Module> imports,
-                                                   std::unique_ptr<jit::LoadedCode> code) {
-  if (!code) {
-    const ForkDelay delay = unwrap(ForkDelay::begin());
-    checkHostRuns(artifact);
-    const Stopwatch watch;
-    code = unwrap(
-        sessionFor(settings).load(llvm::MemoryBufferRef(artifact.code, "object"),
-                                  [&](llvm::StringRef name) { return addressOf(name, imports); }));
-    artifact.report.timings.link = watch.elapsed();
-  }
-  auto module = std::make_shared<Module::State>();
-  module->imports.assign(imports.begin(), imports.end());
-  module->executors = executors;
-  module->code = std::move(code);
-  module->kernels = std::move(artifact.kernels);
-  module->report = std::move(artifact.report);
-  module->code->construct();
-  return module;
-}
-
-std::uint64_t Engine::State::addressOf(llvm::StringRef name, std::span<const Module> imports) {
-  for (const Module &module : imports)
-    if (void *address = module.symbol(name))
-      return reinterpret_cast<std::uintptr_t>(address);
-  const std::scoped_lock lock(symbolsMutex);
-  return symbols.lookup(name);
-}
-
-jit::Session Engine::State::sessionFor(const jit::Settings &settings) const {
-  return settings.debugTool == jit::DebugTool::None
-             ? session
-             : unwrap(jit::Session::watchedBy(settings.debugTool));
-}
-
 std::string_view version() { return LANEWISE_VERSION; }
 
-std::string hostCpu() { return betweenForks(jit::portableHostCpu); }
+std::string hostCpu() {
+  const ForkDelay delay = unwrap(ForkDelay::begin());
+  return jit::portableHostCpu();
+}
 
 Engine::Engine(const Options &options) : state_(new State(options), deleteBetweenForks<State>) {}
 
@@ -120,20 +42,20 @@ Module Engine::compile(std::string_view source, const Options &options) const {
 Module Engine::compile(std::string_view source, const Options &options,
                        std::span<const Module> imports) const {
   const Order order = state_->orderFor(options);
-  std::unique_ptr<jit::LoadedCode> code;
-  const auto make = [&](const jit::Settings &settings) {
-    return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
-      std::string object;
-      code = unwrap(state_->sessionFor(settings).load(
-          compilation, [&](llvm::StringRef name) { return state_->addressOf(name, imports); },
-          object));
-      return object;
-    });
-  };
   std::shared_ptr<Module::State> module;
   logged(order.settings, [&]() -> Report & {
-    Artifact artifact = state_->obtain(source, Format::Object, order, make);
-    module = state_->load(std::move(artifact), order.settings, imports, std::move(code));
+    State::Loading loading{{order.settings, imports, state_->executors}};
+    if (order.settings.isTiered) {
+      module = state_->loadTiered(source, order, std::move(loading));
+      return module->report;
+    }
+    Artifact artifact =
+        state_->obtain(source, Format::Object, order, [&](const jit::Settings &settings) {
+          return buildArtifact(source, settings, [&](jit::Compilation &compilation) {
+            return state_->link(compilation, settings, loading);
+          });
+        });
+    module = state_->load(std::move(artifact), order.settings, std::move(loading));
     return module->report;
   });
   return Module(std::move(module));
@@ -154,7 +76,7 @@ Emission Engine::emit(std::string_view source, Format format, const Options &opt
 Module Engine::load(std::string_view object, std::string_view description) const {
   Artifact artifact = artifactFromJson(description);
   artifact.code = object;
-  auto module = state_->load(std::move(artifact), state_->orderFor({}).settings, {});
+  auto module = state_->load(std::move(artifact), state_->orderFor({}).settings);
   for (const jit::Kernel &kernel : module->kernels)
     if (!module->code->find(kernel.symbol))
       throw Error(ErrorCode::LoadError, "the object has no kernel '" + kernel.signature.name +

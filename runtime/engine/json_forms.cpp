@@ -151,6 +151,8 @@ void checkKernel(const jit::Kernel &kernel) {
         malformed("a dimension is invalid");
     if (!std::has_single_bit(kernel.premises[position].alignment))
       malformed("an alignment is invalid");
+    if (kernel.premises[position].itemLength == 0)
+      malformed("the items of a span are empty");
   }
   for (const auto &[position, elements, bytes, shape] : kernel.constants)
     if (position >= parameters.size() || bytes.empty() || elements > bytes.size() ||
@@ -177,6 +179,7 @@ std::string artifactToJson(const Artifact &artifact, std::string_view id) {
   json.update(write(artifact.report));
   json["linkage"] = {{"kernels", write(artifact.kernels)},
                      {"features", artifact.features},
+                     {"optional_imports", artifact.optionalImports},
                      {"repeatable", artifact.isRepeatable},
                      {"passes", artifact.report.passes}};
   return writeJson(json);
@@ -188,6 +191,7 @@ Artifact artifactFromJson(std::string_view text, std::string *id) {
     read(json, artifact.report);
     read(json.at("linkage"), "kernels", artifact.kernels);
     read(json.at("linkage"), "features", artifact.features);
+    read(json.at("linkage"), "optional_imports", artifact.optionalImports);
     read(json.at("linkage"), "repeatable", artifact.isRepeatable);
     read(json.at("linkage"), "passes", artifact.report.passes);
     if (id)

@@ -140,11 +140,16 @@ void forEachMember(Is<jit::Premises> auto &premises, const auto &visit) {
   visit("exclusive", premises.exclusive);
   visit("alias_class", premises.aliasClass, IfEmpty::Omit);
   visit("member_classes", premises.memberClasses, IfEmpty::Omit);
+  visit("wrapped", premises.isWrapped);
+  visit("item_length", premises.itemLength);
 }
 
 void forEachMember(Is<jit::Kernel> auto &kernel, const auto &visit) {
   visit("symbol", kernel.symbol);
+  visit("scope", kernel.scope, IfEmpty::Omit);
   visit("c_convention", kernel.usesCConvention);
+  visit("imports", kernel.imports, IfEmpty::Omit);
+  visit("features", kernel.features, IfEmpty::Omit);
   visit("extents", kernel.extents);
   visit("premises", kernel.premises);
   visit("constants", kernel.constants);

@@ -1,5 +1,10 @@
 #include "runtime/engine/module_state.hpp"
+
+#include "jit/link/library_symbols.hpp"
+#include "jit/target.hpp"
+#include "runtime/engine/upgrade.hpp"
 #include "runtime/values/binding.hpp"
+#include "support/failure.hpp"
 #include "support/number.hpp"
 
 #include <fmt/format.h>
@@ -34,6 +39,9 @@ bool converts(const Type &from, const Type &to, bool areAlike) {
 }
 
 bool matches(const Type &actual, const Type &wanted, bool inferred, bool isResult) {
+  // In C, a span is a struct of its size.
+  if (actual.isSpan() != wanted.isSpan())
+    return actual.size == wanted.size && (actual.isSpan() ? wanted : actual).kind == Kind::Record;
   const bool areAlike = standsFor(wanted.kind, actual.kind);
   if (actual.indirection && wanted.indirection)
     return inferred ||
@@ -46,7 +54,8 @@ bool matches(const Type &actual, const Type &wanted, bool inferred, bool isResul
 }
 
 /// How `wanted` differs from the kernel's signature; empty if it does not.
-std::string difference(const Signature &actual, const Signature &wanted) {
+std::string difference(const jit::Kernel &kernel, const Signature &wanted) {
+  const Signature &actual = kernel.signature;
   if (actual.variadic)
     return "it is variadic, so its address must come from symbol()";
   if (actual.parameters.size() != wanted.parameters.size())
@@ -54,8 +63,11 @@ std::string difference(const Signature &actual, const Signature &wanted) {
                        actual.parameters.size() == 1 ? "" : "s", wanted.parameters.size());
   if (!matches(actual.result, wanted.result, actual.inferred, /*isResult=*/true))
     return fmt::format("it returns {}, not {}", actual.result.spelling, describe(wanted.result));
-  for (const auto [has, wants] : llvm::zip_equal(actual.parameters, wanted.parameters))
-    if (!matches(has.type, wants.type, actual.inferred, /*isResult=*/false))
+  for (const auto [has, wants, premises] :
+       llvm::zip_equal(actual.parameters, wanted.parameters, kernel.premises))
+    if (!matches(has.type, wants.type, actual.inferred, /*isResult=*/false) &&
+        !(premises.isWrapped && wants.type.kind == Kind::Record &&
+          wants.type.size == has.type.size))
       return fmt::format("its parameter '{}' is {}, not {}", has.name, has.type.spelling,
                          describe(wants.type));
   return {};
@@ -63,34 +75,86 @@ std::string difference(const Signature &actual, const Signature &wanted) {
 
 } // namespace
 
+Error unknownSymbols(std::span<const std::string> names) {
+  if (llvm::is_contained(names, "GOMP_parallel"))
+    return {ErrorCode::LoadError, "there is no libomp.so.5 to run the threads; install LLVM's "
+                                  "OpenMP runtime, set an executor, or set threads=1"};
+  return {ErrorCode::LoadError,
+          jit::describeUnknown(names) +
+              "; define it in the source, name its source or its library (-l), or register it with "
+              "the engine if the host has it"};
+}
+
+Module::State::State(Surroundings surroundings, std::unique_ptr<jit::LoadedCode> code,
+                     Artifact artifact)
+    : surroundings(std::move(surroundings)), code(std::move(code)),
+      kernels(std::move(artifact.kernels)), report(std::move(artifact.report)) {
+  const std::vector<std::string> &unknown = this->code->unknownSymbols();
+  if (!llvm::all_of(unknown, [&](const std::string &name) {
+        return llvm::is_contained(artifact.optionalImports, name);
+      }))
+    throw unknownSymbols(unknown);
+  for (const jit::Kernel &kernel : kernels) {
+    std::vector<std::string> lacking;
+    llvm::copy_if(kernel.imports, std::back_inserter(lacking),
+                  [&](const std::string &name) { return llvm::is_contained(unknown, name); });
+    if (!lacking.empty())
+      obstacles[kernel.symbol] = unknownSymbols(lacking).what();
+    else if (llvm::Error lack = jit::checkHostHas(kernel.signature.name, kernel.features))
+      obstacles[kernel.symbol] = toString(std::move(lack));
+  }
+  if (!kernels.empty() && obstacles.size() == kernels.size())
+    throw Error(ErrorCode::LoadError, obstacles.lookup(kernels.front().symbol));
+}
+
+Module::State::~State() {
+  if (upgrade)
+    upgrade->cancel();
+}
+
 const jit::Kernel &Module::State::kernel(std::string_view name) const {
   return findKernel(kernels, name);
 }
 
 void *Module::State::entry(const jit::Kernel &kernel) const {
   checkCConvention(kernel);
-  return code->find(kernel.symbol);
+  if (const auto obstacle = obstacles.find(kernel.symbol); obstacle != obstacles.end())
+    throw Error(ErrorCode::LoadError, obstacle->second);
+  return find(kernel.symbol);
 }
 
-const Report &Module::report() const { return state_->report; }
+void *Module::State::find(llvm::StringRef symbol) const {
+  if (obstacles.contains(symbol))
+    return nullptr;
+  void *jump = jumps ? jumps->find(symbol) : nullptr;
+  return jump ? jump : code->find(symbol);
+}
+
+const Report &Module::report() const {
+  return state_->isUpgraded ? state_->fullReport : state_->report;
+}
+
+void Module::wait() const {
+  if (state_->upgrade)
+    state_->upgrade->finish();
+}
 
 const Signature &Module::signature(std::string_view name) const {
   return state_->kernel(name).signature;
 }
 
 void *Module::symbol(std::string_view name) const noexcept {
-  if (void *address = state_->code->find(name))
+  if (void *address = state_->find(name))
     return address;
-  for (const jit::Kernel &kernel : state_->kernels)
-    if (kernel.signature.name == name)
-      return state_->code->find(kernel.symbol);
-  return nullptr;
+  const auto named = llvm::make_filter_range(
+      state_->kernels, [&](const auto &each) { return each.answersTo(name); });
+  return llvm::hasSingleElement(named) ? state_->find(named.begin()->symbol) : nullptr;
 }
 
 void *Module::checkedSymbol(std::string_view name, const Signature &wanted) const {
   const jit::Kernel &kernel = state_->kernel(name);
   const Signature &actual = kernel.signature;
-  if (const std::string problem = difference(actual, wanted); !problem.empty())
+  if (const std::string problem = difference(kernel, wanted); !problem.empty())
     throw Error(ErrorCode::WrongSignature,
                 fmt::format("wrong type for {}: {}; match its declaration, {}", actual.name,
                             problem, actual.spelling));

@@ -1,9 +1,12 @@
 // The one table of options. The command line and both APIs take their names and values from it.
 #include "runtime/engine/option_table.hpp"
 
+#include "jit/frontend/standard_headers.hpp"
 #include "jit/target.hpp"
 #include "support/failure.hpp"
 #include "support/number_syntax.hpp"
+#include "support/plain_text.hpp"
+#include "support/quantity.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 #include "vectorize/passes.hpp"
@@ -99,10 +102,31 @@ void setSkippedWorkaround(const Given &given, Settings &settings) {
   settings.pipeline.skippedWorkarounds.push_back(given.text.str());
 }
 
+void setStandard(const Given &given, Settings &settings) {
+  if (!jit::isStandardName(given.text))
+    given.reject("give a standard of C or C++, such as c11, gnu23 or c++17");
+  settings.standard = given.text;
+}
+
+void setPrelude(const Given &given, Settings &settings) {
+  settings.prelude = plainText(given.text);
+  if (settings.prelude.size() > jit::maxSourceBytes || llvm::is_contained(settings.prelude, '\0'))
+    Given{given.option, given.text.take_until([](char each) { return !llvm::isPrint(each); })}
+        .reject(fmt::format("give source text of up to {}", formatBytes(jit::maxSourceBytes)));
+}
+
+template <std::vector<std::string> Settings::*list>
+void addPath(const Given &given, Settings &settings) {
+  (settings.*list).push_back(given.path());
+}
+
+/// What an option can change. Each includes the one before.
+enum class Effect : std::uint8_t { Nothing, Code, Headers };
+
 struct Row {
   OptionInfo info;
   void (*apply)(const Given &, Settings &);
-  bool changesResult = true;
+  Effect effect = Effect::Code;
 };
 
 // Where values map onto an enumeration, they are in its order.
@@ -111,17 +135,26 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           unwrap(jit::checkCpuName(given.text));
           settings.cpu = given.text;
-        }},
+        },
+        Effect::Headers},
     Row{{"target", "x86-64|aarch64", "x86-64",
          "The architecture; code for aarch64 is only emitted"},
         [](const Given &given, Settings &settings) {
           settings.architecture = static_cast<jit::Architecture>(given.choice());
-        }},
+        },
+        Effect::Headers},
     Row{{"fp", "strict|portable|relaxed", "strict",
          "Exact results; the same bits on every machine, with vector math; or reordering"},
         [](const Given &given, Settings &settings) {
           settings.pipeline.portable = given.choice() == 1;
           settings.pipeline.relaxed = given.choice() == 2;
+        },
+        Effect::Headers},
+    Row{{"effort", "full|quick|tiered", "full",
+         "The best code; the least compile time; or quick code now and full code soon"},
+        [](const Given &given, Settings &settings) {
+          settings.pipeline.quick = given.choice() == 1;
+          settings.isTiered = given.choice() == 2;
         }},
     Row{{"threads", "N", "1", "Threads for large loops, or auto for all CPUs"}, setThreads},
     Row{{"vectorizer", "own|llvm|none", "own", "Whose vectorizer runs"},
@@ -156,15 +189,48 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.pipeline.loop.readAhead = given.choice() == 0;
         }},
-    Row{{"language", "auto|c|ir", "auto", "The source's language; ir is text or bitcode"},
+    Row{{"language", "auto|c|c++|ir", "auto", "The source's language; ir is text or bitcode"},
         [](const Given &given, Settings &settings) {
           settings.language = static_cast<jit::Language>(given.choice());
+        },
+        Effect::Headers},
+    Row{{"std", "NAME", "", "The standard of C or C++, if not gnu17 or gnu++20"},
+        setStandard,
+        Effect::Headers},
+    Row{{"wrapv", "on|off", "off", "Let signed integers wrap around"},
+        [](const Given &given, Settings &settings) { settings.wrapsSigned = given.choice() == 0; },
+        Effect::Headers},
+    Row{{"strict-aliasing", "on|off", "on", "Take objects of different types to be apart"},
+        [](const Given &given, Settings &settings) {
+          settings.strictAliasing = given.choice() == 0;
         }},
     Row{{"define", "NAME[=VALUE]", "", "Define a macro", true}, setDefine},
     Row{{"include", "FOLDER", "", "Look for headers in a folder", true},
+        addPath<&Settings::includePaths>,
+        Effect::Headers},
+    Row{{"system-include", "FOLDER", "", "The same for a library's headers, without warnings",
+         true},
+        addPath<&Settings::systemPaths>,
+        Effect::Headers},
+    Row{{"force-include", "FILE", "", "Include a header ahead of the source", true},
+        addPath<&Settings::forcedIncludes>},
+    Row{{"prelude", "TEXT", "", "Source that is parsed once, and comes ahead of every other"},
+        setPrelude,
+        Effect::Headers},
+    Row{{"extra-source", "FILE", "", "Compile this file into the module too", true},
+        addPath<&Settings::moreSources>},
+    Row{{"kernel", "NAME", "", "Compile only this function, even if it is static", true},
         [](const Given &given, Settings &settings) {
-          settings.includePaths.push_back(given.path());
+          if (given.text.empty() || given.text.contains('\0'))
+            given.reject("give the name of a function");
+          settings.kernels.push_back(given.text.str());
         }},
+    Row{{"library", "NAME", "", "Take symbols from this shared library", true},
+        addPath<&Settings::libraries>,
+        Effect::Nothing},
+    Row{{"library-folder", "FOLDER", "", "Look for libraries in a folder", true},
+        addPath<&Settings::libraryPaths>,
+        Effect::Nothing},
     Row{{"source-name", "NAME", "", "What diagnostics call the source"},
         [](const Given &given, Settings &settings) { settings.sourceName = given.path(); }},
     Row{{"plans", "on|off", "off", "Put each loop's plan in the report"},
@@ -177,7 +243,7 @@ constexpr std::array rows = {
         }},
     Row{{"log", "on|off", "off", "Log each compile to standard error"},
         [](const Given &given, Settings &settings) { settings.log = given.choice() == 0; },
-        false},
+        Effect::Nothing},
     Row{{"debug", "off|gdb|perf", "off", "Tell this tool the names and lines of loaded code"},
         [](const Given &given, Settings &settings) {
           settings.debugTool = static_cast<jit::DebugTool>(given.choice());
@@ -186,15 +252,15 @@ constexpr std::array rows = {
         [](const Given &given, Settings &settings) {
           settings.cache.place = static_cast<jit::CachePlace>(given.choice());
         },
-        false},
+        Effect::Nothing},
     Row{{"cache-folder", "FOLDER", "", "The cache on disk, if not $XDG_CACHE_HOME/lanewise"},
         [](const Given &given, Settings &settings) { settings.cache.folder = given.path(); },
-        false},
+        Effect::Nothing},
     Row{{"cache-size", "BYTES", "256M", "The most that the cache holds, in each place"},
         [](const Given &given, Settings &settings) {
           settings.cache.bytes = parseBytes(given.option.name, given.text);
         },
-        false},
+        Effect::Nothing},
 };
 
 constexpr auto infos = [] {
@@ -237,15 +303,24 @@ void applyOptions(const Options &options, Settings &settings) {
     applyOption(name, value, settings);
 }
 
+Options optionsForHeaders(const Options &options) {
+  Options kept;
+  for (const auto &[name, value] : options.settings())
+    if (std::ranges::find(rows, name, [](const Row &row) { return row.info.name; })->effect ==
+        Effect::Headers)
+      kept.set(name, value);
+  return kept;
+}
+
 std::string canonicalForm(const Options &options) {
   // By name, so that the form does not change with the order of the table.
   std::array sorted = rows;
   std::ranges::sort(sorted, {}, [](const Row &row) { return row.info.name; });
   std::string bytes;
-  for (const auto &[option, apply, changesResult] : sorted) {
+  for (const auto &[option, apply, effect] : sorted) {
     std::vector<std::string_view> values;
     for (const auto &[name, value] : options.settings())
-      if (name == option.name && changesResult) {
+      if (name == option.name && effect != Effect::Nothing) {
         values.resize(option.repeatable ? values.size() : 0);
         values.emplace_back(value);
       }

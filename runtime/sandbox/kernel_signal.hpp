@@ -14,7 +14,8 @@ constexpr std::string_view explainKernelSignal(int signal) {
   case SIGTRAP:
     return "the kernel reached a trap or an illegal instruction; look for undefined behaviour";
   case SIGABRT:
-    return "the kernel made the C library abort; check its use of malloc and free";
+    return "the kernel aborted; look for a failed assert, a call of abort, or a misuse of malloc "
+           "and free";
   default:
     return "the kernel used memory outside its arrays, or ran out of stack; check each array's "
            "length, and state extents (as in 'float x[n]') to have them checked before the call";

@@ -5,6 +5,8 @@
 #include "runtime/sandbox/shared_arrays.hpp"
 #include "support/quantity.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 #include <optional>
 #include <sys/wait.h>
 
@@ -94,9 +96,10 @@ Error explainCompile(const Message &last, const SandboxSettings &settings) {
 }
 
 Error explainRun(const Message &last, const SandboxSettings &settings,
-                 std::span<const NamedPages> arrays) {
-  if (isFailure(last, ErrorCode::LoadError))
-    return {ErrorCode::LoadError, last.bytes.substr(1)};
+                 std::span<const NamedPages> arrays, std::string_view printed) {
+  for (const ErrorCode code : {ErrorCode::LoadError, ErrorCode::KernelThrew})
+    if (isFailure(last, code))
+      return {code, last.bytes.substr(1)};
   const Fault fault = faultIn(last);
   if (fault.signal == SIGSYS)
     return {
@@ -114,6 +117,12 @@ Error explainRun(const Message &last, const SandboxSettings &settings,
                         formatBytes(stackBytes))};
   if (fault.signal == SIGSEGV || fault.signal == SIGBUS)
     return {ErrorCode::KernelCrashed, explainAccess(fault.address, arrays)};
+  // A failed assert says which it is.
+  if (const llvm::StringRef words = llvm::StringRef(printed).rtrim();
+      fault.signal == SIGABRT && !words.empty())
+    return {ErrorCode::KernelCrashed,
+            fmt::format("{}\nIts last words: {:.500}", explainKernelSignal(SIGABRT),
+                        words.substr(words.rfind('\n') + 1).str())};
   return {ErrorCode::KernelCrashed,
           std::string(fault.signal ? explainKernelSignal(fault.signal)
                                    : "the kernel ended its process; make it return instead")};

@@ -20,6 +20,6 @@ struct NamedPages {
 /// `last` is what came in place of an answer.
 Error explainCompile(const Message &last, const SandboxSettings &settings);
 Error explainRun(const Message &last, const SandboxSettings &settings,
-                 std::span<const NamedPages> arrays);
+                 std::span<const NamedPages> arrays, std::string_view printed = {});
 
 } // namespace lanewise::sandbox

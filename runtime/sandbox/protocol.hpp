@@ -44,6 +44,8 @@ enum class Tag : std::uint8_t {
   Fault,
   /// From the parent, the worker's status as `waitpid` gives it.
   Exit,
+  /// A compiler asks for the file at a path, and gets a `HostFile` as the answer.
+  File,
 };
 
 /// What a worker knows when a signal stops it.
@@ -113,14 +115,42 @@ private:
 
 /// Its answer is from `packArtifact`.
 struct CompileJob {
+  /// In place of a format. The answer is then the names and the bytes of a `jit::Precompiled`.
+  static constexpr std::uint8_t precompile = 255;
+
   std::string_view source;
   /// Names and values in turn.
   std::vector<std::string_view> options;
   /// A `Format`.
   std::uint8_t format = 0;
+  /// Whether the host answers for files.
+  std::uint8_t readsFiles = 0;
+  /// The size of the preamble in the file that comes with the job, if one does.
+  std::uint64_t preambleBytes = 0;
 
-  template <typename Stream> void transfer(Stream &stream) { stream(source, options, format); }
+  template <typename Stream> void transfer(Stream &stream) {
+    stream(source, options, format, readsFiles, preambleBytes);
+  }
 };
+
+struct HostFile {
+  /// An `errno`, or zero.
+  std::int32_t problem = 0;
+  std::uint8_t isFolder = 0;
+  std::uint64_t device = 0;
+  std::uint64_t node = 0;
+  std::string_view bytes;
+
+  template <typename Stream> void transfer(Stream &stream) {
+    stream(problem, isFolder, device, node, bytes);
+  }
+};
+
+template <typename Job> std::string bytesOf(Job &job) {
+  Writer writer;
+  job.transfer(writer);
+  return std::move(writer.bytes);
+}
 
 /// Pages of the file that comes with a `RunJob`, and where the worker maps them.
 struct Mapping {
@@ -136,13 +166,16 @@ struct RunJob {
   /// One build of the kernel to call, or several to time.
   std::vector<std::string_view> objects;
   std::string_view symbol;
+  /// The symbols that the objects may name, and this call does not need.
+  std::vector<std::string_view> spared;
   NativeCall call;
   std::vector<Mapping> mappings;
   std::string_view repeater;
   std::chrono::nanoseconds timingBudget{};
 
   template <typename Stream> void transfer(Stream &stream) {
-    stream(objects, symbol, call.result, call.kinds, call.slots, mappings, repeater, timingBudget);
+    stream(objects, symbol, spared, call.result, call.kinds, call.slots, mappings, repeater,
+           timingBudget);
   }
 };
 

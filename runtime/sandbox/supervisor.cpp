@@ -2,9 +2,11 @@
 
 #include "jit/settings.hpp"
 #include "runtime/engine/json_forms.hpp"
+#include "runtime/engine/surroundings.hpp"
 #include "runtime/sandbox/post_mortem.hpp"
 #include "runtime/trial/repeater.hpp"
 #include "runtime/values/binding.hpp"
+#include "support/file_size_signal.hpp"
 #include "support/quantity.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -13,7 +15,9 @@
 #include <llvm/Object/ObjectFile.h>
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 
 namespace lanewise::sandbox {
@@ -63,13 +67,55 @@ std::string buildIdOf(const fs::path &program) {
   return file ? llvm::toHex(llvm::object::getBuildID(file->getBinary())) : "";
 }
 
-std::string bytesOf(auto &job) {
-  Writer writer;
-  job.transfer(writer);
-  return std::move(writer.bytes);
+std::string answerFor(const std::string &path, llvm::vfs::FileSystem &files) {
+  HostFile file;
+  const llvm::ErrorOr<llvm::vfs::Status> status = files.status(path);
+  if (!status)
+    return bytesOf(file = {.problem = status.getError().value(), .bytes = {}});
+  file = {0,
+          status->isDirectory(),
+          status->getUniqueID().getDevice(),
+          status->getUniqueID().getFile(),
+          {}};
+  if (file.isFolder)
+    return bytesOf(file);
+  // A pipe could hold up the host past any deadline.
+  if (!status->isRegularFile() || status->getSize() > jit::maxSourceBytes) {
+    file.problem = status->isRegularFile() ? EFBIG : EINVAL;
+    return bytesOf(file);
+  }
+  const auto buffer = files.getBufferForFile(path);
+  file.problem = buffer.getError().value();
+  if (buffer)
+    file.bytes = (*buffer)->getBuffer();
+  return bytesOf(file);
+}
+
+/// A file that no worker can change, or none if the system's limits do not allow it.
+Descriptor sealedFile(std::string_view bytes) {
+  Descriptor file(memfd_create("lanewise-headers", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  const NoFileSizeSignal quiet;
+  if (!file || std::cmp_not_equal(write(file.get(), bytes.data(), bytes.size()), bytes.size()) ||
+      fcntl(file.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0)
+    return {};
+  return file;
 }
 
 } // namespace
+
+void checkOptions(const Options &options, bool readsFiles) {
+  for (const auto &[name, value] : options.settings()) {
+    if (!readsFiles &&
+        llvm::is_contained({"include", "system-include", "force-include", "extra-source"}, name))
+      throw Error(ErrorCode::BadOption,
+                  fmt::format("a sandboxed compiler reads no folder and no file; leave out {}, and "
+                              "put the text in the source",
+                              name));
+    if (name == "library" && !isBuiltInLibrary(value))
+      throw Error(ErrorCode::BadOption, "a sandboxed kernel can use no library of the host; leave "
+                                        "out library, and put the code in the source");
+  }
+}
 
 Supervisor::Workers::Workers(const SandboxSettings &settings)
     : compilers(settings.workerFolder / compilerProgram, settings.compileTimeout,
@@ -90,9 +136,7 @@ Supervisor::Supervisor(SandboxSettings settings) : settings_(completed(std::move
                   trial.report.cpu, fmt::join(trial.features, ","));
 }
 
-Message Supervisor::exchange(WorkerPool &pool, std::string_view job, int file,
-                             std::chrono::milliseconds timeout, std::size_t limit,
-                             std::string &printed) {
+Message Supervisor::exchange(WorkerPool &pool, Errand &errand) {
   const Worker worker = pool.take();
   Workers &own = workers();
   const auto release = [&] {
@@ -104,12 +148,19 @@ Message Supervisor::exchange(WorkerPool &pool, std::string_view job, int file,
     const std::scoped_lock lock(own.mutex);
     own.busy.insert(&worker);
   }
-  const Deadline deadline = Deadline::clock::now() + timeout;
+  const Deadline deadline = Deadline::clock::now() + errand.timeout;
   // If this fails, the next message says why.
-  send(worker.socket(), Tag::Job, job, file, deadline);
-  Message message = receive(worker.socket(), limit, deadline);
-  for (; message.tag == Tag::Printed; message = receive(worker.socket(), limit, deadline))
-    printed.append(message.bytes, 0, maxPrintedBytes - printed.size());
+  send(worker.socket(), Tag::Job, errand.job, errand.file, deadline);
+  Message message;
+  while (true) {
+    message = receive(worker.socket(), errand.limit, deadline);
+    if (message.tag == Tag::Printed)
+      errand.printed.append(message.bytes, 0, maxPrintedBytes - errand.printed.size());
+    else if (message.tag == Tag::File && errand.files)
+      send(worker.socket(), Tag::Answer, answerFor(message.bytes, *errand.files), -1, deadline);
+    else
+      break;
+  }
   if (!release())
     throw Error(ErrorCode::Interrupted,
                 "it was interrupted, and nothing has changed; try it again");
@@ -122,40 +173,76 @@ void Supervisor::interrupt() {
     shutdown(worker->socket(), SHUT_RDWR);
 }
 
+std::string Supervisor::askCompiler(CompileJob job, const Options &options, int file,
+                                    llvm::vfs::FileSystem &files) {
+  for (const auto &[name, value] : options.settings())
+    job.options.insert(job.options.end(), {name, value});
+  job.readsFiles = settings_.readsFiles;
+  Errand errand{bytesOf(job),
+                file,
+                settings_.compileTimeout,
+                maxArtifactBytes,
+                settings_.readsFiles ? &files : nullptr,
+                {}};
+  Message answer = exchange(workers().compilers, errand);
+  if (answer.tag != Tag::Answer)
+    throw explainCompile(answer, settings_);
+  return std::move(answer.bytes);
+}
+
+bool Supervisor::precompile(const std::string &includes, const Options &options,
+                            cache::Preamble &preamble) try {
+  const std::string answer =
+      askCompiler({includes, {}, CompileJob::precompile}, options, -1, *preamble.disk);
+  std::string_view bytes;
+  Reader reader(answer);
+  reader(preamble.headers.names, bytes);
+  preamble.file = sealedFile(bytes);
+  preamble.size = bytes.size();
+  return static_cast<bool>(preamble.file);
+} catch (const std::out_of_range &) {
+  return false;
+} catch (const Error &error) {
+  if (error.code() == ErrorCode::Interrupted || error.code() == ErrorCode::Timeout)
+    throw;
+  return false;
+}
+
 Artifact Supervisor::compile(std::string_view source, Format format, const Options &options) {
   if (source.size() > jit::maxSourceBytes)
     throw Error(ErrorCode::TooLarge,
                 fmt::format("the source is larger than the limit of {}; split it, or pass its data "
                             "as arguments",
                             formatBytes(jit::maxSourceBytes)));
-  CompileJob job{source, {}, static_cast<std::uint8_t>(format)};
-  for (const auto &[name, value] : options.settings()) {
-    if (name == "include")
-      throw Error(ErrorCode::BadOption, "a sandboxed compiler reads no folder; leave out include, "
-                                        "and put the header's text in the source");
-    job.options.insert(job.options.end(), {name, value});
-  }
-  std::string printed;
-  const Message answer = exchange(workers().compilers, bytesOf(job), -1, settings_.compileTimeout,
-                                  maxArtifactBytes, printed);
-  if (answer.tag != Tag::Answer)
-    throw explainCompile(answer, settings_);
-  return unpackArtifact(answer.bytes);
+  checkOptions(options, settings_.readsFiles);
+  const cache::Preambles::Entry preamble =
+      workers().preambles.find(source, options, std::bind_front(&Supervisor::precompile, this));
+  const CompileJob job{
+      source, {}, static_cast<std::uint8_t>(format), 0, preamble ? preamble->size : 0};
+  return unpackArtifact(askCompiler(job, options, preamble ? preamble->file.get() : -1,
+                                    *llvm::vfs::getRealFileSystem()));
 }
 
-std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answerSize,
-                            std::string &printed) {
+std::string Supervisor::run(RunJob job, std::span<const Artifact *const> builds,
+                            const SharedCall &call, std::size_t answerSize, std::string &printed) {
+  for (const Artifact *build : builds) {
+    checkHostRuns(*build);
+    job.objects.emplace_back(build->code);
+    for (const std::string &name : build->optionalImports)
+      if (!llvm::is_contained(call.kernel.imports, name))
+        job.spared.emplace_back(name);
+  }
   checkCConvention(call.kernel);
   const Signature &signature = call.kernel.signature;
   job.symbol = call.kernel.symbol;
-  job.call = NativeCall(signature, slotsOf(signature, call.values));
+  job.call = NativeCall(signature, slotsOf(call.kernel, call.values));
   std::vector<NamedPages> arrays;
   for (const auto [position, parameter] : llvm::enumerate(signature.parameters)) {
     const auto *array = std::get_if<Array>(&call.values[position]);
     if (!array || !array->bytes().data())
       continue;
     const auto [pages, address] = call.arrays.placeOf(*array);
-    job.call.slots[position] = {address};
+    job.call.slots[position][0] = address;
     auto shared = std::ranges::find(arrays, pages.address,
                                     [](const NamedPages &each) { return each.pages.address; });
     if (shared == arrays.end())
@@ -165,20 +252,19 @@ std::string Supervisor::run(RunJob job, const SharedCall &call, std::size_t answ
   }
   for (const NamedPages &each : arrays)
     job.mappings.push_back(each.pages);
-  Message answer = exchange(workers().runners, bytesOf(job), call.arrays.file(),
-                            settings_.runTimeout, maxPrintedBytes, printed);
+  Errand errand{
+      bytesOf(job), call.arrays.file(), settings_.runTimeout, maxPrintedBytes, nullptr, {}};
+  Message answer = exchange(workers().runners, errand);
+  printed = std::move(errand.printed);
   if (answer.tag != Tag::Answer || answer.bytes.size() != answerSize)
-    throw explainRun(answer, settings_, arrays);
+    throw explainRun(answer, settings_, arrays, printed);
   return std::move(answer.bytes);
 }
 
 CallResult Supervisor::call(const Artifact &object, const SharedCall &call) {
-  checkHostRuns(object);
-  RunJob job;
-  job.objects = {object.code};
   std::string printed;
   NativeCall::Outcome outcome{};
-  Reader(run(std::move(job), call, sizeof outcome, printed))(outcome);
+  Reader(run({}, std::array{&object}, call, sizeof outcome, printed))(outcome);
   CallResult result = resultOf(call.kernel.signature, call.values, outcome.result);
   result.time = outcome.time;
   result.printed = std::move(printed);
@@ -188,14 +274,11 @@ CallResult Supervisor::call(const Artifact &object, const SharedCall &call) {
 Benchmark Supervisor::measure(std::span<const Artifact *const> builds, const Artifact &repeater,
                               const SharedCall &call) {
   RunJob job;
-  for (const Artifact *build : builds) {
-    checkHostRuns(*build);
-    job.objects.emplace_back(build->code);
-  }
   job.repeater = repeater.code;
   job.timingBudget = std::min<std::chrono::nanoseconds>(timingBudget, settings_.runTimeout / 4);
   std::string printed;
-  const std::string answer = run(std::move(job), call, builds.size() * sizeof(CallTime), printed);
+  const std::string answer =
+      run(std::move(job), builds, call, builds.size() * sizeof(CallTime), printed);
   Reader reader(answer);
   Benchmark benchmark{call.kernel.signature.name, builds.front()->report.cpu, {}};
   for (auto [build, vectorizer] : llvm::zip_equal(builds, benchmarkedVectorizers)) {

@@ -1,6 +1,7 @@
 // Gives jobs to workers, and believes as little as it can of what they answer.
 #pragma once
 
+#include "runtime/cache/preambles.hpp"
 #include "runtime/engine/artifact.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/sandbox/shared_arrays.hpp"
@@ -22,6 +23,9 @@ struct SharedCall {
   std::span<const Value> values;
   const SharedArrays &arrays;
 };
+
+/// Throws for an option that would need what a sandbox keeps out.
+void checkOptions(const Options &options, bool readsFiles);
 
 /// Any number of threads may use it at once. Each job blocks its thread.
 class Supervisor {
@@ -45,18 +49,35 @@ public:
   [[nodiscard]] const std::string &identity() const { return identity_; }
 
 private:
-  /// Completes the job from `call`, and returns an answer of `answerSize` bytes.
-  std::string run(RunJob job, const SharedCall &call, std::size_t answerSize, std::string &printed);
+  /// Completes the job from `builds` and `call`, and returns an answer of `answerSize` bytes.
+  std::string run(RunJob job, std::span<const Artifact *const> builds, const SharedCall &call,
+                  std::size_t answerSize, std::string &printed);
 
-  /// Returns the worker's first message that is not something that it printed.
-  Message exchange(WorkerPool &pool, std::string_view job, int file,
-                   std::chrono::milliseconds timeout, std::size_t limit, std::string &printed);
+  /// One job, and what passes while it is under way.
+  struct Errand {
+    std::string job;
+    int file = -1;
+    std::chrono::milliseconds timeout;
+    std::size_t limit;
+    /// What the worker may read, if anything.
+    llvm::vfs::FileSystem *files = nullptr;
+    std::string printed;
+  };
+  /// Returns the worker's first message that is neither something that it printed nor a question.
+  Message exchange(WorkerPool &pool, Errand &errand);
+
+  /// Returns the answer, or throws.
+  std::string askCompiler(CompileJob job, const Options &options, int file,
+                          llvm::vfs::FileSystem &files);
+  bool precompile(const std::string &includes, const Options &options, cache::Preamble &preamble);
 
   struct Workers {
     explicit Workers(const SandboxSettings &settings);
 
     WorkerPool compilers;
     WorkerPool runners;
+    /// Workers that saw no source have made them, so no source can have spoiled one.
+    cache::Preambles preambles;
     std::mutex mutex;
     /// Those that have a job, until they are interrupted.
     std::set<const Worker *> busy;

@@ -14,7 +14,7 @@ namespace lanewise {
 
 using CallTime = std::chrono::duration<double, std::nano>;
 
-/// A compiled loop of native calls. A call through libffi costs more than a short kernel does.
+/// A compiled loop of native calls. A call by name costs more than a short kernel does.
 using Repeater = void(void *kernel, const Slot *slots, std::uint64_t count);
 
 /// No round starts after this, so that a slow kernel is still answered soon.

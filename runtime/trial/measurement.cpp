@@ -1,5 +1,6 @@
 #include "runtime/trial/measurement.hpp"
 
+#include "runtime/engine/kernel_exception.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "support/number.hpp"
 
@@ -39,8 +40,10 @@ std::vector<CallTime> measureCalls(std::span<const BoundCall> calls,
   const Snapshot snapshot(calls.front());
   std::vector<void *> entries(calls.size());
   std::ranges::transform(calls, entries.begin(), &BoundCall::entry);
-  return timeBatches(repeat.pointer(), entries, calls.front().slots().data(), budget,
-                     [&] { snapshot.restore(); });
+  return catchingKernels([&] {
+    return timeBatches(repeat.pointer(), entries, calls.front().slots().data(), budget,
+                       [&] { snapshot.restore(); });
+  });
 }
 
 } // namespace lanewise

@@ -10,12 +10,12 @@ namespace {
 
 std::string cName(const Type &type) {
   if (type.indirection)
-    return "void *";
+    return type.isSpan() ? "Span" : "void *";
   switch (type.kind) {
   case Kind::Void:
     return "void";
   case Kind::Bool:
-    return "_Bool";
+    return "bool";
   case Kind::Float16:
     return "_Float16";
   case Kind::BFloat16:
@@ -41,19 +41,22 @@ std::string repeaterSource(const Signature &signature) {
   for (const auto [position, parameter] : llvm::enumerate(signature.parameters)) {
     types.push_back(cName(parameter.type));
     values.push_back(
-        fmt::format("((const struct __attribute__((packed)) {{ {} value; }} *)slots[{}])->value",
-                    types.back(), position));
+        fmt::format("((const Unaligned<{}> *)slots[{}])->value", types.back(), position));
   }
   if (types.empty())
     types.emplace_back("void");
-  return fmt::format("#include <stdint.h>\n"
-                     "void repeat(void *kernel, const void *start, uint64_t count) {{\n"
-                     "  const uint64_t (*slots)[2] = start;\n"
-                     "  while (count--) (({} (*)({}))kernel)({});\n"
-                     "}}\n",
-                     cName(signature.result), fmt::join(types, ", "), fmt::join(values, ", "));
+  // As C++, it lets a kernel's exception pass.
+  return fmt::format(
+      "#include <stdint.h>\n"
+      "struct Span {{ void *start; uint64_t length; }};\n"
+      "template <class T> struct __attribute__((packed)) Unaligned {{ T value; }};\n"
+      "extern \"C\" void repeat(void *kernel, const void *start, uint64_t count) {{\n"
+      "  auto slots = (const uint64_t (*)[2])start;\n"
+      "  while (count--) (({} (*)({}))kernel)({});\n"
+      "}}\n",
+      cName(signature.result), fmt::join(types, ", "), fmt::join(values, ", "));
 }
 
-Options repeaterOptions() { return {{"language", "c"}, {"vectorizer", "none"}}; }
+Options repeaterOptions() { return {{"language", "c++"}, {"vectorizer", "none"}}; }
 
 } // namespace lanewise

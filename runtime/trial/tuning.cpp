@@ -86,7 +86,7 @@ Tuning Engine::tune(std::string_view source, std::string_view name, const Argume
   const Stopwatch watch;
   const Order order = state_->orderFor(options);
   const auto load = [&](const Artifact &artifact) {
-    return Module(state_->load(artifact, order.settings, {}));
+    return Module(state_->load(artifact, order.settings));
   };
   // Alignment and overlap decide which code runs, and how fast.
   const auto copies = [&] { return copyWithLayout(arguments); };

@@ -23,15 +23,21 @@ namespace {
                   cause, kernel.premises[first].aliasClass, kernel.premises[second].aliasClass);
 }
 
-bool areTakenToBeApart(const jit::Premises &a, const jit::Premises &b) {
+} // namespace
+
+bool mustBeApart(const jit::Kernel &kernel, std::size_t first, std::size_t second) {
+  const Parameter &one = kernel.signature.parameters[first];
+  const Parameter &other = kernel.signature.parameters[second];
+  if (!one.type.indirection || !other.type.indirection || !(isOutput(one) || isOutput(other)))
+    return false;
+  const jit::Premises &a = kernel.premises[first];
+  const jit::Premises &b = kernel.premises[second];
   const auto mayBeIn = [](const jit::Premises &inner, const jit::Premises &outer) {
     return inner.aliasClass.empty() || inner.aliasClass == outer.aliasClass ||
            std::ranges::count(outer.memberClasses, inner.aliasClass) != 0;
   };
   return a.exclusive || b.exclusive || !(mayBeIn(a, b) || mayBeIn(b, a));
 }
-
-} // namespace
 
 void checkAliasing(const jit::Kernel &kernel, std::span<const Value> values,
                    std::span<const std::optional<std::int64_t>> sizes) {
@@ -46,12 +52,9 @@ void checkAliasing(const jit::Kernel &kernel, std::span<const Value> values,
                                                    : kernel.extents[position].evaluate(sizes);
     return addressOf(array) + extent.value_or(array.size()) * array.element().size();
   };
-  const std::vector<Parameter> &parameters = kernel.signature.parameters;
   for (std::size_t second = 0; second < values.size(); ++second)
-    for (std::size_t first = 0; first < second && parameters[second].type.indirection; ++first)
-      if (parameters[first].type.indirection &&
-          (isOutput(parameters[first]) || isOutput(parameters[second])) &&
-          areTakenToBeApart(kernel.premises[first], kernel.premises[second]) &&
+    for (std::size_t first = 0; first < second; ++first)
+      if (mustBeApart(kernel, first, second) && startOf(first) && startOf(second) &&
           std::max(startOf(first), startOf(second)) < std::min(endOf(first), endOf(second)))
         rejectOverlap(kernel, first, second);
 }

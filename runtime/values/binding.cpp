@@ -23,12 +23,14 @@ public:
   explicit Binder(const jit::Kernel &kernel)
       : kernel_(kernel), signature_(kernel.signature), parameters_(signature_.parameters),
         extents_(kernel.extents), values_(parameters_.size()), sizes_(parameters_.size()),
-        inferredFrom_(parameters_.size()) {}
+        inferredFrom_(parameters_.size()), isNull_(parameters_.size()) {}
 
   std::vector<Value> bind(const Arguments &arguments, const Allocator &allocate) && {
     for (const auto &[name, value] : arguments) {
       const std::size_t position = &findParameter(signature_, name) - parameters_.data();
-      if (parameters_[position].type.indirection)
+      if (parameters_[position].type.indirection && std::holds_alternative<std::monostate>(value))
+        takeNull(position);
+      else if (parameters_[position].type.indirection)
         takeArray(position, value);
       else
         takeNumber(position, value);
@@ -41,13 +43,14 @@ public:
     requireInputs();
     for (std::size_t position = 0; position < parameters_.size(); ++position) {
       checkDimensions(position);
-      if (extents_[position].known() && !isMissing(position))
+      if (extents_[position].known() && !isMissing(position) && !isNull_[position])
         checkLength(position);
     }
     for (std::size_t position = 0; position < parameters_.size(); ++position)
       if (const Parameter &output = parameters_[position]; isMissing(position))
         values_[position] =
-            allocateWithinLimit(allocate, output.name, output.type.element(), extentOf(position));
+            allocateWithinLimit(allocate, output.name, output.type.element(), extentOf(position))
+                .withShape(statedShape(position));
     checkAliasing(kernel_, values_, sizes_);
     return std::move(values_);
   }
@@ -83,6 +86,15 @@ private:
       sizes_[position] = size;
   }
 
+  void takeNull(std::size_t position) {
+    const auto &[name, type, extent] = parameters_[position];
+    if (kernel_.premises[position].nonNull)
+      rejectArguments("'{}' must not be null, by its declaration; give it an array", name);
+    isNull_[position] = true;
+    values_[position] = Array(type.kind == Kind::Void ? Kind::UInt8 : type.element(),
+                              static_cast<void *>(nullptr), 0);
+  }
+
   void takeArray(std::size_t position, const Value &value) {
     const auto &[name, type, extent] = parameters_[position];
     const auto *array = std::get_if<Array>(&value);
@@ -108,6 +120,9 @@ private:
       rejectArguments("the array for '{}' has {} bytes, and the kernel takes {} to be "
                       "dereferenceable; give a longer array",
                       name, array->bytes().size(), premises.leastBytes);
+    if (array->size() % premises.itemLength != 0)
+      rejectArguments("'{}' has {} elements, and each item of {} has {}; give whole items", name,
+                      array->size(), type.spelling, premises.itemLength);
     values_[position] = typed;
   }
 
@@ -184,7 +199,7 @@ private:
       for (std::size_t axis = 0; hasAxes(position) && axis < array->shape().size(); ++axis)
         if (infers(kernel_.premises[position].dimensions[axis], array->shape()[axis]))
           return true;
-      if (array && infers(extents_[position], array->size()))
+      if (array && !isNull_[position] && infers(extents_[position], array->size()))
         return true;
     }
     return false;
@@ -239,6 +254,14 @@ private:
     return lengthOf(position, extents_[position]);
   }
 
+  /// Empty unless the parameter has several dimensions.
+  [[nodiscard]] std::vector<std::size_t> statedShape(std::size_t position) const {
+    std::vector<std::size_t> shape;
+    for (const jit::Extent &dimension : kernel_.premises[position].dimensions)
+      shape.push_back(lengthOf(position, dimension));
+    return shape;
+  }
+
   void checkDimensions(std::size_t position) const {
     std::vector<std::optional<std::int64_t>> lengths;
     for (const jit::Extent &dimension : kernel_.premises[position].dimensions)
@@ -278,10 +301,11 @@ private:
   const Signature &signature_;
   const std::vector<Parameter> &parameters_;
   const std::vector<jit::Extent> &extents_;
-  /// These three are by position. `sizes_` has the numbers that an extent can use.
+  /// These four are by position. `sizes_` has the numbers that an extent can use.
   std::vector<Value> values_;
   std::vector<std::optional<std::int64_t>> sizes_;
   std::vector<std::optional<std::size_t>> inferredFrom_;
+  std::vector<bool> isNull_;
 };
 
 } // namespace
@@ -300,10 +324,23 @@ const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_
   if (name.empty() && kernels.size() == 1)
     return kernels.front();
   std::vector<std::string_view> names;
+  std::vector<const jit::Kernel *> found;
   for (const jit::Kernel &candidate : kernels) {
-    if (candidate.signature.name == name)
-      return candidate;
+    if (candidate.answersTo(name))
+      found.push_back(&candidate);
     names.emplace_back(candidate.signature.name);
+  }
+  if (found.size() == 1)
+    return *found.front();
+  if (!found.empty()) {
+    std::vector<std::string_view> choices(found.size());
+    std::ranges::transform(found, choices.begin(), [](const jit::Kernel *each) -> std::string_view {
+      return each->signature.spelling;
+    });
+    throw Error(ErrorCode::UnknownFunction,
+                fmt::format("'{}' is overloaded: it may be {}; add its namespace, or give the one "
+                            "that you want a name of its own",
+                            name, fmt::join(choices, ", or ")));
   }
   const std::string cause =
       name.empty() ? fmt::format("there are {} kernels and none was named", names.size())
@@ -328,11 +365,12 @@ std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arg
   return Binder(kernel).bind(arguments, allocate);
 }
 
-std::vector<Slot> slotsOf(const Signature &signature, std::span<const Value> values) {
+std::vector<Slot> slotsOf(const jit::Kernel &kernel, std::span<const Value> values) {
+  const Signature &signature = kernel.signature;
   std::vector<Slot> slots(values.size());
   for (std::size_t position = 0; position < values.size(); ++position)
     if (const auto *array = std::get_if<Array>(&values[position]))
-      slots[position] = {addressOf(*array)};
+      slots[position] = {addressOf(*array), array->size() / kernel.premises[position].itemLength};
     else // Binding has checked the range.
       std::ignore = storeNumber(values[position], signature.parameters[position].type.kind,
                                 /*signless=*/false, &slots[position]);

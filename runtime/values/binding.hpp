@@ -29,6 +29,11 @@ inline bool isOutput(const Parameter &parameter) {
   return parameter.type.indirection && !parameter.type.readOnly;
 }
 
+/// Without an extent or a length, a final zero is all that can tell a kernel where a text ends.
+inline bool needsTerminator(const Parameter &parameter) {
+  return parameter.extent.empty() && !parameter.type.isSpan();
+}
+
 /// An empty name stands for the only kernel. Throws if there is no such kernel.
 const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_view name);
 
@@ -36,13 +41,13 @@ const jit::Kernel &findKernel(std::span<const jit::Kernel> kernels, std::string_
 const Parameter &findParameter(const Signature &signature, std::string_view name);
 
 /// One value for each parameter, checked against its type, extent and premises. Missing sizes are
-/// inferred, and missing outputs allocated. Every call by name comes through here, and then through
-/// `stageArrays`, which meets the premises on addresses.
+/// inferred, missing outputs allocated, and nothing given for a pointer is null. Every call by name
+/// comes through here, and then through `stageArrays`, which meets the premises on addresses.
 std::vector<Value> bindArguments(const jit::Kernel &kernel, const Arguments &arguments,
                                  const Allocator &allocate);
 
 /// For each bound value, a slot whose first bytes are its value in C.
-std::vector<Slot> slotsOf(const Signature &signature, std::span<const Value> values);
+std::vector<Slot> slotsOf(const jit::Kernel &kernel, std::span<const Value> values);
 
 /// The result of a call with these bound values, which returned `result`.
 CallResult resultOf(const Signature &signature, std::span<const Value> values, Slot result);

@@ -1,5 +1,6 @@
 #include "runtime/values/callability.hpp"
 
+#include "runtime/engine/native_call.hpp"
 #include "support/element.hpp"
 #include "support/rejection.hpp"
 
@@ -32,6 +33,8 @@ void checkCallableByName(const Signature &signature) {
   };
   if (signature.variadic)
     refuse("it is variadic");
+  if (signature.parameters.size() > maxParameters)
+    refuse(fmt::format("it has more than the limit of {} parameters", maxParameters));
   if (const Type &result = signature.result; result.indirection || !isHeld(result))
     refuse("it returns " + (result.indirection ? result.spelling : describe(result)));
   for (const auto &[name, type, extent] : signature.parameters)

@@ -57,7 +57,7 @@ jit::Kernel::Constant read(const Signature &signature, std::size_t position, llv
   const Parameter &parameter = signature.parameters[position];
   const Type &type = parameter.type;
   const std::size_t size = type.element().size();
-  if (size == 0 || type.indirection > 1 || (type.indirection && !type.readOnly))
+  if (size == 0 || type.indirection > 1 || type.isSpan() || (type.indirection && !type.readOnly))
     reject(
         signature, parameter,
         fmt::format("it is {}; bind only numbers and const arrays of numbers or of plain structs",

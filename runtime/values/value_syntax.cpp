@@ -164,8 +164,7 @@ private:
       reject("text is bytes, and the elements are {}; write a list such as [1,2,3]",
              nameOf(element_));
     std::string bytes = syntax_.bytes(text);
-    // Without an extent, a terminator is all that can tell the kernel where the text ends.
-    if (parameter_.extent.empty())
+    if (needsTerminator(parameter_))
       bytes += '\0';
     return raw(bytes);
   }

@@ -12,6 +12,9 @@
 #include <sys/mman.h>
 #include <utility>
 
+/// Tells libgcc's unwinder about code that no loaded library holds.
+extern "C" void registerFrames(void *frames) asm("__register_frame");
+
 namespace lanewise::sandbox {
 namespace {
 
@@ -48,7 +51,13 @@ const char *LoadedObject::nameOf(const Elf64_Sym &symbol) const {
   return symbolNames_ + symbol.st_name;
 }
 
-LoadedObject::LoadedObject(std::string_view object) : file_(object) {
+bool LoadedObject::holdsFrames(const Elf64_Shdr &section) const {
+  return (section.sh_flags & SHF_ALLOC) &&
+         std::string_view(sectionNames_ + section.sh_name) == ".eh_frame";
+}
+
+LoadedObject::LoadedObject(std::string_view object, std::span<const std::string_view> spared)
+    : file_(object) {
   if (file_.size() < sizeof(Elf64_Ehdr) || !file_.starts_with(ELFMAG))
     cannotLink("it is not an ELF object");
   const auto &header = *reinterpret_cast<const Elf64_Ehdr *>(file_.data());
@@ -63,7 +72,7 @@ LoadedObject::LoadedObject(std::string_view object) : file_(object) {
     }
 
   layOut();
-  resolveSymbols();
+  resolveSymbols(spared);
   for (const Elf64_Shdr &section : sections_)
     if (section.sh_type == SHT_RELA && (sections_[section.sh_info].sh_flags & SHF_ALLOC))
       for (const Elf64_Rela &relocation : contents<Elf64_Rela>(section))
@@ -72,6 +81,9 @@ LoadedObject::LoadedObject(std::string_view object) : file_(object) {
       mprotect(image_ + codeEnd_, constantsEnd_ - codeEnd_, PROT_READ) != 0)
     giveUp(ErrorCode::SandboxError, "the sandbox cannot make memory executable; allow it, as by "
                                     "turning off systemd's MemoryDenyWriteExecute");
+  for (std::size_t index = 0; index < sections_.size(); ++index)
+    if (holdsFrames(sections_[index]))
+      registerFrames(image_ + sectionOffsets_[index]);
 }
 
 void LoadedObject::layOut() {
@@ -88,7 +100,10 @@ void LoadedObject::layOut() {
   const auto reserveSections = [&](std::uint64_t mask, std::uint64_t flags) {
     for (std::size_t index = 0; index < sections_.size(); ++index)
       if ((sections_[index].sh_flags & (mask | SHF_ALLOC)) == (flags | SHF_ALLOC))
-        sectionOffsets_[index] = reserve(sections_[index].sh_size, sections_[index].sh_addralign);
+        // The list of frames ends in a zero, which a linker adds.
+        sectionOffsets_[index] =
+            reserve(sections_[index].sh_size + (holdsFrames(sections_[index]) ? 4 : 0),
+                    sections_[index].sh_addralign);
   };
   reserveSections(SHF_EXECINSTR, SHF_EXECINSTR);
   stubsOffset_ = reserve(symbols_.size() * stubBytes, stubBytes);
@@ -113,8 +128,8 @@ void LoadedObject::layOut() {
       std::ranges::copy(contents<std::byte>(sections_[index]), image_ + sectionOffsets_[index]);
 }
 
-void LoadedObject::resolveSymbols() {
-  std::string unknown;
+void LoadedObject::resolveSymbols(std::span<const std::string_view> spared) {
+  std::vector<std::string> unknown;
   for (std::size_t index = 1; index < symbols_.size(); ++index) {
     const Elf64_Sym &symbol = symbols_[index];
     std::byte *&address = table_[index];
@@ -132,21 +147,16 @@ void LoadedObject::resolveSymbols() {
       address = static_cast<std::byte *>(std::string_view(name) == "GOMP_parallel"
                                              ? reinterpret_cast<void *>(&runOnTeam)
                                              : jit::findLibrarySymbol(name));
-      if (!address && ELF64_ST_BIND(symbol.st_info) != STB_WEAK)
-        unknown += (unknown.empty() ? "'" : ", '") + name + "'";
+      if (!address && ELF64_ST_BIND(symbol.st_info) != STB_WEAK &&
+          !std::ranges::count(spared, name))
+        unknown.push_back(name);
       std::byte *stub = image_ + stubsOffset_ + index * stubBytes;
       store<std::uint16_t>(stub, 0x25ff);
       store<std::int32_t>(stub + 2, addressOf(static_cast<void *>(&address)) - addressOf(stub + 6));
     }
   }
   if (!unknown.empty())
-    giveUp(
-        ErrorCode::LoadError,
-        "unknown symbol " + unknown.substr(0, 1000) +
-            ": kernels see only libm and the C library's allocation, memory, string and printing "
-            "functions; " +
-            (unknown == "'__assert_fail'" ? "define NDEBUG to turn assert off"
-                                          : "define it in the source"));
+    giveUp(ErrorCode::LoadError, jit::describeUnknown(unknown) + "; define it in the source");
 }
 
 void LoadedObject::relocate(const Elf64_Rela &relocation, std::byte *section) const {

@@ -18,7 +18,8 @@ namespace lanewise::sandbox {
 /// The code stays mapped until the process ends. A failure gives up the job.
 class LoadedObject {
 public:
-  explicit LoadedObject(std::string_view object);
+  /// The symbols in `spared` may be unknown.
+  explicit LoadedObject(std::string_view object, std::span<const std::string_view> spared = {});
 
   [[nodiscard]] void *find(std::string_view name) const;
   void runConstructors() const;
@@ -30,7 +31,8 @@ private:
   [[nodiscard]] std::vector<void (*)()> functionsIn(std::string_view prefix) const;
 
   void layOut();
-  void resolveSymbols();
+  void resolveSymbols(std::span<const std::string_view> spared);
+  [[nodiscard]] bool holdsFrames(const Elf64_Shdr &section) const;
   void relocate(const Elf64_Rela &relocation, std::byte *section) const;
 
   /// A copy, for its alignment.

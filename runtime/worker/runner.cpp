@@ -1,5 +1,6 @@
 // lanewise-runner: each of its workers loads one module, and calls or times one kernel.
 #include "jit/link/library_symbols.hpp"
+#include "runtime/engine/kernel_exception.hpp"
 #include "runtime/sandbox/channel.hpp"
 #include "runtime/trial/batch_timing.hpp"
 #include "runtime/worker/last_words.hpp"
@@ -27,7 +28,7 @@ void capturePrinting() {
 void prepare() {
   capturePrinting();
   // A worker could not open these libraries.
-  for (const char *name : {"sin", "_ZGVbN2v_sin"})
+  for (const char *name : {"sin", "_ZGVbN2v_sin", "_Znwm"})
     jit::findLibrarySymbol(name);
 }
 
@@ -78,15 +79,18 @@ void run(const Confinement &confinement) {
   std::vector<void *> entries;
   entries.reserve(job.objects.size());
   for (const std::string_view object : job.objects)
-    entries.push_back(objects.emplace_back(object).find(job.symbol));
+    entries.push_back(objects.emplace_back(object, job.spared).find(job.symbol));
   errno = 0;
-  for (const LoadedObject &object : objects)
-    object.runConstructors();
   Writer answer;
-  if (timed)
-    timeEntries(job, entries, answer);
-  else
-    answer(job.call.invoke(entries.front()));
+  const auto work = [&] {
+    for (const LoadedObject &object : objects)
+      object.runConstructors();
+    if (timed)
+      timeEntries(job, entries, answer);
+    else
+      answer(job.call.invoke(entries.front()));
+  };
+  catchingKernels(work, [](const std::string &text) { giveUp(ErrorCode::KernelThrew, text); });
   for (const LoadedObject &object : objects)
     object.runDestructors();
   std::fflush(stdout);

@@ -21,7 +21,8 @@ void setOption(Options &options, const JsonField &value) {
   else if (value->is_boolean())
     options.set(value.key(), value.asBoolean() ? "on" : "off");
   else
-    options.set(value.key(), value.asText());
+    options.set(value.key(),
+                value.key() == "prelude" ? value.asText(jit::maxSourceBytes) : value.asText());
 }
 
 Options optionsIn(const JsonField &body) {
@@ -32,6 +33,8 @@ Options optionsIn(const JsonField &body) {
         setOption(options, value);
   if (const auto language = body.find("language"))
     setOption(options, *language);
+  // A recipe drops those that do not change the code.
+  sandbox::checkOptions(options, /*readsFiles=*/false);
   return options;
 }
 
@@ -88,8 +91,7 @@ void giveText(PendingCall &call, const Parameter &parameter, const std::string &
   const Kind kind = parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.kind;
   if (!isByte(kind))
     reject(parameter, "give a list of numbers, since a string is an array of bytes");
-  // Without an extent, a terminator is all that can tell the kernel where the text ends.
-  const Array array = call.giveArray(parameter, kind, text.size() + parameter.extent.empty());
+  const Array array = call.giveArray(parameter, kind, text.size() + needsTerminator(parameter));
   std::ranges::copy(std::as_bytes(std::span(text)), writableBytes(array));
 }
 

@@ -30,6 +30,7 @@ unsigned statusOf(ErrorCode code) {
     return 413;
   case ErrorCode::CompileError:
   case ErrorCode::LoadError:
+  case ErrorCode::KernelThrew:
   case ErrorCode::KernelCrashed:
   case ErrorCode::CompilerCrashed:
   case ErrorCode::OutOfMemory:

@@ -35,7 +35,7 @@ void prepareCall(const jit::Kernel &kernel, bool givesOutputs) {
           parameter.type.kind == Kind::Void ? Kind::UInt8 : parameter.type.element(), 1);
   const std::vector<Value> values =
       stageArrays(kernel, bindArguments(kernel, arguments, allocateSmall), allocateSmall);
-  require(slotsOf(kernel.signature, values).size() == kernel.signature.parameters.size(),
+  require(slotsOf(kernel, values).size() == kernel.signature.parameters.size(),
           "each parameter gets a slot");
   std::ignore = callToJson(resultOf(kernel.signature, values, {1}), {});
 }

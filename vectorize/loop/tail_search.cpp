@@ -158,14 +158,14 @@ unsigned StageSearch::minimumFor(const Trial &trial) const {
 /// Alignment matters where a loop does little but move data.
 const Access *StageSearch::headFor(const Candidate &candidate) {
   const Stage &main = candidate.stages.front();
-  const Access *store = storeToAlign(plan_, main.width);
+  const Access *access = accessToAlign(plan_, main.width);
   // A known length may have needed no tail so far.
-  if (!store || plan_.hasWideLanes || hints_.tail == TailPolicy::Scalar ||
+  if (!access || plan_.hasWideLanes || hints_.tail == TailPolicy::Scalar ||
       (exactLength_ && !candidate.stages.back().masked))
     return nullptr;
   constexpr double lightLine = 8;
-  return steadyCycles(main)[Odds::Even] * TargetDescription::lineBytes <= lightLine * store->bytes
-             ? store
+  return steadyCycles(main)[Odds::Even] * TargetDescription::lineBytes <= lightLine * access->bytes
+             ? access
              : nullptr;
 }
 
@@ -221,8 +221,8 @@ Trial StageSearch::complete(const Stage &main) {
     }
   }
   Candidate candidate = best.lowered->candidate;
-  candidate.alignedStore = headFor(candidate);
-  const bool isAsLowered = candidate.minimumIterations == 1 && !candidate.alignedStore &&
+  candidate.alignedAccess = headFor(candidate);
+  const bool isAsLowered = candidate.minimumIterations == 1 && !candidate.alignedAccess &&
                            candidate.stages.size() == lowered;
   return isAsLowered ? std::move(best) : lower(candidate);
 }

@@ -29,6 +29,8 @@ enum class ErrorCode : std::uint8_t {
   BadArguments,
   /// The input is past a documented limit, or memory ran out.
   TooLarge,
+  /// A C++ exception left a call by name, or a constructor.
+  KernelThrew,
   /// A fault in Lanewise itself.
   InternalError,
 

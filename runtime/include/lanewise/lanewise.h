@@ -49,7 +49,7 @@ LANEWISE_API bool lw_engine_set_executor(lw_engine *engine, lw_executor *executo
                                          lw_error **error);
 LANEWISE_API void lw_engine_release(lw_engine *engine);
 
-/* Compiles and loads `size` bytes of C source, IR text or bitcode. */
+/* Compiles and loads `size` bytes of C or C++ source, IR text or bitcode. */
 LANEWISE_API lw_module *lw_compile(lw_engine *engine, const char *source, size_t size,
                                    const lw_options *options, lw_error **error);
 /* The same for a source that uses other modules' kernels or variables. It keeps them alive. */
@@ -61,6 +61,8 @@ LANEWISE_API lw_module *lw_compile_with_imports(lw_engine *engine, const char *s
 LANEWISE_API void *lw_module_symbol(lw_module *module, const char *name);
 /* Each loop's verdict, warnings and timings, as `lanewise explain --json` prints them. */
 LANEWISE_API const char *lw_module_report(lw_module *module, lw_error **error);
+/* Under the option "effort" = "tiered", returns once calls run the full code. */
+LANEWISE_API bool lw_module_wait(lw_module *module, lw_error **error);
 /* Frees the code, and all else that was returned for the module apart from results. */
 LANEWISE_API void lw_module_release(lw_module *module);
 

@@ -20,6 +20,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -35,12 +36,20 @@ LANEWISE_API std::string hostCpu();
 
 template <typename Prototype> class Function;
 
+template <typename T> inline constexpr bool isSpan = false;
+template <typename T> inline constexpr bool isSpan<std::span<T>> = true;
+
 /// Loaded code. It is freed when the last `Module` and `Function` that refer to it are gone, which
 /// may be after the engine is.
 class LANEWISE_API Module {
 public:
   /// The kernels' signatures, each loop's verdict, warnings and timings.
+  /// Under `effort=tiered` it is that of the code that runs now. An earlier one stays valid.
   [[nodiscard]] const Report &report() const;
+
+  /// Under `effort=tiered`, returns once calls run the full code. It throws if that cannot be
+  /// compiled or loaded, and the quick code then stays.
+  void wait() const;
 
   /// A kernel's signature. Here and below, an empty name stands for the module's only kernel.
   [[nodiscard]] const Signature &signature(std::string_view name = {}) const;
@@ -51,8 +60,8 @@ public:
     return {*this, checkedSymbol(name, Function<Prototype>::signature())};
   }
 
-  /// The address of an external function or variable, unchecked, or null if there is none. It is
-  /// valid while the module lives.
+  /// The address of an external function or variable, unchecked, or null if there is none or it
+  /// needs an unknown symbol. It is valid while the module lives.
   [[nodiscard]] void *symbol(std::string_view name) const noexcept;
 
   /// A kernel's address, after the check of `function`, for a host that learns types at run time.
@@ -67,6 +76,8 @@ public:
 private:
   friend class Engine;
   friend class BoundCall;
+  friend class DirectCall;
+  friend class Upgrade;
   struct State;
 
   explicit Module(std::shared_ptr<const State> state) : state_(std::move(state)) {}
@@ -92,9 +103,13 @@ private:
       : pointer_(reinterpret_cast<Pointer>(address)), module_(std::move(module)) {}
 
   template <typename T> static Type typeOf() {
-    static_assert(!std::is_reference_v<T>, "C has no references: use a pointer");
     Type type;
-    if constexpr (std::is_pointer_v<T>) {
+    if constexpr (std::is_reference_v<T>) {
+      type = typeOf<std::remove_reference_t<T> *>();
+    } else if constexpr (isSpan<T>) {
+      type = typeOf<typename T::pointer>();
+      type.size = sizeof(T);
+    } else if constexpr (std::is_pointer_v<T>) {
       using Element = std::remove_all_extents_t<std::remove_pointer_t<T>>;
       if constexpr (std::is_pointer_v<Element>)
         type = typeOf<Element>();
@@ -159,7 +174,7 @@ public:
   /// `options` apply to every compile, unless that compile overrides them.
   explicit Engine(const Options &options = {});
 
-  /// Compiles and loads C source, IR text or bitcode, and runs its constructors.
+  /// Compiles and loads C or C++ source, IR text or bitcode, and runs its constructors.
   [[nodiscard]] Module compile(std::string_view source, const Options &options = {}) const;
   /// The same for a source that calls other modules' kernels, or uses their variables. They come
   /// ahead of registered symbols, in order, and live as long as the new module.

@@ -32,6 +32,9 @@ struct SandboxSettings {
   std::filesystem::path workerFolder;
   /// The most threads that one call gets, whatever its option `threads` says.
   std::size_t maxThreads = 1;
+  /// Lets a source include any file that this process can read, and so learn what is in it. Kernels
+  /// still reach none.
+  bool readsFiles = false;
 };
 
 /// Code that is loaded anew for each call. It may outlive its sandbox.
@@ -65,7 +68,7 @@ public:
   /// Throws, with the cause, if this system cannot confine the workers.
   explicit Sandbox(const SandboxSettings &settings = {});
 
-  /// As for `Engine`, but a source sees only the headers of standard C and of the intrinsics.
+  /// As for `Engine`, but a source sees only the standard headers, and no symbol of the host.
   [[nodiscard]] SandboxedModule compile(std::string_view source, const Options &options = {}) const;
   [[nodiscard]] Emission emit(std::string_view source, Format format,
                               const Options &options = {}) const;

@@ -26,6 +26,8 @@ struct Type {
   std::string obstacle{}; // NOLINT(readability-redundant-member-init): so that it can be left out.
 
   [[nodiscard]] Element element() const { return record ? Element(record) : Element(kind); }
+  /// Whether it is a `std::span` that carries its length, which is a pointer of twice the size.
+  [[nodiscard]] bool isSpan() const { return indirection && size == 2 * sizeof(void *); }
 };
 
 struct Parameter {

@@ -156,7 +156,7 @@ private:
       }
     const auto lowerAll = [&] {
       const Progress first =
-          lowered_.candidate.alignedStore ? lowerHead(lowered_, start, iterations_) : start;
+          lowered_.candidate.alignedAccess ? lowerHead(lowered_, start, iterations_) : start;
       const Progress last = needsRuns() ? lowerRuns(first) : lowerStages(first, iterations_);
       storeFinalValues(last);
       return unlessNaN(start, last);
@@ -358,7 +358,7 @@ Lowered::Lowered(const LoopPlan &source, Candidate candidate)
   // The scalar loop cannot start in the middle of its fields.
   auto &stages = this->candidate.stages;
   if (source.fields > 1 && !stages.back().isTotal() &&
-      (stages.back().lanes() % source.fields != 0 || this->candidate.alignedStore))
+      (stages.back().lanes() % source.fields != 0 || this->candidate.alignedAccess))
     stages.push_back({1});
 }
 

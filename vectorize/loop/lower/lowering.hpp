@@ -37,8 +37,8 @@ struct Candidate {
   llvm::SmallVector<Stage, 3> stages;
   /// Shorter loops go straight to the scalar loop.
   unsigned minimumIterations = 1;
-  /// If not null, a long loop starts with a partial step that aligns this store.
-  const Access *alignedStore = nullptr;
+  /// If not null, a long loop starts with the iterations that align this access.
+  const Access *alignedAccess = nullptr;
 };
 
 /// The plan yields whether the loop is finished, and then the value of each carried phi. A stretch

@@ -28,9 +28,9 @@ bool isForwarded(const Access &load, unsigned width);
 unsigned copiesOfStep(const LoopPlan &source, const Stage &stage);
 
 // head.cpp
-/// The store that a partial first step could align for vectors of this width, or null.
-const Access *storeToAlign(const LoopPlan &source, unsigned width);
-/// That step, from iteration zero, if `end` is far enough away.
+/// The access that some first iterations could align for vectors of this width, or null.
+const Access *accessToAlign(const LoopPlan &source, unsigned width);
+/// Those iterations, from iteration zero, if `end` is far enough away.
 Progress lowerHead(Lowered &lowered, const Progress &start, Recipe *end);
 
 // gather.cpp
