@@ -44,7 +44,9 @@ Benchmark raceRemotely(const Request &request) {
   const RemoteModule module = compileRemotely(request, request.options);
   printDiagnostics(module.report().diagnostics);
   const Signature &signature = module.signature(request.function);
-  return module.bench(signature.name, parseValues(request, signature, Array::zeros));
+  ValueContext context;
+  return module.bench(request.function,
+                      parseValues(request.values, signature, Array::zeros, context));
 }
 
 } // namespace

@@ -23,11 +23,12 @@ constexpr const char *mainFooter = R"(Examples:
 
 constexpr const char *valuesHelp = R"(Values:
   2, -0.5, 0xff, nan   a number
-  [1,2,3]              an array
+  [1,2,3]              an array; [[1,2],[3,4]] is a matrix
   "text"               an array of bytes
   zeros(N), range(N)   N zeros; the numbers from 0 to N-1
   rand(N)              N random numbers, the same each time; rand(N,LOW,HIGH) sets their range
-  @data.npy            a NumPy array
+  @data.npy            a NumPy array; also .json, and .wav as frames by channels
+  @table.csv:price     a column, by its heading or its number from 1; without one, all of them
   @file, @-            numbers as text, from a file or standard input; for bytes, the file as it is
   raw:@file            raw little-endian elements, as from any .bin or .raw file
   float32:VALUE        an array of that type, for an untyped pointer or to convert a .npy file
@@ -217,11 +218,17 @@ private:
   lanewise run examples/saxpy.c a=2 'x=[1,2,3]' 'y=[4,5,6]'
   lanewise run examples/saxpy.c a=0.5 'x=rand(1000)' --save y=y.npy
   lanewise run examples/statistics.c sum x=@y.npy --json)");
-    addRepeatable(runCommand, "--save", "Write an output array to a .npy, .raw or .bin file",
+    addRepeatable(runCommand, "--save",
+                  "Write an output array to a .npy, .csv, .json, .wav or .raw file",
                   [this](const std::string &word) {
                     request_.saves.push_back(splitAssignment(word, "NAME=PATH"));
                   })
         ->option_text("NAME=PATH");
+    runCommand
+        .add_option("--rate", request_.sampleRate,
+                    "Samples a second in a saved .wav [an input's, or 44100]")
+        ->check(CLI::Range(1, 1 << 30))
+        ->option_text("HERTZ");
     addCallCommand("check", check, "Compare a kernel's vector code with its scalar code",
                    R"(Examples:
   lanewise check examples/saxpy.c a=2 'x=rand(1003)' 'y=rand(1003)'
@@ -323,6 +330,10 @@ Examples:
     command
         .add_option("--token-file", request_.tokenFile,
                     "The bearer token that clients need [$LANEWISE_TOKEN]")
+        ->option_text("PATH");
+    command
+        .add_option("--clients", request_.clientsFile,
+                    "A file with a NAME and a TOKEN on each line")
         ->option_text("PATH");
     for (const ServerFlag &flag : serverFlags(request_.server))
       addRepeatable(command, flag.name, flag.help, flag.set)->option_text(flag.values);

@@ -29,6 +29,9 @@ struct Request {
   /// For `run`: each NAME=PATH.
   std::vector<std::pair<std::string, std::string>> saves;
 
+  /// For `run`: that of saved sound, or 0.
+  unsigned sampleRate = 0;
+
   /// For `explain`: empty, "text" or "dot".
   std::string plan;
   /// For `explain`: where to write a page.
@@ -45,6 +48,9 @@ struct Request {
   std::string caFile;
   /// For `--remote` and for `serve`.
   std::string tokenFile;
+
+  /// For `serve`.
+  std::string clientsFile;
 
   /// For `cache`.
   bool clearsCache = false;

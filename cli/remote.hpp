@@ -7,6 +7,9 @@
 
 namespace lanewise::cli {
 
+/// From a file with a name and a token on each line.
+std::vector<server::Config::Token> readClients(const std::string &file);
+
 /// The token in `file`, or without one in LANEWISE_TOKEN. Empty if there is neither.
 std::string readToken(const std::string &file);
 

@@ -4,9 +4,10 @@
 #include "cli/remote.hpp"
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
+#include "runtime/data/data_file.hpp"
+#include "runtime/data/sound.hpp"
 #include "runtime/engine/json_forms.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "runtime/values/data_file.hpp"
 #include "support/element.hpp"
 #include "support/json.hpp"
 #include "support/rejection.hpp"
@@ -67,17 +68,23 @@ void checkSavedPaths(const Request &request) {
 }
 
 void checkSavedNames(const Request &request, const Signature &signature) {
-  for (const auto &[name, path] : request.saves)
-    if (!isOutput(findParameter(signature, name)))
+  for (const auto &[name, path] : request.saves) {
+    const Parameter &parameter = findParameter(signature, name);
+    if (parameter.type.kind != Kind::Void)
+      checkSavable(path, parameter.type.element());
+    if (!isOutput(parameter))
       rejectArguments("cannot save '{}', which is an input; name an array that is not "
                       "const in {}",
                       name, signature.spelling);
+  }
 }
 
 struct Outcome {
   Signature signature;
   Report report;
   CallResult call;
+  /// That of a sound among the inputs, or 0.
+  unsigned sampleRate;
 };
 
 Outcome runHere(const Request &request) {
@@ -90,32 +97,34 @@ Outcome runHere(const Request &request) {
   const BoundCall bound = subject.bind(module, guardedAllocator());
   checkSavedNames(request, bound.signature());
   blameCrashesOn(Suspect::Kernel);
-  return {bound.signature(), module.report(), bound.invoke()};
+  return {bound.signature(), module.report(), bound.invoke(), subject.sampleRate()};
 }
 
 Outcome runRemotely(const Request &request) {
   const RemoteModule module = compileRemotely(request, request.options);
   printDiagnostics(module.report().diagnostics);
   const Signature &signature = module.signature(request.function);
-  const Arguments arguments = parseValues(request, signature, Array::zeros);
+  ValueContext context;
+  const Arguments arguments = parseValues(request.values, signature, Array::zeros, context);
   checkSavedNames(request, signature);
   CallResult call = module.call(request.function, arguments);
   printTo(request.json ? stderr : stdout, printable(std::exchange(call.printed, {})));
-  return {signature, module.report(), std::move(call)};
+  return {signature, module.report(), std::move(call), context.sampleRate};
 }
 
 } // namespace
 
 int run(const Request &request) {
   checkSavedPaths(request);
-  const auto [signature, report, call] =
+  const auto [signature, report, call, inputRate] =
       request.remote.empty() || request.local ? runHere(request) : runRemotely(request);
   if (request.json)
     fmt::print("{}\n", callToJson(call, report.timings));
   else
     printCall(signature, call);
+  const unsigned rate = request.sampleRate ? request.sampleRate : inputRate;
   for (const auto &[name, path] : request.saves)
-    saveArray(path, call.outputs.at(name));
+    saveArray(path, call.outputs.at(name), rate ? rate : usualSampleRate);
   if (!request.json && isTerminal(stdout))
     fmt::print("{}\n",
                styled(Style::Faint,

@@ -7,8 +7,6 @@
 #include "runtime/engine/overlay.hpp"
 #include "runtime/engine/source_file.hpp"
 #include "runtime/trial/guarded_array.hpp"
-#include "runtime/values/value_syntax.hpp"
-#include "support/rejection.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -53,19 +51,11 @@ std::string Subject::objectCode() const {
 BoundCall Subject::bind(const Module &module, const Allocator &allocate) {
   const Signature &signature = module.signature(request_.function);
   if (request_.tuningBudget.count() == 0)
-    return {module, request_.function, parseValues(request_, signature, allocate), allocate};
+    return {module, request_.function, parseValues(request_.values, signature, allocate, context_),
+            allocate};
   if (!values_)
-    values_ = parseValues(request_, signature, Array::zeros);
+    values_ = parseValues(request_.values, signature, Array::zeros, context_);
   return {module, request_.function, copyArguments(*values_, allocate), allocate};
-}
-
-Arguments parseValues(const Request &request, const Signature &signature,
-                      const Allocator &allocate) {
-  Arguments arguments;
-  for (const auto &[name, text] : request.values)
-    if (!arguments.emplace(name, parseValue(text, signature, name, allocate)).second)
-      rejectArguments("'{}' is given twice; give it once, and if it is a list, quote it", name);
-  return arguments;
 }
 
 } // namespace lanewise::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "runtime/data/value_syntax.hpp"
 #include "runtime/engine/bound_call.hpp"
 
 #include <optional>
@@ -24,17 +25,17 @@ public:
   /// Parses the request's values for the kernel that it names.
   [[nodiscard]] BoundCall bind(const Module &module, const Allocator &allocate);
 
+  /// That of the last sound file among the values, or 0.
+  [[nodiscard]] unsigned sampleRate() const { return context_.sampleRate; }
+
 private:
   const Request &request_;
   std::string source_;
   Engine engine_;
   /// Under `--tune` the values are bound twice, and a pipe can be read only once.
   std::optional<Arguments> values_;
+  ValueContext context_;
   bool warned_ = false;
 };
-
-/// Parses the request's values for a kernel.
-Arguments parseValues(const Request &request, const Signature &signature,
-                      const Allocator &allocate);
 
 } // namespace lanewise::cli

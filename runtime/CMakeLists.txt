@@ -46,5 +46,9 @@ set_target_properties(lanewise PROPERTIES
 add_library(lanewise_runtime STATIC)
 target_link_libraries(lanewise_runtime PUBLIC lanewise_api lanewise_data)
 
+if(LANEWISE_PROGRAMS OR LANEWISE_TESTS)
+  add_subdirectory(data)
+endif()
+
 add_subdirectory(worker)
 add_dependencies(lanewise lanewise_workers)

@@ -39,5 +39,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(REMOVE_ITEM sources ${client_sources})
 add_library(lanewise_server STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/asset_table.cpp)
 target_link_libraries(lanewise_server
-  PUBLIC lanewise_client_api lanewise_runtime
+  PUBLIC lanewise_client_api lanewise_files
   PRIVATE Boost::headers spdlog::spdlog PkgConfig::hiredis Threads::Threads)

@@ -13,8 +13,13 @@ namespace lanewise::server {
 
 struct Config {
   std::string listen = "127.0.0.1:8750";
+  struct Token {
+    /// Empty for the one that any number of clients may share.
+    std::string client;
+    std::string secret;
+  };
   /// Empty if requests need none.
-  std::string token;
+  std::vector<Token> tokens;
   std::vector<std::string> allowedHosts;
   std::string logLevel = "info";
 

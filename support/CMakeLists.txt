@@ -8,7 +8,8 @@ add_library(lanewise_data OBJECT error.cpp value.cpp)
 target_link_libraries(lanewise_data PRIVATE lanewise_llvm fmt::fmt)
 
 # What also serves where LLVM is not linked.
-add_library(lanewise_plain STATIC element.cpp json.cpp json_elements.cpp json_reader.cpp number.cpp)
+add_library(lanewise_plain STATIC element.cpp json.cpp json_elements.cpp json_field.cpp
+  json_reader.cpp number.cpp)
 target_link_libraries(lanewise_plain PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(lanewise_data lanewise_plain PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

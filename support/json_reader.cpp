@@ -1,43 +1,18 @@
 #include "support/json_reader.hpp"
 
 #include "support/element.hpp"
+#include "support/json_faults.hpp"
 #include "support/rejection.hpp"
 
 #include <cmath>
-#include <limits>
 #include <map>
 
 namespace lanewise {
 namespace {
 
+using namespace json;
+
 constexpr std::size_t maxKeyBytes = 1024;
-
-template <typename... Parts>
-[[noreturn]] void badJson(fmt::format_string<Parts...> format, Parts &&...parts) {
-  throw BadJson(fmt::format(format, std::forward<Parts>(parts)...));
-}
-
-template <typename... Parts>
-[[noreturn]] void tooLarge(fmt::format_string<Parts...> format, Parts &&...parts) {
-  throw Error(ErrorCode::TooLarge, fmt::format(format, std::forward<Parts>(parts)...));
-}
-
-[[noreturn]] void tooLong(std::string_view what, std::size_t limit) {
-  tooLarge("{} is longer than the limit of {} bytes; shorten it", what, limit);
-}
-
-std::string describe(std::string_view key) {
-  return key.empty() ? "the body" : fmt::format("'{:.80}'", key);
-}
-
-Value specialNumber(std::string_view text) {
-  using Limits = std::numeric_limits<double>;
-  if (text == "NaN")
-    return Limits::quiet_NaN();
-  if (text == "Infinity" || text == "-Infinity")
-    return text.front() == '-' ? -Limits::infinity() : Limits::infinity();
-  return {};
-}
 
 /// The library's own builder has no limits, and takes quadratic time for an object's members.
 class Builder final : public nlohmann::json_sax<Json> {
@@ -76,7 +51,10 @@ public:
       tooLong("a member's name", maxKeyBytes);
     if (numbers_)
       return packKey(name);
+    if (open_.size() == 1 && !rules_.members.empty() && !std::ranges::count(rules_.members, name))
+      unknownMember("", name, rules_.members);
     path_.back() = std::move(name);
+    awaitsMember_ = true;
     return true;
   }
 
@@ -96,8 +74,10 @@ public:
       rows_.resize(std::max(rows_.size(), nesting_ + 1));
       return checkDepth();
     }
-    if (open_.empty() || !open_.back().isObject || !rules_.holdsNumbers ||
-        !rules_.holdsNumbers(path_))
+    if (open_.empty() && !rules_.listName.empty())
+      path_.emplace_back(rules_.listName);
+    else if (open_.empty() || !open_.back().isObject || !rules_.holdsNumbers ||
+             !rules_.holdsNumbers(path_))
       return open(/*isObject=*/false);
     add(Json::binary({}));
     numbers_ = &newest().get_binary();
@@ -130,7 +110,13 @@ public:
   bool parse_error(std::size_t /*position*/, const std::string & /*token*/,
                    const Json::exception &problem) override {
     const std::string_view cause = problem.what();
-    badJson("the body is not JSON ({:.200}); correct it", cause.substr(cause.find("] ") + 2));
+    badJson("{} is not JSON ({:.200}); correct it", rules_.listName.empty() ? "the body" : "it",
+            cause.substr(cause.find("] ") + 2));
+  }
+
+  void checkText(std::size_t bytes) const {
+    if (rules_.checkText)
+      rules_.checkText(std::span(path_).first(awaitsMember_ ? path_.size() : 0), bytes);
   }
 
   Json takeRoot() { return std::move(root_); }
@@ -199,6 +185,7 @@ private:
   bool add(Json value) {
     if (numbers_)
       misfit();
+    awaitsMember_ = false;
     // A place among the children, which may move, and then one in the tree; and the largest node.
     rules_.charge(4 * sizeof(Json::object_t::value_type) + sizeof(binary_t) +
                   (path_.empty() ? 0 : path_.back().size()));
@@ -267,6 +254,8 @@ private:
   /// For each of those, the key of the member that is being read.
   std::vector<std::string> path_;
 
+  bool awaitsMember_ = false;
+
   /// Null outside a list of numbers.
   JsonNumbers *numbers_ = nullptr;
   std::vector<Row> rows_;
@@ -278,110 +267,115 @@ private:
   std::map<std::string, std::size_t> keys_;
 };
 
-std::string quoteSpecialNumbers(std::string_view text) {
-  std::string quoted;
-  bool inText = false;
-  while (!text.empty()) {
-    std::size_t step = inText && text.front() == '\\' ? 2 : 1;
-    std::string_view quote;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"})
-      if (!inText && text.starts_with(word)) {
-        step = word.size();
-        quote = "\"";
-      }
-    inText ^= text.front() == '"';
-    quoted.append(quote).append(text.substr(0, step)).append(quote);
-    text.remove_prefix(std::min(step, text.size()));
+/// Hands the parser its characters, with Python's bare NaN and Infinity in quotes. The parser has
+/// no limit on a token, so this is where a long one is found.
+class Feed {
+public:
+  Feed(const std::function<std::string_view()> &nextPiece, const Builder &builder)
+      : nextPiece_(nextPiece), builder_(builder) {}
+
+  struct iterator {
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char *;
+    using reference = char;
+
+    char operator*() const { return feed->ready_[feed->next_]; }
+    iterator &operator++() {
+      ++feed->next_;
+      return *this;
+    }
+    /// It is only ever compared with the end.
+    bool operator==(const iterator & /*end*/) const {
+      return feed->next_ == feed->ready_.size() && !feed->refill();
+    }
+
+    Feed *feed;
+  };
+
+private:
+  bool refill() {
+    ready_.clear();
+    next_ = 0;
+    while (ready_.empty() && !hasEnded_) {
+      // The parser has taken all that came so far, so the builder knows whose text this is.
+      if (inText_)
+        builder_.checkText(textBytes_);
+      if (word_.size() > maxWordBytes)
+        tooLong("a number", maxWordBytes);
+      const std::string_view piece = nextPiece_();
+      hasEnded_ = piece.empty();
+      for (const char each : piece)
+        take(each);
+      if (hasEnded_)
+        endWord();
+    }
+    return !ready_.empty();
   }
-  return quoted;
-}
+
+  void take(char each) {
+    if (inText_) {
+      inText_ = escapeLeft_ > 0 || each != '"';
+      // Each escape gives at least a byte.
+      textBytes_ += escapeLeft_ == 0;
+      if (escapeLeft_ == 0)
+        escapeLeft_ = each == '\\' ? 5 : 0;
+      else
+        escapeLeft_ = escapeLeft_ == 5 && each != 'u' ? 0 : escapeLeft_ - 1;
+    } else if (each > ' ' && each != ',' && each != ':' && each != '"' && (each | 0x20) != '{' &&
+               (each | 0x20) != '}') {
+      word_ += each;
+      return;
+    } else {
+      endWord();
+      inText_ = each == '"';
+      textBytes_ = 0;
+    }
+    ready_ += each;
+  }
+
+  void endWord() {
+    if (word_.empty())
+      return;
+    const char *quote = word_.back() > '9' && specialNumber(word_).index() != 0 ? "\"" : "";
+    if (*quote)
+      word_ = quote + word_ + quote;
+    ready_ += word_;
+    word_.clear();
+  }
+
+  static constexpr std::size_t maxWordBytes = std::size_t{1} << 20;
+
+  const std::function<std::string_view()> &nextPiece_;
+  const Builder &builder_;
+  std::string ready_;
+  std::size_t next_ = 0;
+  /// A number or another word, which may go on in the next piece.
+  std::string word_;
+  bool inText_ = false;
+  unsigned escapeLeft_ = 0;
+  std::size_t textBytes_ = 0;
+  bool hasEnded_ = false;
+};
 
 } // namespace
 
-Json readJson(std::string_view text, const JsonRules &rules) {
-  std::string quoted;
-  if (text.find("NaN") != std::string::npos || text.find("Infinity") != std::string::npos) {
-    rules.charge(2 * text.size());
-    text = quoted = quoteSpecialNumbers(text);
-  }
+Json readJson(const std::function<std::string_view()> &nextPiece, const JsonRules &rules) {
   Builder builder(rules);
-  Json::sax_parse(text, &builder);
+  Feed feed(nextPiece, builder);
+  Json::sax_parse(Feed::iterator{&feed}, Feed::iterator{&feed}, &builder);
   return builder.takeRoot();
 }
 
-void JsonField::expect(bool isRight, std::string_view what) const {
-  if (!isRight)
-    badJson("{} is of the wrong type; make it {}", describe(key_), what);
-}
-
-std::optional<JsonField> JsonField::find(std::string_view name) const {
-  std::optional<JsonField> found;
-  for (const JsonField &member : members())
-    if (member.key_ == name && std::exchange(found, member))
-      badJson("'{}' is given twice; give it once", name);
-  return found && !found->json_->is_null() ? found : std::nullopt;
-}
-
-JsonField JsonField::at(std::string_view name) const {
-  const std::optional<JsonField> member = find(name);
-  if (!member)
-    badJson("{} has no '{}'; add it", describe(key_), name);
-  return *member;
-}
-
-void JsonField::allowOnly(std::initializer_list<std::string_view> names) const {
-  for (const JsonField &member : members())
-    if (std::ranges::find(names, member.key_) == names.end())
-      badJson("{} has the unknown member '{:.80}'; use only: {}", describe(key_), member.key_,
-              fmt::join(names, ", "));
-}
-
-std::vector<JsonField> JsonField::members() const {
-  expect(json_->is_object(), "an object");
-  std::vector<JsonField> members;
-  members.reserve(json_->size());
-  for (const auto &[key, member] : json_->get_ref<const Json::object_t &>())
-    members.emplace_back(member, key);
-  return members;
-}
-
-std::vector<JsonField> JsonField::items() const {
-  expect(json_->is_array(), "a list");
-  std::vector<JsonField> items;
-  for (const Json &item : *json_)
-    items.emplace_back(item, key_);
-  return items;
-}
-
-const std::string &JsonField::asText(std::size_t limit) const {
-  expect(json_->is_string(), "a string");
-  const auto &text = json_->get_ref<const std::string &>();
-  if (text.size() > limit)
-    tooLong(describe(key_), limit);
-  return text;
-}
-
-bool JsonField::asBoolean() const {
-  expect(json_->is_boolean(), "true or false");
-  return json_->get<bool>();
-}
-
-std::uint64_t JsonField::asCount() const {
-  if (!json_->is_number_unsigned())
-    badJson("{} has a value that is no count; give a whole number from 0", describe(key_));
-  return json_->get<std::uint64_t>();
-}
-
-Value JsonField::number() const {
-  if (json_->is_binary() && !numbers())
-    return json_->get_binary().element(0);
-  if (json_->is_boolean())
-    return std::uint64_t{asBoolean()};
-  if (json_->is_number_unsigned())
-    return asCount();
-  if (json_->is_number())
-    return json_->is_number_float() ? Value(asNumber<double>()) : asNumber<std::int64_t>();
-  return json_->is_string() ? specialNumber(asText(std::string::npos)) : Value();
+Json readJson(std::string_view text, const JsonRules &rules) {
+  return readJson(
+      [&] {
+        const std::string_view piece = text.substr(0, std::size_t{64} << 10);
+        text.remove_prefix(piece.size());
+        return piece;
+      },
+      rules);
 }
 
 } // namespace lanewise

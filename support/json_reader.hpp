@@ -25,11 +25,22 @@ struct JsonRules {
   SizeCheck charge = [](std::size_t) {};
   /// Whether a member that is a list becomes `JsonNumbers`, given the keys that lead to it.
   bool (*holdsNumbers)(std::span<const std::string> path) = nullptr;
+  /// If the whole text is to be such a list, what messages call it.
+  std::string_view
+      listName{}; // NOLINT(readability-redundant-member-init): so that it can be left out.
+  /// If there are any, the only members that the outermost object may have.
+  std::span<const std::string_view> members{}; // NOLINT(readability-redundant-member-init)
+  /// Is told of a long string while it is being read, and throws to stop it. There is no path
+  /// unless it is the value of a member.
+  std::function<void(std::span<const std::string> path, std::size_t bytes)> checkText = nullptr;
 };
 
 /// Python's bare NaN and Infinity are read as those strings. A member that is given twice is kept
 /// twice.
 Json readJson(std::string_view text, const JsonRules &rules = {});
+
+/// The same for text that comes in pieces, up to an empty one. A fault ends the reading at once.
+Json readJson(const std::function<std::string_view()> &nextPiece, const JsonRules &rules);
 
 /// A view of a place in a tree. Its accessors throw `BadJson` that names the member.
 class JsonField {

@@ -12,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build-lint"
 PASSED = BUILD / "passed"
+# Kernels are .c and .cc. They are formatted, and are no part of the program.
+C_FAMILY = ".cpp", ".hpp", ".h", ".c", ".cc"
 TIDY = ["clang-tidy-22", "--quiet", "-p", str(BUILD)]
 
 
@@ -70,7 +72,7 @@ def main() -> int:
         return [file for file in files if file.suffix in suffixes]
 
     verdicts = [
-        passes(["clang-format-22", "--dry-run", "--Werror"], ending(".cpp", ".hpp", ".h", ".c")),
+        passes(["clang-format-22", "--dry-run", "--Werror"], ending(*C_FAMILY)),
         passes(["flake8"], ending(".py")),
         passes(["mypy", "--strict"], ending(".py")),
         passes(["shellcheck"], [file for file in files if is_shell(file)]),

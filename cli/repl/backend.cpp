@@ -38,10 +38,11 @@ Result interruptibly(const std::variant<Sandbox, Client> &place, const auto &var
 std::variant<Sandbox, Client> placeFor(const Request &request) {
   if (!request.remote.empty())
     return connect(request);
-  // The user is there to interrupt, and the memory is the user's own.
+  // The user is there to interrupt, and the memory and the files are the user's own.
   SandboxSettings settings;
   settings.compileTimeout = settings.runTimeout = 1h;
   settings.compileMemory = settings.runMemory = std::size_t{4} << 30;
+  settings.readsFiles = true;
   return Sandbox(settings);
 }
 

@@ -69,7 +69,9 @@ size_t directiveLength(ArrayRef<Token> tokens, End &end) {
   return tokens.size();
 }
 
-bool isTagKeyword(StringRef word) { return word == "struct" || word == "union" || word == "enum"; }
+bool isTagKeyword(StringRef word) {
+  return word == "struct" || word == "union" || word == "enum" || word == "class";
+}
 
 /// The names that a declaration introduces, and its kind.
 class Reader {
@@ -79,6 +81,7 @@ public:
   /// Returns how many tokens it has, or zero if they end before it does.
   size_t read(ArrayRef<Token> tokens) {
     for (size_t next = 0; next < tokens.size(); ++next) {
+      next = pastTemplateArguments(tokens, next);
       const Token &token = tokens[next];
       const auto at = [&](int offset) {
         return next + offset < tokens.size() ? tokens[next + offset].text : StringRef();
@@ -87,10 +90,14 @@ public:
         readName(token, at(-2), at(-1), at(1));
       if (token.depth > 0)
         continue;
-      if (token.text == ";" || (token.text == "}" && declaration_.kind == Kind::Function))
+      if (token.text == ";" ||
+          (token.text == "}" && (declaration_.kind == Kind::Function || isBlock_)))
         return next + 1;
       if (token.text == "{" && declaration_.kind == Kind::Prototype)
         declaration_.kind = Kind::Function;
+      // A namespace, or `extern "C" { ... }`, is one declaration.
+      isBlock_ |=
+          token.text == "{" && (tokens.front().text == "namespace" || at(-1).starts_with('"'));
       isType_ |= token.text == "typedef";
       isEnumeration_ |= token.text == "enum";
       inInitializer_ = token.text == "=" || (inInitializer_ && token.text != ",");
@@ -99,13 +106,30 @@ public:
   }
 
 private:
+  /// What is in angle brackets, as in `std::array<T, 3> f()`, declares nothing.
+  [[nodiscard]] size_t pastTemplateArguments(ArrayRef<Token> tokens, size_t start) const {
+    if (tokens[start].text != "<" || tokens[start].depth > 0 || inInitializer_ || start == 0 ||
+        tokens[start - 1].text == "operator")
+      return start;
+    int open = 0;
+    for (size_t next = start; next < tokens.size() && tokens[next].text != ";"; ++next)
+      if (const StringRef text = tokens[next].text; tokens[next].depth == 0) {
+        open += (text == "<") - (text == ">") - 2 * (text == ">>");
+        if (open <= 0)
+          return next;
+      }
+    return start;
+  }
+
   void readName(const Token &word, StringRef earlier, StringRef before, StringRef after) {
-    if (inInitializer_ || declaration_.kind == Kind::Function)
+    if (inInitializer_ || declaration_.kind == Kind::Function || isBlock_)
       return;
     std::vector<std::string> &names = declaration_.names;
     const bool isPointer = word.depth == 1 && earlier == "(" && before == "*";
-    if (isTagKeyword(before)) {
-      if (after == "{")
+    if (before == "namespace") {
+      // One may be opened again, and so replaces nothing.
+    } else if (isTagKeyword(before)) {
+      if (after == "{" || after == ":")
         names.push_back((before + " " + word.text).str());
     } else if (word.depth == 0 && after == "(" && !isType_ && names.empty()) {
       declaration_.kind = Kind::Prototype;
@@ -119,6 +143,7 @@ private:
   }
 
   Declaration &declaration_;
+  bool isBlock_ = false;
   bool isType_ = false;
   bool isEnumeration_ = false;
   bool inInitializer_ = false;
@@ -141,6 +166,12 @@ size_t readDeclaration(ArrayRef<Token> tokens, Declaration &declaration, End &en
 }
 
 } // namespace
+
+std::string_view headerOf(const Declaration &declaration) {
+  if (declaration.kind != Kind::Include)
+    return {};
+  return StringRef(declaration.text).split("include").second.trim();
+}
 
 bool isKeyword(std::string_view word) {
   static const clang::IdentifierTable keywords(language());

@@ -1,5 +1,5 @@
-// Cuts C source into its top-level declarations, so that the REPL can replace them one at a time.
-// It reads tokens only: whether the text is valid is for the compiler to say.
+// Cuts C or C++ source into its top-level declarations, so that the REPL can replace them one at a
+// time. It reads tokens only: whether the text is valid is for the compiler to say.
 #pragma once
 
 #include <set>
@@ -36,6 +36,9 @@ struct Declarations {
 };
 
 Declarations splitDeclarations(std::string_view source);
+
+/// What an `#include` names, with its brackets or quotes; otherwise empty.
+std::string_view headerOf(const Declaration &declaration);
 
 bool isKeyword(std::string_view word);
 

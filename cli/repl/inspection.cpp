@@ -7,6 +7,7 @@
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 
+#include "cli/repl/variables.hpp"
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -34,11 +35,19 @@ void printPart(StringRef text, llvm::function_ref<bool(StringRef)> starts, Strin
       fmt::print("{}\n", printable(line));
 }
 
+/// Whether the text starts with the kernel's symbol, and then `after`.
+bool startsWithSymbol(StringRef text, const std::string &kernel, char after) {
+  const StringRef symbol = text.split(after).first;
+  return symbol.size() < text.size() &&
+         (symbol == kernel || (symbol.starts_with("_Z") && !symbol.contains('.') &&
+                               symbol.contains(std::to_string(kernel.size()) + kernel)));
+}
+
 void printFunction(StringRef ir, const std::string &kernel) {
   printPart(
       ir,
       [&](StringRef line) {
-        return line.starts_with("define ") && line.contains("@" + kernel + "(");
+        return line.starts_with("define ") && startsWithSymbol(line.split('@').second, kernel, '(');
       },
       "}");
 }
@@ -48,7 +57,7 @@ std::vector<StageReport> stagesOf(const std::string &kernel, const Workspace &wo
 }
 
 bool isAbout(const StageReport &stage, StringRef kernel) {
-  return stage.function.empty() || stage.function == kernel;
+  return stage.function.empty() || startsWithSymbol(stage.function + " ", kernel.str(), ' ');
 }
 
 /// `pass` is a name, which stands for its first run, or a number from `:passes`.
@@ -78,11 +87,14 @@ Report reportOn(std::string_view kernel, Report report, const Workspace &workspa
       if (reached.insert(name).second)
         pending.push_back(name);
   }
-  // The functions that a kernel in IR calls are not known, and they are not kernels.
-  const bool isIr = !report.kernels.empty() && report.kernels.front().inferred;
   const auto isOther = [&](const auto &entry) {
-    return !reached.contains(entry.function) &&
-           (!isIr || std::ranges::count(report.kernels, entry.function, &Signature::name));
+    // An instance of a template, or a member, goes by the name that it starts with.
+    const StringRef name =
+        StringRef(entry.function).take_until([](char each) { return each == '<' || each == ':'; });
+    // Of a function that the program does not have by name, all that is known is if it is a kernel.
+    return !reached.contains(std::string_view(name)) &&
+           (workspace.program().find(name) ||
+            std::ranges::count(report.kernels, entry.function, &Signature::name));
   };
   std::erase_if(report.loops, isOther);
   std::erase_if(report.rewrites, isOther);
@@ -134,7 +146,7 @@ void showAssembly(StringRef words, const Workspace &workspace) {
   const std::string kernel = kernelIn(words, workspace);
   printPart(
       workspace.unitOf(kernel).compiled->code(Format::Assembly),
-      [&](StringRef line) { return line.starts_with(kernel + ":"); }, ".Lfunc_end");
+      [&](StringRef line) { return startsWithSymbol(line, kernel, ':'); }, ".Lfunc_end");
 }
 
 void showDefinitions(StringRef words, const Workspace &workspace) {

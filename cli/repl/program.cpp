@@ -1,5 +1,7 @@
 #include "cli/repl/program.hpp"
 
+#include "jit/frontend/standard_headers.hpp"
+
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/raw_ostream.h>
@@ -58,14 +60,25 @@ const Declaration *Program::find(std::string_view name) const {
   return found == declarations_.end() ? nullptr : &*found;
 }
 
-std::string Program::source() const {
+bool Program::includesCpp() const {
+  return llvm::any_of(declarations_, [](const Declaration &declaration) {
+    const llvm::StringRef name = llvm::StringRef(headerOf(declaration)).trim("<>");
+    return !name.ends_with(".h") && jit::isStandardHeader(name);
+  });
+}
+
+std::string Program::source(bool isCpp) const {
   // The first to declare a name, which is a function's prototype if it has one.
   std::map<std::string_view, const Declaration *> providers;
   for (const Declaration &declaration : declarations_)
-    for (const std::string &name : declaration.names)
+    for (const llvm::StringRef name : declaration.names) {
       if (const Declaration *&provider = providers[name];
           !provider || declaration.kind == Kind::Prototype)
         provider = &declaration;
+      // C++ names a struct without its keyword.
+      if (name.contains(' ') && isCpp)
+        providers.try_emplace(name.split(' ').second, &declaration);
+    }
 
   std::string source;
   std::set<const Declaration *> seen;

@@ -17,7 +17,9 @@ public:
   void forget(std::string_view file);
 
   /// One translation unit, in which everything comes after what it mentions.
-  [[nodiscard]] std::string source() const;
+  [[nodiscard]] std::string source(bool isCpp) const;
+  /// Whether it includes a header that only C++ has.
+  [[nodiscard]] bool includesCpp() const;
   [[nodiscard]] const std::vector<Declaration> &declarations() const { return declarations_; }
   /// Null if nothing but a prototype declares the name.
   [[nodiscard]] const Declaration *find(std::string_view name) const;

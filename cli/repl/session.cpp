@@ -1,9 +1,12 @@
 #include "cli/repl/session.hpp"
 
 #include "cli/listings.hpp"
+#include "cli/repl/arrays.hpp"
 #include "cli/repl/inspection.hpp"
 #include "cli/repl/statements.hpp"
 #include "cli/terminal.hpp"
+#include "jit/frontend/language.hpp"
+#include "jit/frontend/standard_headers.hpp"
 #include "jit/settings.hpp"
 #include "runtime/engine/source_file.hpp"
 #include "support/files.hpp"
@@ -23,9 +26,10 @@ constexpr std::size_t maxUndo = 20;
 constexpr unsigned maxScriptDepth = 8;
 
 constexpr std::string_view languageHelp =
-    R"(Type or paste C: functions, types, macros and standard includes.
+    R"(Type or paste C: functions, types, macros and includes. For C++, include one of its headers.
 
-  x = rand(1000)                   A variable. Also 2, [1,2,3], "text", zeros(N), range(N), @data.npy
+  x = rand(1000)                   A variable. Also 2, [1,2,3], "text", zeros(N), @data.npy, @t.csv:price
+  x[0], x[10:20], x[3] = 1         An element, a part, and a change
   saxpy(1000, 2, x, y)             A call, which updates y
   saxpy(a=2, x=x, y=y)             The same by name; n follows from x
   total = sum(x=x)                 Keeps a result
@@ -81,8 +85,10 @@ std::span<const Session::Command> Session::commands() {
       {"bench", "CALL", "Times Lanewise's vectorizer, LLVM's and none", look(benchCall)},
       {"set", "[OPTION [VALUE]]", "Shows the options, or sets or resets one", &Session::set},
       {"list", "[NAME]", "All definitions and variables, or one's source", look(showDefinitions)},
-      {"load", "FILE", "Reads C, IR, or a script from :save", &Session::load},
-      {"save", "FILE", "Writes a script that leads to this state", &Session::save},
+      {"plot", "NAME", "Draws an array", look(plotVariable)},
+      {"load", "FILE", "Reads C, C++, IR, or a script from :save", &Session::load},
+      {"save", "[NAME] FILE", "Writes an array, or a script that leads to this state",
+       &Session::save},
       {"undo", "", "Takes back the last change", &Session::undo},
       {"help", "", "Shows this", &Session::help},
       {"quit", "", "Leaves, as Ctrl-D does",
@@ -158,15 +164,25 @@ void Session::runCommand(StringRef line) {
 void Session::load(StringRef words) {
   const std::string path = pathIn(words, "load");
   const std::string bytes = readSource(path);
-  const bool isC = hasExtension(path, {".c", ".h"});
-  if (!isC && !hasExtension(path, {".ll", ".bc"})) {
+  if (jit::languageByName(path) == jit::Language::Auto && !hasExtension(path, {".h"})) {
     replay(plainText(bytes), path);
     return;
   }
+  // The program's declarations are put in order by their names, which the REPL cannot see in a
+  // project's own headers.
+  std::vector<Declaration> declarations;
+  const bool isC = hasExtension(path, {".c", ".h"});
+  if (isC)
+    declarations = splitDeclarations(plainText(bytes)).list;
+  const bool joins = isC && llvm::none_of(declarations, [](const Declaration &each) {
+                       const StringRef header = headerOf(each);
+                       // It may be within a conditional.
+                       return header.empty() ? StringRef(each.text).contains("#include \"")
+                                             : !jit::isStandardHeader(header.trim("<>\""));
+                     });
   attempt(fmt::format(":load \"{}\"", path), [&](Workspace &next) {
-    announce(isC ? next.define(splitDeclarations(plainText(bytes)).list, path)
-                 : next.loadIr(bytes, path),
-             next, workspace_);
+    announce(joins ? next.define(std::move(declarations), path) : next.loadWhole(bytes, path), next,
+             workspace_);
     return true;
   });
 }
@@ -198,9 +214,17 @@ void Session::replay(StringRef script, const std::string &file) {
 }
 
 void Session::save(StringRef words) {
+  if (const auto [name, rest] = llvm::getToken(words);
+      !rest.empty() && namesVariable(name, workspace_)) {
+    saveVariable(name, pathIn(rest.trim(), "save NAME"), workspace_);
+    return;
+  }
   const std::string path = pathIn(words, "save");
-  if (hasExtension(path, {".c", ".h", ".ll", ".bc", ".npy"}))
-    rejectArguments("'{}' is not a name for a script; use one such as session.lw", path);
+  if (jit::languageByName(path) != jit::Language::Auto ||
+      hasExtension(path, {".h", ".npy", ".csv", ".tsv", ".json", ".wav", ".raw", ".bin"}))
+    rejectArguments("'{}' is not a name for a script; use one such as session.lw, or to save an "
+                    "array, put its variable's name first",
+                    path);
   writeFile(path, {fmt::format("{}\n", fmt::join(workspace_.script, "\n"))});
   fmt::print("Saved {} to {}.\n", countOf(workspace_.script.size(), "input"), printable(path));
 }

@@ -1,15 +1,14 @@
 #include "cli/repl/statements.hpp"
 
-#include "cli/listings.hpp"
+#include "cli/repl/arrays.hpp"
+#include "cli/repl/variables.hpp"
 #include "cli/terminal.hpp"
+#include "runtime/data/value_syntax.hpp"
 #include "runtime/values/binding.hpp"
-#include "runtime/values/conversion.hpp"
 #include "runtime/values/element_syntax.hpp"
 #include "runtime/values/overlap.hpp"
-#include "runtime/values/value_syntax.hpp"
 #include "support/element.hpp"
 #include "support/rejection.hpp"
-#include "support/suggestion.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -18,16 +17,6 @@ namespace lanewise::cli::repl {
 namespace {
 
 using llvm::StringRef;
-
-/// The identifier at the front, if there is one, and the rest without its spaces.
-std::pair<StringRef, StringRef> splitName(StringRef text) {
-  text = text.trim();
-  const StringRef name =
-      text.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; });
-  if (name.empty() || llvm::isDigit(name.front()))
-    return {"", text};
-  return {name, text.drop_front(name.size()).ltrim()};
-}
 
 /// NAME and VALUE, or no name and the whole text.
 std::pair<StringRef, StringRef> splitAssignment(StringRef text) {
@@ -40,118 +29,12 @@ StringRef withoutEnding(StringRef statement) {
   return splitOutside(statement, " //").front().trim().rtrim(';').rtrim();
 }
 
-bool isNumberWord(StringRef word) {
-  return llvm::is_contained({"nan", "inf", "true", "false"}, word);
-}
-
 /// Whether the text is a call of a kernel. One of the user's hides `rand`, `range` and `zeros`.
 bool isCall(StringRef text, const Workspace &workspace) {
   const auto [name, rest] = splitName(text);
   return !name.empty() && rest.starts_with('(') &&
          (!llvm::is_contained({"rand", "range", "zeros"}, name) ||
           llvm::is_contained(workspace.kernels(), std::string_view(name)));
-}
-
-/// Null if the text is not a bare name.
-const Variable *variableIn(StringRef text, const Workspace &workspace) {
-  const auto [name, rest] = splitName(text);
-  if (const auto found = workspace.variables.find(std::string_view(text));
-      found != workspace.variables.end())
-    return &found->second;
-  if (name.empty() || !rest.empty() || isNumberWord(name))
-    return nullptr;
-  const std::vector<std::string_view> names(llvm::make_first_range(workspace.variables).begin(),
-                                            llvm::make_first_range(workspace.variables).end());
-  rejectArguments("there is no variable '{}'; {}", name.str(),
-                  names.empty() ? fmt::format("make it, as in {} = rand(1000)", name.str())
-                                : suggest(name, names));
-}
-
-/// A value is named in messages, and `rand` is seeded, after `name`.
-Value parseAs(StringRef text, StringRef name, Parameter parameter, bool isSignless = false,
-              const DataFile *file = nullptr) {
-  Signature signature;
-  signature.inferred = isSignless;
-  parameter.name = name;
-  signature.parameters = {std::move(parameter)};
-  if (file && signature.parameters.front().type.indirection)
-    return parseFile(*file, signature, name, Array::zeros);
-  return parseValue(text, signature, name, Array::zeros);
-}
-
-/// Whether a number in the text ends in `i` or `j`.
-bool mentionsImaginary(StringRef text) {
-  for (std::size_t end = 1; end <= text.size(); ++end)
-    if (StringRef("ijIJ").contains(text[end - 1]) &&
-        (end == text.size() || !llvm::isAlpha(text[end])))
-      return true;
-  return false;
-}
-
-/// Without their type, all that can be checked of structs is that they end.
-Variable makeRecords(StringRef name, StringRef text) {
-  if (splitOutside(text.str() + ",", ",").size() != 2)
-    rejectArguments("bad value for '{}': its brackets do not match; write structs as in "
-                    "[{{1, 2}}, {{x=3, y=4}}], on one line",
-                    name.str());
-  return {text.str(), {}, Kind::Void};
-}
-
-Variable makeVariable(StringRef name, StringRef text) {
-  // A variable's structs are converted wherever they are used.
-  text.consume_front("record:");
-  if (text.starts_with('{') || (text.starts_with('[') && text.contains('{')))
-    return makeRecords(name, text);
-  const auto [word, rest] = splitName(text);
-  const bool isNumber =
-      text.starts_with('(') || (!text.empty() && !StringRef("[\"@").contains(text.front()) &&
-                                rest.find_first_of("(:") == StringRef::npos);
-  Parameter parameter;
-  parameter.type.indirection = !isNumber;
-  std::optional<DataFile> file = DataFile::namedBy(text);
-  if (file && !file->isNpy())
-    return {text.str(), {}, Kind::Void, std::make_shared<DataFile>(std::move(*file))};
-  if (file || rest.starts_with(':')) {
-    const Value value = parseAs(text, name, parameter, false, file ? &*file : nullptr);
-    return {{}, value, std::get<Array>(value).kind()};
-  }
-  const Kind widest = mentionsImaginary(text) ? Kind::Complex128 : Kind::Float64;
-  parameter.type.kind = text.starts_with('"') ? Kind::UInt8 : widest;
-  std::ignore = parseAs(text, name, parameter);
-  return {text.str(), {}, Kind::Void};
-}
-
-/// A copy as other elements, if each has a value there. Bytes stay as they are.
-Array copyAs(const Array &array, const Element &element, StringRef name) {
-  const bool areBytes = isByte(element.kind) && sizeOf(array.kind()) == 1;
-  const Conversion conversion(areBytes ? element : array.element(), element);
-  if (!conversion.obstacle().empty())
-    rejectArguments(
-        "{0} does not fit the kernel, since {1}; make {0} anew, or use another variable",
-        name.str(), conversion.obstacle());
-  Array copy =
-      allocateWithinLimit(Array::zeros, name, element, array.size()).withShape(array.shape());
-  if (const auto misfit = conversion.apply(array, copy))
-    rejectArguments(
-        "{0}[{1}]{2}{3} is {4}, which does not fit {5}; make {0} anew, or use another variable",
-        name.str(), misfit->index, misfit->field.empty() ? "" : ".", misfit->field, misfit->number,
-        nameOf(misfit->kind));
-  return copy;
-}
-
-Value pass(StringRef name, const Variable &variable, const Parameter &parameter, bool isSignless) {
-  if (!variable.text.empty())
-    return parseAs(variable.text, name, parameter, isSignless, variable.file.get());
-  const auto *array = std::get_if<Array>(&variable.value);
-  if (!array || !parameter.type.indirection)
-    return variable.value;
-  const Kind wanted = parameter.type.kind;
-  // IR's integers would take floats as their bits, which is not what a variable stands for.
-  const bool takesAsIs = takesElements(parameter.type, array->element(), isSignless) &&
-                         !(isInteger(wanted) && isFloat(array->kind()));
-  if (takesAsIs && !isOutput(parameter))
-    return *array;
-  return copyAs(*array, takesAsIs ? array->element() : parameter.type.element(), name);
 }
 
 /// Makes the arguments that come from one variable one array, as they would be in C.
@@ -188,13 +71,6 @@ void shareVariables(Call &call, const Signature &signature) {
                         parameter->name);
     }
   }
-}
-
-/// It shares no memory with the original, so that a kernel sees two arrays.
-Variable copyOf(Variable variable, StringRef name) {
-  if (auto *array = std::get_if<Array>(&variable.value))
-    *array = copyAs(*array, array->element(), name);
-  return variable;
 }
 
 /// Gives the variables the types that the call has settled, and the contents that it has written.
@@ -251,15 +127,26 @@ bool executeCall(StringRef target, StringRef text, Workspace &workspace) {
 
 bool isStatement(StringRef line, const Workspace &workspace) {
   const auto [name, rest] = splitName(withoutEnding(line));
-  if (name.empty() || isKeyword(name))
+  // No declaration starts in these ways, and one that never ends would swallow the lines after it.
+  if (name.empty())
+    return !rest.empty() && !StringRef("#/").contains(rest.front()) && !rest.starts_with("[[") &&
+           !rest.starts_with("::") && llvm::isASCII(rest.take_front());
+  if (isKeyword(name))
     return false;
+  if (!rest.empty() && StringRef("[.+-/%").contains(rest.front()) && !rest.starts_with("[[") &&
+      !rest.starts_with("/*"))
+    return true;
+  if (workspace.variables.contains(std::string_view(name)) && !workspace.program().find(name) &&
+      !rest.starts_with('('))
+    return true;
   // A macro may make a function, and a type may stand on a line of its own ahead of one.
   const Declaration *known = workspace.program().find(name);
   if (rest.starts_with('('))
     return !known || known->kind != Declaration::Kind::Macro;
   if (rest.empty())
     return workspace.variables.contains(std::string_view(name)) ||
-           !(known || name.ends_with("_t") || name == "bool");
+           !(known || name.ends_with("_t") ||
+             llvm::is_contained({"bool", "template", "constexpr"}, name));
   return rest.starts_with('=');
 }
 
@@ -281,14 +168,20 @@ Call evaluateCall(StringRef text, const Workspace &workspace) {
       rejectArguments("there are too many arguments; the kernel is {}", signature.spelling);
     const Parameter &parameter =
         label.empty() ? signature.parameters[position] : findParameter(signature, label);
-    const Variable *variable = variableIn(value, workspace);
-    if (variable)
+    const std::optional<Variable> part = partIn(value, workspace);
+    const Variable *variable = part ? &*part : variableIn(value, workspace);
+    if (part && isOutput(parameter))
+      rejectArguments("the kernel may write to '{}', and a part is a copy; keep it in a variable "
+                      "first, as in part = {}",
+                      parameter.name, excerpt(value));
+    if (variable && !part)
       call.variables[parameter.name] = value;
-    if (!call.arguments
-             .emplace(parameter.name,
-                      variable ? pass(value, *variable, parameter, signature.inferred)
-                               : parseValue(value, signature, parameter.name, Array::zeros))
-             .second)
+    ValueContext context{call.arguments, true, workspace.sampleRate};
+    const Value given = variable
+                            ? pass(value, *variable, parameter, signature.inferred, workspace)
+                            : parseValue(value, signature, parameter.name, Array::zeros, &context);
+    workspace.sampleRate = variable ? workspace.sampleRate : context.sampleRate;
+    if (!call.arguments.emplace(parameter.name, given).second)
       rejectArguments("'{}' is given twice; the kernel is {}", parameter.name, signature.spelling);
   }
   shareVariables(call, signature);
@@ -296,10 +189,20 @@ Call evaluateCall(StringRef text, const Workspace &workspace) {
 }
 
 bool execute(StringRef statement, Workspace &workspace) {
-  const auto [target, text] = splitAssignment(withoutEnding(statement));
+  statement = withoutEnding(statement);
+  if (const std::vector<StringRef> sides = splitOutside(statement, "=");
+      sides.size() == 2 && sides.front().rtrim().ends_with(']')) {
+    assignPart(sides.front().trim(), sides.back().trim(), workspace);
+    return true;
+  }
+  const auto [target, text] = splitAssignment(statement);
   if (isCall(text, workspace))
     return executeCall(target, text, workspace);
-  const Variable *other = variableIn(text, workspace);
+  const std::optional<Variable> part = partIn(text, workspace);
+  const Variable *other = part ? &*part : variableIn(text, workspace);
+  if (!other && namesVariable(text, workspace))
+    rejectArguments("'{}' is not a statement; only a kernel computes, so write one and call it",
+                    excerpt(text));
   if (target.empty()) {
     printVariable(other ? text : "value", other ? *other : makeVariable("value", text));
     return false;
@@ -307,20 +210,6 @@ bool execute(StringRef statement, Workspace &workspace) {
   workspace.variables.insert_or_assign(target.str(),
                                        other ? copyOf(*other, text) : makeVariable(target, text));
   return true;
-}
-
-void printVariable(std::string_view name, const Variable &variable) {
-  std::string value = fmt::format("{:.200}", printable(variable.text));
-  std::string type = "takes its type from its use";
-  if (const auto *array = std::get_if<Array>(&variable.value)) {
-    value = formatElements(*array);
-    type = fmt::format("{} of {}", array->size(), printable(nameOf(array->element())));
-  } else if (variable.text.empty()) {
-    value = formatNumber(variable.value, variable.kind);
-    type = nameOf(variable.kind);
-  }
-  fmt::print("{} = {}  {}\n", styled(Style::Strong, printable(name)), value,
-             styled(Style::Faint, "(" + type + ")"));
 }
 
 } // namespace lanewise::cli::repl

@@ -1,4 +1,5 @@
-// The REPL's own small language: `x = VALUE`, `x`, `f(1, x, n=2)` and `x = f(...)`.
+// The REPL's own small language: `x = VALUE`, `x`, `x[1]`, `x[1] = 2`, `f(1, x, n=2)` and `x =
+// f(...)`.
 #pragma once
 
 #include "cli/repl/workspace.hpp"
@@ -22,7 +23,5 @@ struct Call {
 };
 
 Call evaluateCall(llvm::StringRef text, const Workspace &workspace);
-
-void printVariable(std::string_view name, const Variable &variable);
 
 } // namespace lanewise::cli::repl

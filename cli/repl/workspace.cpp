@@ -1,5 +1,7 @@
 #include "cli/repl/workspace.hpp"
 
+#include "cli/listings.hpp"
+#include "jit/frontend/language.hpp"
 #include "runtime/engine/overlay.hpp"
 #include "support/suggestion.hpp"
 
@@ -17,6 +19,7 @@ Compiled Workspace::compile(const Unit &unit, const Options &overrides) const {
 std::vector<std::string> Workspace::install(const std::string &key, Unit unit,
                                             const std::set<std::string> &fresh) {
   unit.compiled = compile(unit);
+  statics_.clear();
   std::set<std::string> defined;
   std::vector<std::string> added;
   for (const Signature &kernel : unit.compiled->report().kernels) {
@@ -45,12 +48,26 @@ std::vector<std::string> Workspace::define(std::vector<Declaration> declarations
   if (!file.empty())
     program_.forget(file);
   program_.add(declarations);
-  return install("", {program_.source(), {{"language", "c"}, {"source-name", "the input"}}, {}},
-                 fresh);
+  return install("", programUnit(), fresh);
 }
 
-std::vector<std::string> Workspace::loadIr(std::string source, const std::string &file) {
-  return install(file, {std::move(source), {{"language", "ir"}, {"source-name", file}}, {}}, {});
+Unit Workspace::programUnit() const {
+  const jit::Language chosen = jit::languageOf("", settingsOf(options_));
+  const bool isCpp = chosen == jit::Language::Cpp || program_.includesCpp();
+  return {program_.source(isCpp),
+          {{"language", isCpp ? "c++" : "c"}, {"source-name", "the input"}},
+          {}};
+}
+
+std::vector<std::string> Workspace::loadWhole(std::string source, const std::string &file) {
+  Options options{{"source-name", file}};
+  // A header may be of either language.
+  if (jit::languageByName(file) != jit::Language::Auto)
+    options.set("language", "auto");
+  program_.forget(file);
+  if (units_.contains(""))
+    install("", programUnit(), {});
+  return install(file, {std::move(source), options, {}}, {});
 }
 
 void Workspace::set(std::string_view name, std::string_view value) {
@@ -65,8 +82,12 @@ void Workspace::set(std::string_view name, std::string_view value) {
   if (!value.empty() || option == table.end())
     options.set(name, value);
   options_ = options;
-  for (auto &[key, unit] : units_)
-    unit = std::make_shared<Unit>(unit->source, unit->options, compile(*unit));
+  statics_.clear();
+  for (auto &[key, unit] : units_) {
+    Unit fresh = key.empty() ? programUnit() : *unit;
+    fresh.compiled = compile(fresh);
+    unit = std::make_shared<Unit>(std::move(fresh));
+  }
 }
 
 std::vector<std::string_view> Workspace::kernels() const {
@@ -80,13 +101,23 @@ std::vector<std::string_view> Workspace::kernels() const {
 const Unit &Workspace::unitOf(std::string_view kernel) const {
   if (const auto owner = owners_.find(kernel); owner != owners_.end())
     return *units_.at(owner->second);
+  if (const auto known = statics_.find(kernel); known != statics_.end())
+    return *known->second;
+  for (const auto &[key, unit] : units_) {
+    if (kernel.empty() || (key.empty() && !program_.find(kernel)))
+      continue;
+    Unit alone{unit->source, overlay(unit->options, {{"kernel", kernel}}), {}};
+    try {
+      alone.compiled = compile(alone);
+      return *(statics_[std::string(kernel)] = std::make_shared<Unit>(std::move(alone)));
+    } catch (const Error &error) {
+      if (error.code() != ErrorCode::UnknownFunction)
+        throw;
+    }
+  }
   std::string problem =
       fmt::format("there is no kernel '{}'; {}", kernel, suggest(kernel, kernels()));
-  if (const Declaration *known = program_.find(kernel);
-      known && known->kind == Declaration::Kind::Function)
-    problem =
-        fmt::format("'{}' is static or inline, so only C can call it; define it without", kernel);
-  else if (owners_.empty())
+  if (owners_.empty())
     problem = "there is no kernel yet; type a C function, or :load a file";
   throw Error(ErrorCode::UnknownFunction, problem);
 }

@@ -4,7 +4,7 @@
 
 #include "cli/repl/backend.hpp"
 #include "cli/repl/program.hpp"
-#include "runtime/values/data_file.hpp"
+#include "runtime/data/data_file.hpp"
 
 #include <optional>
 
@@ -20,7 +20,7 @@ struct Variable {
   std::shared_ptr<const DataFile> file = nullptr;
 };
 
-/// The C program, or one file of IR.
+/// The program, or one file that is compiled as it is.
 struct Unit {
   std::string source;
   /// What it needs on top of the session's options.
@@ -35,11 +35,12 @@ public:
   /// Adds C, and returns the kernels that it defines. A `file` replaces what came from it before.
   std::vector<std::string> define(std::vector<Declaration> declarations,
                                   const std::string &file = {});
-  std::vector<std::string> loadIr(std::string source, const std::string &file);
+  /// Adds a file that the program cannot call.
+  std::vector<std::string> loadWhole(std::string source, const std::string &file);
   /// An empty value gives the option its default again.
   void set(std::string_view name, std::string_view value);
 
-  /// Throws if there is no such kernel.
+  /// Throws if there is no such kernel. A static function becomes one here.
   [[nodiscard]] const Unit &unitOf(std::string_view kernel) const;
   [[nodiscard]] const Signature &signatureOf(std::string_view kernel) const {
     return unitOf(kernel).compiled->signature(kernel);
@@ -53,6 +54,8 @@ public:
   std::map<std::string, Variable, std::less<>> variables;
   /// The kernel that was last defined or called.
   std::string current;
+  /// That of the last sound file that was read, or 0.
+  mutable unsigned sampleRate = 0;
   /// Inputs that lead to this state.
   std::vector<std::string> script;
 
@@ -61,6 +64,8 @@ private:
   std::vector<std::string> install(const std::string &key, Unit unit,
                                    const std::set<std::string> &fresh);
 
+  [[nodiscard]] Unit programUnit() const;
+
   Backend backend_;
   Options options_;
   Program program_;
@@ -68,6 +73,8 @@ private:
   std::map<std::string, std::shared_ptr<const Unit>> units_;
   /// For each kernel, the key of the unit that defined it last.
   std::map<std::string, std::string, std::less<>> owners_;
+  /// By function, those that were compiled for a static one.
+  mutable std::map<std::string, std::shared_ptr<const Unit>, std::less<>> statics_;
 };
 
 } // namespace lanewise::cli::repl

@@ -252,7 +252,8 @@ Benchmark benchmarkFromJson(std::string_view text) {
   });
 }
 
-std::string callToJson(const CallResult &call, const Timings &timings, const SizeCheck &check) {
+std::string callToJson(const CallResult &call, const Timings &timings, const SizeCheck &check,
+                       const Arguments &numbers) {
   Json json = {
       {"result", jsonOf(call.result)}, {"outputs", Json::object()}, {"timings", write(timings)}};
   for (const auto &[name, array] : call.outputs)
@@ -260,6 +261,8 @@ std::string callToJson(const CallResult &call, const Timings &timings, const Siz
   json["timings"]["run_ms"] = milliseconds(call.time);
   if (!call.printed.empty())
     json["printed"] = call.printed;
+  for (const auto &[name, number] : numbers)
+    json["numbers"][name] = jsonOf(number);
   return writeJson(json, check);
 }
 

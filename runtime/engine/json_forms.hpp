@@ -29,8 +29,10 @@ Error errorFromJson(std::string_view text);
 std::string benchmarkToJson(const Benchmark &benchmark);
 Benchmark benchmarkFromJson(std::string_view text);
 
-/// {"result", "outputs", "timings"}, and "printed" if the call has any. `check` is a `SizeCheck`.
+/// {"result", "outputs", "timings"}, and "printed" and "numbers" if there are any. `check` is a
+/// `SizeCheck`.
 std::string callToJson(const CallResult &call, const Timings &timings,
-                       const std::function<void(std::size_t)> &check = {});
+                       const std::function<void(std::size_t)> &check = {},
+                       const Arguments &numbers = {});
 
 } // namespace lanewise

@@ -17,6 +17,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -103,6 +104,10 @@ Descriptor sealedFile(std::string_view bytes) {
 
 } // namespace
 
+Error abandoned() {
+  return {ErrorCode::Interrupted, "the client has gone; send the request again"};
+}
+
 void checkOptions(const Options &options, bool readsFiles) {
   for (const auto &[name, value] : options.settings()) {
     if (!readsFiles &&
@@ -152,7 +157,14 @@ Message Supervisor::exchange(WorkerPool &pool, Errand &errand) {
   // If this fails, the next message says why.
   send(worker.socket(), Tag::Job, errand.job, errand.file, deadline);
   Message message;
-  while (true) {
+  for (Deadline check = Deadline::clock::now() + abandonmentCheck;;) {
+    // By the clock, since a kernel may print all the time.
+    while (errand.isAbandoned && check < deadline &&
+           (!await(worker.socket(), POLLIN, check) || Deadline::clock::now() >= check)) {
+      if (errand.isAbandoned())
+        throw abandoned();
+      check = Deadline::clock::now() + abandonmentCheck;
+    }
     message = receive(worker.socket(), errand.limit, deadline);
     if (message.tag == Tag::Printed)
       errand.printed.append(message.bytes, 0, maxPrintedBytes - errand.printed.size());
@@ -174,7 +186,7 @@ void Supervisor::interrupt() {
 }
 
 std::string Supervisor::askCompiler(CompileJob job, const Options &options, int file,
-                                    llvm::vfs::FileSystem &files) {
+                                    llvm::vfs::FileSystem &files, const IsAbandoned &isAbandoned) {
   for (const auto &[name, value] : options.settings())
     job.options.insert(job.options.end(), {name, value});
   job.readsFiles = settings_.readsFiles;
@@ -183,6 +195,7 @@ std::string Supervisor::askCompiler(CompileJob job, const Options &options, int 
                 settings_.compileTimeout,
                 maxArtifactBytes,
                 settings_.readsFiles ? &files : nullptr,
+                isAbandoned,
                 {}};
   Message answer = exchange(workers().compilers, errand);
   if (answer.tag != Tag::Answer)
@@ -190,10 +203,10 @@ std::string Supervisor::askCompiler(CompileJob job, const Options &options, int 
   return std::move(answer.bytes);
 }
 
-bool Supervisor::precompile(const std::string &includes, const Options &options,
-                            cache::Preamble &preamble) try {
+bool Supervisor::precompile(const IsAbandoned &isAbandoned, const std::string &includes,
+                            const Options &options, cache::Preamble &preamble) try {
   const std::string answer =
-      askCompiler({includes, {}, CompileJob::precompile}, options, -1, *preamble.disk);
+      askCompiler({includes, {}, CompileJob::precompile}, options, -1, *preamble.disk, isAbandoned);
   std::string_view bytes;
   Reader reader(answer);
   reader(preamble.headers.names, bytes);
@@ -208,19 +221,20 @@ bool Supervisor::precompile(const std::string &includes, const Options &options,
   return false;
 }
 
-Artifact Supervisor::compile(std::string_view source, Format format, const Options &options) {
+Artifact Supervisor::compile(std::string_view source, Format format, const Options &options,
+                             const IsAbandoned &isAbandoned) {
   if (source.size() > jit::maxSourceBytes)
     throw Error(ErrorCode::TooLarge,
                 fmt::format("the source is larger than the limit of {}; split it, or pass its data "
                             "as arguments",
                             formatBytes(jit::maxSourceBytes)));
   checkOptions(options, settings_.readsFiles);
-  const cache::Preambles::Entry preamble =
-      workers().preambles.find(source, options, std::bind_front(&Supervisor::precompile, this));
+  const cache::Preambles::Entry preamble = workers().preambles.find(
+      source, options, std::bind_front(&Supervisor::precompile, this, std::cref(isAbandoned)));
   const CompileJob job{
       source, {}, static_cast<std::uint8_t>(format), 0, preamble ? preamble->size : 0};
   return unpackArtifact(askCompiler(job, options, preamble ? preamble->file.get() : -1,
-                                    *llvm::vfs::getRealFileSystem()));
+                                    *llvm::vfs::getRealFileSystem(), isAbandoned));
 }
 
 std::string Supervisor::run(RunJob job, std::span<const Artifact *const> builds,
@@ -252,8 +266,13 @@ std::string Supervisor::run(RunJob job, std::span<const Artifact *const> builds,
   }
   for (const NamedPages &each : arrays)
     job.mappings.push_back(each.pages);
-  Errand errand{
-      bytesOf(job), call.arrays.file(), settings_.runTimeout, maxPrintedBytes, nullptr, {}};
+  Errand errand{bytesOf(job),
+                call.arrays.file(),
+                settings_.runTimeout,
+                maxPrintedBytes,
+                nullptr,
+                call.isAbandoned,
+                {}};
   Message answer = exchange(workers().runners, errand);
   printed = std::move(errand.printed);
   if (answer.tag != Tag::Answer || answer.bytes.size() != answerSize)

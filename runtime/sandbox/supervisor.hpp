@@ -17,11 +17,18 @@
 
 namespace lanewise::sandbox {
 
+/// Says whether a job's outcome is wanted no more. If there is one, it is asked this often.
+using IsAbandoned = std::function<bool()>;
+constexpr std::chrono::milliseconds abandonmentCheck(20);
+/// What such a job throws.
+Error abandoned();
+
 /// A kernel, and one value for each parameter from `stageArrays`, with the arrays in `arrays`.
 struct SharedCall {
   const jit::Kernel &kernel;
   std::span<const Value> values;
   const SharedArrays &arrays;
+  IsAbandoned isAbandoned = nullptr;
 };
 
 /// Throws for an option that would need what a sandbox keeps out.
@@ -33,7 +40,8 @@ public:
   /// Throws unless a trial compile and a trial call both work.
   explicit Supervisor(SandboxSettings settings);
 
-  Artifact compile(std::string_view source, Format format, const Options &options);
+  Artifact compile(std::string_view source, Format format, const Options &options,
+                   const IsAbandoned &isAbandoned = {});
 
   /// The outputs are the shared arrays themselves.
   CallResult call(const Artifact &object, const SharedCall &call);
@@ -61,6 +69,7 @@ private:
     std::size_t limit;
     /// What the worker may read, if anything.
     llvm::vfs::FileSystem *files = nullptr;
+    const IsAbandoned &isAbandoned;
     std::string printed;
   };
   /// Returns the worker's first message that is neither something that it printed nor a question.
@@ -68,8 +77,9 @@ private:
 
   /// Returns the answer, or throws.
   std::string askCompiler(CompileJob job, const Options &options, int file,
-                          llvm::vfs::FileSystem &files);
-  bool precompile(const std::string &includes, const Options &options, cache::Preamble &preamble);
+                          llvm::vfs::FileSystem &files, const IsAbandoned &isAbandoned);
+  bool precompile(const IsAbandoned &isAbandoned, const std::string &includes,
+                  const Options &options, cache::Preamble &preamble);
 
   struct Workers {
     explicit Workers(const SandboxSettings &settings);

@@ -49,8 +49,10 @@ public:
     for (std::size_t position = 0; position < parameters_.size(); ++position)
       if (const Parameter &output = parameters_[position]; isMissing(position))
         values_[position] =
-            allocateWithinLimit(allocate, output.name, output.type.element(), extentOf(position))
-                .withShape(statedShape(position));
+            allocateWithinLimit(allocate, output.name, output.type.element(), extentOf(position));
+    for (std::size_t position = 0; position < parameters_.size(); ++position)
+      if (isOutput(parameters_[position]) && !hasAxes(position))
+        giveStatedShape(position);
     checkAliasing(kernel_, values_, sizes_);
     return std::move(values_);
   }
@@ -254,12 +256,18 @@ private:
     return lengthOf(position, extents_[position]);
   }
 
-  /// Empty unless the parameter has several dimensions.
-  [[nodiscard]] std::vector<std::size_t> statedShape(std::size_t position) const {
+  /// If the parameter has several dimensions, and the array is whole rows of those.
+  void giveStatedShape(std::size_t position) {
+    auto &array = std::get<Array>(values_[position]);
     std::vector<std::size_t> shape;
     for (const jit::Extent &dimension : kernel_.premises[position].dimensions)
-      shape.push_back(lengthOf(position, dimension));
-    return shape;
+      shape.push_back(dimension.known() ? lengthOf(position, dimension) : 0);
+    if (shape.empty() || isNull_[position])
+      return;
+    if (const std::size_t row = productOf(std::span(shape).subspan(1)))
+      shape.front() = array.size() / row;
+    if (productOf(shape) == array.size())
+      array = array.withShape(std::move(shape));
   }
 
   void checkDimensions(std::size_t position) const {

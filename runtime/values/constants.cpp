@@ -15,34 +15,6 @@ namespace {
 
 constexpr std::size_t maxElements = 4096;
 constexpr std::size_t maxBytes = maxElements * sizeof(Slot);
-constexpr unsigned maxRank = 32;
-
-using Shape = std::vector<std::size_t>;
-
-/// Takes an element or a list from the front of `text`. It has no shape if its rows differ.
-std::optional<Shape> takeItems(llvm::StringRef &text, std::vector<llvm::StringRef> &items,
-                               unsigned depth = 0) {
-  text = text.ltrim();
-  if (depth == maxRank || !text.consume_front("[")) {
-    int braces = 0;
-    items.push_back(text.take_until([&](char each) {
-      braces += (each == '{') - (each == '}');
-      return braces <= 0 && (each == ',' || each == ']');
-    }));
-    text = text.drop_front(items.back().size());
-    return Shape();
-  }
-  std::optional<Shape> shape = takeItems(text, items, depth + 1);
-  std::size_t length = 1;
-  for (; shape && text.consume_front(","); ++length)
-    if (takeItems(text, items, depth + 1) != shape)
-      return std::nullopt;
-  if (!shape || !text.consume_front("]"))
-    return std::nullopt;
-  text = text.ltrim();
-  shape->insert(shape->begin(), length);
-  return shape;
-}
 
 std::string contextOf(const Signature &signature, const Parameter &parameter) {
   return fmt::format("const cannot bind '{}' of {}", parameter.name, signature.name);
@@ -70,17 +42,19 @@ jit::Kernel::Constant read(const Signature &signature, std::size_t position, llv
            type.indirection
                ? fmt::format("the limit is {} elements; pass it to each call", maxElements)
                : "it is one number; give just one");
-  std::vector<llvm::StringRef> items;
-  const std::optional<Shape> shape = takeItems(text, items);
-  if (!shape || !text.empty())
+  const std::optional<NestedItems> nested = nestedItemsOf(text);
+  if (!nested)
     reject(signature, parameter, "its rows differ in shape; make them alike, or give one list");
-  if (!type.indirection && !shape->empty())
+  const auto &[items, shape] = *nested;
+  if (!type.indirection && !shape.empty())
     reject(signature, parameter, "it is one number; give just one");
+  if (items.empty())
+    reject(signature, parameter, "it has no elements; give at least one");
   if (items.size() * size > maxBytes)
     reject(signature, parameter,
            fmt::format("the limit is {} KiB; pass it to each call", maxBytes >> 10));
   jit::Kernel::Constant constant{position, items.size(),
-                                 std::vector<std::uint8_t>(items.size() * size), *shape};
+                                 std::vector<std::uint8_t>(items.size() * size), shape};
   const ElementSyntax syntax{contextOf(signature, parameter), signature.inferred};
   for (const auto [index, item] : llvm::enumerate(items))
     syntax.read(item, type.element(), reinterpret_cast<std::byte *>(&constant.bytes[index * size]));

@@ -167,6 +167,28 @@ std::vector<StringRef> itemsOf(StringRef text) {
   return items;
 }
 
+std::optional<NestedItems> nestedItemsOf(StringRef text) {
+  constexpr std::size_t maxRank = 32;
+  const auto isList = [](StringRef item) { return item.ltrim().starts_with('['); };
+  NestedItems nested{{text}, {}};
+  while (llvm::any_of(nested.items, isList) && nested.shape.size() < maxRank) {
+    std::vector<StringRef> inner;
+    std::optional<std::size_t> length;
+    for (StringRef row : nested.items) {
+      row = row.trim();
+      if (!consumeBrackets(row, '[', ']'))
+        return std::nullopt;
+      const std::vector<StringRef> items = itemsOf(row);
+      if (std::exchange(length, items.size()).value_or(items.size()) != items.size())
+        return std::nullopt;
+      llvm::append_range(inner, items);
+    }
+    nested.items = std::move(inner);
+    nested.shape.push_back(*length);
+  }
+  return nested;
+}
+
 Value ElementSyntax::number(StringRef text, Kind kind) const {
   Slot slot{};
   read(text, kind, reinterpret_cast<std::byte *>(&slot));

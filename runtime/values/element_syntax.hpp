@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,15 @@ std::vector<llvm::StringRef> splitOutside(llvm::StringRef text, llvm::StringRef 
 
 /// The items between a list's brackets. A comma may follow the last.
 std::vector<llvm::StringRef> itemsOf(llvm::StringRef text);
+
+/// An element, or lists of elements that may nest.
+struct NestedItems {
+  std::vector<llvm::StringRef> items;
+  /// From the outermost list in. Empty for a lone element.
+  std::vector<std::size_t> shape;
+};
+/// Nothing if the rows differ in shape.
+std::optional<NestedItems> nestedItemsOf(llvm::StringRef text);
 
 struct ElementSyntax {
   /// The text as a number of this kind, rounded to it.

@@ -12,6 +12,7 @@
 #include <llvm/Support/Base64.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace lanewise {
 namespace {
@@ -129,12 +130,19 @@ CallResult readInferAnswer(const Body &answer, const Signature &signature, const
   const Json tree = readJson(json, {.maxDepth = 8});
   const JsonField root(tree);
   std::map<std::string, Array> tensors;
+  std::map<std::string, std::vector<std::size_t>> shapes;
   for (const JsonField &item : root.at("outputs").items()) {
     const server::TensorHeader header(item);
     if (header.bytes() > rest.size())
       server::badRequest("'{}' is cut short", header.name);
     tensors.emplace(header.name, Array(header.kind, rest.data(), header.size));
     rest.remove_prefix(header.bytes());
+    const auto parameters = item.find("parameters");
+    if (const auto stated = parameters ? parameters->find("stated_shape") : std::nullopt) {
+      std::istringstream lengths(stated->asText());
+      for (std::size_t length = 0; lengths >> length; lengths.ignore())
+        shapes[header.name].push_back(length);
+    }
   }
   const auto take = [&](const std::string &name) {
     if (!tensors.contains(name))
@@ -157,6 +165,9 @@ CallResult readInferAnswer(const Body &answer, const Signature &signature, const
       to = to.as(element).withShape(to.shape());
     if (to.bytes().size() != from.bytes().size())
       server::badRequest("'{}' has changed its length", parameter.name);
+    if (const auto stated = shapes.find(server::outputName(signature, parameter));
+        stated != shapes.end())
+      to = to.withShape(stated->second);
     call.outputs.emplace(parameter.name, to);
     copies.emplace_back(from, to);
   }

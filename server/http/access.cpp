@@ -50,24 +50,27 @@ void checkHostAndOrigin(const Request &request, const Config &config, bool liste
 }
 
 void checkNotPublished(const Request &request, const Config &config) {
-  if (config.token.empty() && (request.header("X-Forwarded-For") || request.header("Forwarded")))
+  if (config.tokens.empty() && (request.header("X-Forwarded-For") || request.header("Forwarded")))
     throw HttpError(403, "forbidden",
                     "the request came through a proxy, and the server has no token; start it with "
                     "--token-file or LANEWISE_TOKEN");
 }
 
-void checkToken(const Request &request, const Config &config) {
-  if (config.token.empty())
-    return;
+std::string_view checkToken(const Request &request, const Config &config) {
+  if (config.tokens.empty())
+    return {};
   // Digests are compared, so that the time taken says nothing about the token.
   const auto digest = [](StringRef text) {
     return llvm::SHA256::hash(llvm::arrayRefFromStringRef(text));
   };
   StringRef given = request.header("Authorization").value_or("");
-  if (!given.consume_front_insensitive("Bearer ") || digest(given.trim()) != digest(config.token))
-    throw HttpError(401, "unauthorized",
-                    "the server's token is missing or wrong; send 'Authorization: Bearer TOKEN', "
-                    "or for --remote set LANEWISE_TOKEN");
+  if (given.consume_front_insensitive("Bearer "))
+    for (const auto sought = digest(given.trim()); const Config::Token &token : config.tokens)
+      if (digest(token.secret) == sought)
+        return token.client;
+  throw HttpError(401, "unauthorized",
+                  "the server's token is missing or wrong; send 'Authorization: Bearer TOKEN', "
+                  "or for --remote set LANEWISE_TOKEN");
 }
 
 } // namespace lanewise::server

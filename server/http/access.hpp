@@ -14,7 +14,8 @@ void checkHostAndOrigin(const Request &request, const Config &config, bool liste
 /// guards such a server, and a proxy opens that to others.
 void checkNotPublished(const Request &request, const Config &config);
 
-/// Throws unless the request has the server's token, if there is one.
-void checkToken(const Request &request, const Config &config);
+/// Throws unless the request has one of the server's tokens, if there are any. Returns the name of
+/// its client, if it has one.
+std::string_view checkToken(const Request &request, const Config &config);
 
 } // namespace lanewise::server

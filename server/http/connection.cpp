@@ -22,6 +22,8 @@ namespace http = beast::http;
 constexpr std::size_t maxHeaderBytes = std::size_t{16} << 10;
 constexpr std::size_t readBytes = std::size_t{64} << 10;
 
+constexpr std::string_view answerStart = "HTTP/1.1 ";
+
 class Exchange final : public Request {
 public:
   Exchange(PacedSocket &socket, beast::flat_buffer &input, const Config &config)
@@ -76,6 +78,16 @@ public:
       throw tooSlow();
     }
   }
+
+  /// A client that has only ended its output still wants the answer, and looks the same until it is
+  /// sent something. So the start of the answer goes ahead: a closed socket resets the connection.
+  bool isAbandoned() override {
+    if (!hasBegunAnswer && socket_.hasEndedInput())
+      hasBegunAnswer = socket_.send({answerStart});
+    return socket_.isBroken();
+  }
+
+  bool hasBegunAnswer = false;
 
   /// Whether the next byte of input starts another request. Skips a body that is here already.
   bool finish() {
@@ -175,13 +187,15 @@ private:
   bool owesContinue_ = false;
 };
 
-bool respond(PacedSocket &socket, const Response &response, bool keepAlive, bool withBody) {
+bool respond(PacedSocket &socket, const Response &response, bool keepAlive,
+             const Exchange &exchange) {
   const std::string head = headOf(response, keepAlive);
   std::vector<std::string_view> parts{head, response.body};
   for (const Array &tensor : response.tensors)
     parts.emplace_back(reinterpret_cast<const char *>(tensor.bytes().data()),
                        tensor.bytes().size());
-  parts.resize(withBody ? parts.size() : 1);
+  parts.resize(exchange.method != "HEAD" ? parts.size() : 1);
+  parts.front().remove_prefix(exchange.hasBegunAnswer ? answerStart.size() : 0);
   socket.restorePatience();
   return socket.send(std::move(parts));
 }
@@ -213,7 +227,7 @@ std::string headOf(const Response &response, bool keepAlive) {
 }
 
 void serveConnection(int socket, const std::string &peer, int draining, const Config &config,
-                     Handler &handler) try {
+                     Handler &handler, Occupancy &occupancy) try {
   PacedSocket paced(socket, config.clientTimeout);
   beast::flat_buffer input;
   for (auto wait = config.clientTimeout; input.size() != 0 || paced.awaitInput(wait, draining);
@@ -224,7 +238,7 @@ void serveConnection(int socket, const std::string &peer, int draining, const Co
     Response response;
     bool inStep = false;
     try {
-      if (!exchange.readHead())
+      if (!exchange.readHead() || !occupancy.begin())
         return;
       response = handler.handle(exchange);
       inStep = exchange.finish();
@@ -234,10 +248,12 @@ void serveConnection(int socket, const std::string &peer, int draining, const Co
       response = handler.refuse(peer, exchange.tooSlow());
     }
     const bool keepAlive = inStep && exchange.keepsAlive() && !sandbox::await(draining, POLLIN, {});
-    if (!respond(paced, std::exchange(response, {}), keepAlive, exchange.method != "HEAD"))
+    if (!respond(paced, std::exchange(response, {}), keepAlive, exchange))
       return;
-    if (keepAlive)
+    if (keepAlive) {
+      occupancy.end();
       continue;
+    }
     if (!inStep || input.size() != 0)
       paced.linger();
     return;

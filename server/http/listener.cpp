@@ -16,6 +16,7 @@
 #include <charconv>
 #include <deque>
 #include <list>
+#include <map>
 #include <sys/eventfd.h>
 
 namespace lanewise::server {
@@ -56,7 +57,7 @@ class Listener::State {
 public:
   State(const Config &config, spdlog::logger &log) : config_(config), log_(log) {
     const Tcp::endpoint endpoint = parseEndpoint(config.listen);
-    if (!endpoint.address().is_loopback() && config.token.empty())
+    if (!endpoint.address().is_loopback() && config.tokens.empty())
       throw Error(ErrorCode::BadOption,
                   fmt::format("other computers could reach {}, so it needs a token; name a file "
                               "with one in --token-file, or set LANEWISE_TOKEN",
@@ -77,6 +78,14 @@ public:
   }
 
 private:
+  /// Only the listener's thread closes the socket, since it may shut it down at any time.
+  struct Connection {
+    Descriptor socket;
+    Occupancy occupancy;
+    std::thread thread;
+    bool isLeaving = false;
+  };
+
   void accept() {
     acceptor.async_accept(peer_, [this](Problem problem, Tcp::socket socket) {
       if (!problem)
@@ -97,33 +106,54 @@ private:
   void admit(Tcp::socket accepted) {
     Problem ignored;
     std::ignore = accepted.set_option(Tcp::no_delay(true), ignored);
-    auto socket = std::make_shared<Descriptor>(accepted.release(ignored));
-    if (threads_.size() >= config_.maxConnections) {
-      turnAway(std::move(*socket));
+    Descriptor socket(accepted.release(ignored));
+    if (open_.size() - leaving_ >= config_.maxConnections && !closeIdlest()) {
+      turnAway(std::move(socket));
       return;
     }
-    const auto thread = threads_.emplace(threads_.end());
+    const auto connection = open_.emplace(open_.end());
+    connection->socket = std::move(socket);
     try {
-      *thread = std::thread([this, socket, thread, peer = format(peer_)] {
+      connection->thread = std::thread([this, connection, peer = format(peer_)] {
         try {
-          serveConnection(socket->get(), peer, draining_.get(), config_, *handler_);
+          serveConnection(connection->socket.get(), peer, draining_.get(), config_, *handler_,
+                          connection->occupancy);
         } catch (const std::exception &error) {
           log_.error("{} dropped: {}", peer, error.what());
         }
-        *socket = {};
-        asio::post(context_, [this, thread] { retire(thread); });
+        asio::post(context_, [this, connection] { retire(connection); });
       });
     } catch (const std::system_error &) {
-      threads_.erase(thread);
-      turnAway(std::move(*socket));
+      turnAway(std::move(connection->socket));
+      open_.erase(connection);
     }
-    connections = threads_.size();
+    connections = open_.size() - leaving_;
   }
 
-  void retire(std::list<std::thread>::iterator thread) {
-    thread->join();
-    threads_.erase(thread);
-    connections = threads_.size();
+  /// Makes room by closing the connection that has waited longest for a request, if any waits.
+  bool closeIdlest() {
+    std::multimap<Occupancy::Clock::time_point, Connection *> idle;
+    for (Connection &each : open_)
+      if (const auto since = each.occupancy.idleSince();
+          !each.isLeaving && since != Occupancy::busy)
+        idle.emplace(since, &each);
+    for (const auto &[since, each] : idle)
+      // One with input has a request that its thread has yet to read.
+      if (char next = 0; recv(each->socket.get(), &next, 1, MSG_PEEK | MSG_DONTWAIT) <= 0 &&
+                         each->occupancy.giveUp(since)) {
+        shutdown(each->socket.get(), SHUT_RDWR);
+        each->isLeaving = true;
+        ++leaving_;
+        return true;
+      }
+    return false;
+  }
+
+  void retire(std::list<Connection>::iterator connection) {
+    connection->thread.join();
+    leaving_ -= connection->isLeaving;
+    open_.erase(connection);
+    connections = open_.size() - leaving_;
     stopIfDrained();
   }
 
@@ -149,7 +179,7 @@ private:
   }
 
   void drain() {
-    log_.info("draining; {} connections are open", threads_.size());
+    log_.info("draining; {} connections are open", open_.size());
     // Clients in the system's queue believe that they are connected.
     Problem empty;
     std::ignore = acceptor.non_blocking(true, empty);
@@ -160,7 +190,7 @@ private:
     eventfd_write(draining_.get(), 1);
 
     const auto abandon = [this](auto...) {
-      log_.warn("stopped with {} connections open", threads_.size());
+      log_.warn("stopped with {} connections open", open_.size());
       log_.flush();
       std::_Exit(EXIT_FAILURE);
     };
@@ -171,7 +201,7 @@ private:
   }
 
   void stopIfDrained() {
-    if (!acceptor.is_open() && threads_.empty())
+    if (!acceptor.is_open() && open_.empty())
       context_.stop();
   }
 
@@ -185,7 +215,8 @@ private:
   asio::steady_timer deadline_{context_};
   Tcp::endpoint peer_;
   Descriptor draining_{eventfd(0, EFD_CLOEXEC)};
-  std::list<std::thread> threads_;
+  std::list<Connection> open_;
+  std::size_t leaving_ = 0;
   std::deque<Descriptor> turnedAway_;
 
 public:

@@ -37,6 +37,10 @@ public:
   /// client is slow or gone, or the body is past its limit.
   virtual std::size_t read(std::span<char> buffer) = 0;
 
+  /// Whether the client has closed its connection. It does not wait.
+  virtual bool isAbandoned() { return false; }
+
+  /// Its address and port.
   std::string peer;
   std::string method;
   /// Without the query.

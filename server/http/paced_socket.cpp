@@ -40,6 +40,11 @@ bool PacedSocket::awaitInput(Duration timeout, int interrupt) const {
   return watched[0].revents || (watched[1].revents && awaitInput(100ms));
 }
 
+bool PacedSocket::hasEndedInput() const { return sandbox::await(socket_, POLLRDHUP, {}); }
+
+// With no events named, only an error or a hang-up in both directions is reported.
+bool PacedSocket::isBroken() const { return sandbox::await(socket_, 0, {}); }
+
 std::size_t PacedSocket::receive(std::span<char> buffer) {
   while (true) {
     const ssize_t size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);

@@ -25,6 +25,9 @@ public:
 
   /// Whether input, or its end, comes within `timeout`. A readable `interrupt` cuts the wait short.
   [[nodiscard]] bool awaitInput(Duration timeout, int interrupt = -1) const;
+  /// These two do not wait.
+  [[nodiscard]] bool hasEndedInput() const;
+  [[nodiscard]] bool isBroken() const;
   /// Returns 0 if the peer has gone.
   std::size_t receive(std::span<char> buffer);
   /// Returns false if the peer has gone.

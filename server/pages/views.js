@@ -1,4 +1,5 @@
 // What the panes show. Text from the source or the server only ever becomes text nodes.
+import { formatElement, formatNumber } from "./values.js";
 
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -54,23 +55,32 @@ export function formatTime(nanoseconds) {
   return `${(nanoseconds / 1000 ** unit).toPrecision(3)} ${["ns", "µs", "ms", "s"][unit]}`;
 }
 
-const digitsOf = new Map([["float32", 7], ["complex64", 7], ["float16", 5], ["bfloat16", 4]]);
+const mostAtOnce = 24;
+const pageLength = 200;
 
-function formatNumber(value, kind) {
-  if (Array.isArray(value)) return `${value.map((part) => formatNumber(part, kind)).join("+").replace("+-", "-")}j`;
-  return String(digitsOf.has(kind) && typeof value === "number" ? Number(value.toPrecision(digitsOf.get(kind))) : value);
-}
-
-function formatList(values, format) {
-  const items = values.length > 24 ? [...values.slice(0, 8).map(format), "…", ...values.slice(-2).map(format)] : values.map(format);
-  return `[${items.join(", ")}]`;
-}
-
-/** An element of a parameter, or a field. */
-function formatElement(value, { kind, record, shape = [] }) {
-  if (shape.length) return formatList(value, (item) => formatElement(item, { kind, record, shape: shape.slice(1) }));
-  if (!record) return formatNumber(value, kind);
-  return `{${record.fields.map((field) => `${field.name}=${formatElement(value[field.name], field)}`).join(", ")}}`;
+/** All of them, or the two ends and a way to read the rest a page at a time. */
+function listViews(values, format) {
+  const list = (items) => element("pre", "values", `[${items.join(", ")}]`);
+  if (values.length <= mostAtOnce) return [list(values.map(format))];
+  const start = Object.assign(element("input", ""), { type: "number", min: 0, max: values.length - 1, step: "any", value: 0 });
+  const page = element("pre", "page");
+  const showFrom = (index) => {
+    const first = Math.max(0, Math.min(Math.floor(index) || 0, values.length - 1));
+    page.textContent = values.slice(first, first + pageLength)
+      .map((each, offset) => `${String(first + offset).padStart(String(values.length).length)}  ${format(each)}`).join("\n");
+    page.scrollTop = 0;
+    return first;
+  };
+  const step = (label, distance) => {
+    const button = element("button", "", label);
+    button.addEventListener("click", () => (start.value = showFrom(Number(start.value) + distance)));
+    return button;
+  };
+  start.addEventListener("input", () => showFrom(Number(start.value)));
+  const all = element("details", "", element("summary", "", `Show all ${values.length}`),
+    element("div", "pager", element("label", "", "From", start), step("Earlier", -pageLength), step("Later", pageLength)), page);
+  all.addEventListener("toggle", () => showFrom(Number(start.value)));
+  return [list([...values.slice(0, 8).map(format), "…", ...values.slice(-2).map(format)]), all];
 }
 
 function rangeOf(values) {
@@ -80,7 +90,11 @@ function rangeOf(values) {
 
 /** Each column of the plot spans the values that fall in it, so that no peak is lost. */
 function linePlot(values, [low, high]) {
-  const [width, height, left, top] = [600, 200, 64, 10];
+  // Enough digits to tell the two ends apart, and room for them.
+  const digits = [3, 6, 9, 17].find((each) => low === high || low.toPrecision(each) !== high.toPrecision(each));
+  const labelOf = (value) => String(Number.isSafeInteger(value) ? value : Number(value.toPrecision(digits)));
+  const [width, height, top] = [600, 200, 12];
+  const left = 14 + 8 * Math.max(labelOf(low).length, labelOf(high).length);
   const columns = Math.min(values.length, width - left);
   const y = (value) => (top + height * (high > low ? (high - value) / (high - low) : 0.5)).toFixed(1);
   const points = [];
@@ -92,9 +106,11 @@ function linePlot(values, [low, high]) {
   }
   const levels = [...new Set([low, high])].flatMap((value) => [
     shape("line", { x1: left, x2: width, y1: y(value), y2: y(value) }),
-    shape("text", { x: left - 6, y: y(value), dy: 4, "text-anchor": "end" }, String(Number(value.toPrecision(3))))]);
-  return shape("svg", { class: "plot", viewBox: `0 0 ${width} ${height + 2 * top}`, role: "img", "aria-label": "Plot" },
-    ...levels, shape("path", { d: `M${points.join("L")}` }));
+    shape("text", { x: left - 6, y: y(value), dy: 4, "text-anchor": "end" }, labelOf(value))]);
+  const ends = [[left, "start", 0], [width - 2, "end", values.length - 1]].map(([x, anchor, index]) =>
+    shape("text", { x, y: height + top + 16, "text-anchor": anchor }, String(index)));
+  return shape("svg", { class: "plot", viewBox: `0 0 ${width} ${height + 3 * top}`, role: "img", "aria-label": "Plot" },
+    ...levels, ...ends, shape("path", { d: `M${points.join("L")}` }));
 }
 
 function heatMap(values, [low, high], columns) {
@@ -113,7 +129,7 @@ function heatMap(values, [low, high], columns) {
 
 function arrayView(parameter, elements, columns) {
   const views = [heading(parameter.name, `${elements.length} of ${parameter.record?.name ?? parameter.kind}`),
-    element("pre", "values", formatList(elements, (each) => formatElement(each, parameter)))];
+    ...listViews(elements, (each) => formatElement(each, parameter))];
   // A complex number is plotted by its modulus.
   const values = elements.map((each) => (Array.isArray(each) ? Math.hypot(...each) : each));
   const range = rangeOf(values);

@@ -9,31 +9,53 @@ bool holdsNumbers(std::span<const std::string> path) {
 
 } // namespace
 
-Json Context::readBody(std::optional<std::uint64_t> length) const {
-  // Memory is charged as the bytes come, so that a header alone can claim none.
-  const std::uint64_t most = length.value_or(request.length.value_or(UINT64_MAX));
-  std::string text;
-  std::size_t charged = 0;
-  for (bool more = true; more && text.size() < most;) {
-    const std::size_t start = text.size();
-    const std::size_t step = std::min<std::uint64_t>(
-        most - start, std::clamp<std::size_t>(start, std::size_t{16} << 10, std::size_t{4} << 20));
-    // Twice the size, for the moment when the storage moves.
-    lease.grow(2 * step);
-    charged += 2 * step;
-    text.resize(start + step);
-    text.resize(start + request.read(std::span(text).subspan(start)));
-    more = text.size() == start + step;
-  }
-  if (length && text.size() < *length)
-    badRequest("the body ends after {} of the JSON's {} bytes; correct the header that gives them",
-               text.size(), *length);
-  Json root = readJson(text, {.maxDepth = backend.config.maxDepth,
-                              .depthOption = " (--max-depth)",
-                              .charge = [&](std::size_t bytes) { lease.grow(bytes); },
-                              .holdsNumbers = holdsNumbers});
-  lease.shrink(charged);
+Json Context::readBody(std::initializer_list<std::string_view> members,
+                       std::optional<std::uint64_t> length) const {
+  constexpr std::size_t pieceBytes = std::size_t{64} << 10;
+  const std::optional<std::uint64_t> total = length ? length : request.length;
+  std::string piece;
+  std::uint64_t taken = 0;
+  const auto nextPiece = [&]() -> std::string_view {
+    // A large body is mostly alike throughout, so its start tells whether all of it would fit.
+    if (constexpr std::size_t sample = std::size_t{1} << 20; total && taken >= sample)
+      lease.foresee(1.0 * lease.held() / taken * *total);
+    piece.resize(std::min<std::uint64_t>(pieceBytes, total.value_or(UINT64_MAX) - taken));
+    piece.resize(request.read(piece));
+    // Memory is charged as the bytes come, so that a header alone can claim none. The parser holds
+    // each token twice.
+    lease.grow(2 * piece.size());
+    taken += piece.size();
+    if (length && piece.empty() && taken < *length)
+      badRequest(
+          "the body ends after {} of the JSON's {} bytes; correct the header that gives them",
+          taken, *length);
+    return piece;
+  };
+  const auto checkText = [&](std::span<const std::string> path, std::size_t bytes) {
+    const bool isArgument =
+        path.size() == 2 && (path.front() == "args" || path.front() == "values");
+    const std::string_view member = path.empty() ? std::string_view() : path.front();
+    if (!isArgument)
+      checkSourceSize(
+          member.starts_with("source") ? "the source is" : "a text is",
+          member == "source_base64" ? bytes / 4 * 3 - std::min<std::size_t>(bytes / 4, 2) : bytes);
+  };
+  Json root = readJson(nextPiece, {.maxDepth = backend.config.maxDepth,
+                                   .depthOption = " (--max-depth)",
+                                   .charge = [&](std::size_t bytes) { lease.grow(bytes); },
+                                   .holdsNumbers = holdsNumbers,
+                                   .members = members,
+                                   .checkText = checkText});
+  lease.shrink(2 * taken);
   return root;
+}
+
+void Context::checkSourceSize(std::string_view what, std::size_t bytes) const {
+  if (bytes > backend.config.maxSource)
+    throw Error(ErrorCode::TooLarge,
+                fmt::format("{} larger than the limit of {} (--max-source); split the module, or "
+                            "pass its data as arguments",
+                            what, formatBytes(backend.config.maxSource)));
 }
 
 void Context::checkOutputSize(std::uint64_t bytes) const {

@@ -23,8 +23,12 @@ struct Backend {
 };
 
 struct Context {
-  /// Reads and parses the first `length` bytes of the body, or all of it.
-  [[nodiscard]] Json readBody(std::optional<std::uint64_t> length = {}) const;
+  /// Parses the first `length` bytes of the body, or all of it, as they arrive. If there are any
+  /// `members`, it may have only those.
+  [[nodiscard]] Json readBody(std::initializer_list<std::string_view> members,
+                              std::optional<std::uint64_t> length = {}) const;
+  /// `what` is the subject of a sentence, such as "the source is".
+  void checkSourceSize(std::string_view what, std::size_t bytes) const;
 
   /// Throws if an answer of this size is past the limit.
   void checkOutputSize(std::uint64_t bytes) const;
@@ -36,6 +40,7 @@ struct Context {
   MemoryLease &lease;
   /// What stands in the path for the route's placeholder, such as an id.
   std::string subject;
+  Guest guest{}; // NOLINT(readability-redundant-member-init): so that it can be left out.
 };
 
 } // namespace lanewise::server

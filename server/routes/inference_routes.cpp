@@ -21,7 +21,7 @@ namespace {
 struct Model {
   explicit Model(const Context &context) {
     const auto [id, name] = llvm::StringRef(context.subject).split('.');
-    module = context.backend.catalog.find(id);
+    module = context.backend.catalog.find(context.guest, id);
     kernel = &findKernel(module->artifact.kernels, name);
     signature = &kernel->signature;
     checkCallableByName(*signature);
@@ -253,7 +253,7 @@ Response postInfer(const Context &context) {
   const Signature &signature = *model.signature;
   const std::optional<std::uint64_t> length = jsonLength(context.request);
   const bool isRaw = length == 0U;
-  const Json json = isRaw ? rawRequest() : context.readBody(length);
+  const Json json = isRaw ? rawRequest() : context.readBody({}, length);
   const JsonField body(json);
   const std::vector<Output> outputs = requestedOutputs(body, signature);
   Json answer = {{"model_name", context.subject}};
@@ -262,7 +262,7 @@ Response postInfer(const Context &context) {
   std::vector<TensorHeader> inputs;
   for (const JsonField &item : body.at("inputs").items())
     inputs.emplace_back(item);
-  PendingCall pending(context, model.module, signature.name);
+  PendingCall pending(context, model.module, model.kernel->scope + signature.name);
   if (isRaw)
     giveRawInput(pending, onlyInput(*model.kernel), context);
   else
@@ -285,6 +285,9 @@ Response postInfer(const Context &context) {
       tensors.push_back(describeTensor(output.name, array.element(), layout.shape));
       tensors.back()["data"] = jsonOf(array.as(carrierOf(array.element())), Booleans::AsWords);
     }
+    // The protocol's parameters are numbers and texts.
+    if (array.shape().size() > 1)
+      tensors.back()["parameters"]["stated_shape"] = fmt::to_string(fmt::join(array.shape(), ","));
   }
   response.body = writeJson(answer, context.outputCheck());
   if (!response.tensors.empty()) {

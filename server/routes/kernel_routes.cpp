@@ -38,7 +38,8 @@ Options optionsIn(const JsonField &body) {
   return options;
 }
 
-Recipe recipeIn(const JsonField &body, const Config &config) {
+Recipe recipeIn(const JsonField &body, const Context &context) {
+  const Config &config = context.backend.config;
   std::vector<char> decoded;
   std::string_view source;
   if (const auto encoded = body.find("source_base64")) {
@@ -50,31 +51,30 @@ Recipe recipeIn(const JsonField &body, const Config &config) {
   } else {
     source = body.at("source").asText(config.maxBody);
   }
-  const auto checkSize = [&](std::string_view what, std::size_t size) {
-    if (size > config.maxSource)
-      throw Error(ErrorCode::TooLarge,
-                  fmt::format("{} larger than the limit of {} (--max-source); split the module, or "
-                              "pass its data as arguments",
-                              what, formatBytes(config.maxSource)));
-  };
-  checkSize("the source is", source.size());
+  context.checkSourceSize("the source is", source.size());
   Recipe recipe(source, optionsIn(body));
-  checkSize("the options are", recipe.bytes().size() - source.size());
+  context.checkSourceSize("the options are", recipe.bytes().size() - source.size());
   return recipe;
 }
 
+Json readCall(const Context &context) {
+  return context.readBody(
+      {"source", "source_base64", "id", "language", "options", "function", "args", "values"});
+}
+
 /// The module that the body of a run or a benchmark is about.
-Catalog::Entry moduleIn(const JsonField &body, Backend &backend) {
-  body.allowOnly({"source", "source_base64", "id", "language", "options", "function", "args"});
+Catalog::Entry moduleIn(const JsonField &body, const Context &context) {
+  Backend &backend = context.backend;
   const auto id = body.find("id");
   if (!id)
-    return backend.catalog.compile(recipeIn(body, backend.config));
+    return backend.catalog.compile(context.guest, recipeIn(body, context));
   if (body.find("source") || body.find("source_base64"))
     badRequest("there is both an 'id' and a source; give one");
-  Catalog::Entry entry = backend.catalog.find(id->asText());
+  Catalog::Entry entry = backend.catalog.find(context.guest, id->asText());
   const Options overrides = optionsIn(body);
-  return overrides.settings().empty() ? entry
-                                      : backend.catalog.compile(entry->recipe.with(overrides));
+  return overrides.settings().empty()
+             ? entry
+             : backend.catalog.compile(context.guest, entry->recipe.with(overrides));
 }
 
 std::string_view functionIn(const JsonField &body) {
@@ -131,6 +131,12 @@ Value numberIn(const JsonField &value, const Parameter &parameter) {
 }
 
 void giveArguments(PendingCall &call, const JsonField &body) {
+  if (const auto values = body.find("values")) {
+    std::vector<std::pair<std::string, std::string>> texts;
+    for (const JsonField &value : values->members())
+      texts.emplace_back(value.key(), value.asText(std::size_t{1} << 20));
+    call.giveTexts(texts);
+  }
   const auto arguments = body.find("args");
   for (const JsonField &value : arguments ? arguments->members() : std::vector<JsonField>()) {
     const Parameter &parameter = findParameter(call.signature(), value.key());
@@ -162,19 +168,21 @@ Response describe(const Compiled &compiled) {
 } // namespace
 
 Response postRun(const Context &context) {
-  const Json json = context.readBody();
+  const Json json = readCall(context);
   const JsonField body(json);
-  const Catalog::Entry module = moduleIn(body, context.backend);
+  const Catalog::Entry module = moduleIn(body, context);
   PendingCall call(context, module, functionIn(body));
   giveArguments(call, body);
-  return Response(callToJson(call.run(), module->artifact.report.timings, context.outputCheck()));
+  const CallResult result = call.run();
+  return Response(callToJson(result, module->artifact.report.timings, context.outputCheck(),
+                             body.find("values") ? call.numbers() : Arguments()));
 }
 
 Response postBench(const Context &context) {
   Backend &backend = context.backend;
-  const Json json = context.readBody();
+  const Json json = readCall(context);
   const JsonField body(json);
-  const Catalog::Entry module = moduleIn(body, backend);
+  const Catalog::Entry module = moduleIn(body, context);
   PendingCall pending(context, module, functionIn(body), /*alignment=*/64);
   giveArguments(pending, body);
   const sandbox::SharedCall call = pending.bind();
@@ -185,31 +193,31 @@ Response postBench(const Context &context) {
   std::vector<Catalog::Entry> entries;
   std::vector<const Artifact *> builds;
   for (const std::string_view vectorizer : benchmarkedVectorizers) {
-    entries.push_back(backend.catalog.compile(module->recipe.with({{"vectorizer", vectorizer}})));
+    entries.push_back(
+        backend.catalog.compile(context.guest, module->recipe.with({{"vectorizer", vectorizer}})));
     builds.push_back(&entries.back()->artifact);
   }
-  const Catalog::Entry repeater =
-      backend.catalog.compile({repeaterSource(pending.signature()), repeaterOptions()});
-  const std::scoped_lock place(backend.runs);
+  const Catalog::Entry repeater = backend.catalog.compile(
+      context.guest, {repeaterSource(pending.signature()), repeaterOptions()});
+  const Gate::Place place(backend.runs, context.guest);
   return Response(benchmarkToJson(backend.supervisor.measure(builds, repeater->artifact, call)));
 }
 
 Response postKernel(const Context &context) {
-  const Json json = context.readBody();
+  const Json json = context.readBody({"source", "source_base64", "language", "options"});
   const JsonField body(json);
-  body.allowOnly({"source", "source_base64", "language", "options"});
-  return describe(*context.backend.catalog.add(recipeIn(body, context.backend.config)));
+  return describe(*context.backend.catalog.add(context.guest, recipeIn(body, context)));
 }
 
 Response getKernel(const Context &context) {
-  return describe(*context.backend.catalog.find(context.subject));
+  return describe(*context.backend.catalog.find(context.guest, context.subject));
 }
 
 Response getCode(const Context &context, Format format) {
   Catalog &catalog = context.backend.catalog;
-  Catalog::Entry entry = catalog.find(context.subject);
+  Catalog::Entry entry = catalog.find(context.guest, context.subject);
   if (format != Format::Object)
-    entry = catalog.compile(entry->recipe, format);
+    entry = catalog.compile(context.guest, entry->recipe, format);
   context.outputCheck()(entry->artifact.code.size());
   return Response(entry->artifact.code, format == Format::Object ? "application/octet-stream"
                                                                  : "text/plain; charset=utf-8");

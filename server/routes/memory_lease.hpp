@@ -16,13 +16,20 @@ public:
   MemoryLease &operator=(const MemoryLease &) = delete;
   ~MemoryLease() { total_ -= held_; }
 
-  /// Call it before allocating. It never waits, since requests could then wait for each other.
-  void grow(std::size_t bytes) {
-    if (bytes > limit_ - held_)
+  [[nodiscard]] std::size_t held() const { return held_; }
+
+  /// Throws if no request could hold this much.
+  void foresee(double bytes) const {
+    if (bytes > static_cast<double>(limit_))
       throw Error(ErrorCode::TooLarge,
                   fmt::format("the request needs more memory than the limit of {} (--max-memory); "
                               "send smaller arrays, or binary tensors",
                               formatBytes(limit_)));
+  }
+
+  /// Call it before allocating. It never waits, since requests could then wait for each other.
+  void grow(std::size_t bytes) {
+    foresee(static_cast<double>(held_) + static_cast<double>(bytes));
     std::size_t before = total_;
     do {
       if (bytes > limit_ - before)

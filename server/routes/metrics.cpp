@@ -9,12 +9,17 @@ std::string heading(std::string_view name, std::string_view type, std::string_vi
   return fmt::format("# HELP lanewise_{0} {2}\n# TYPE lanewise_{0} {1}\n", name, type, help);
 }
 
+std::string_view typeOf(std::string_view name) {
+  return name.ends_with("_total") ? "counter" : "gauge";
+}
+
 } // namespace
 
 void RequestMetrics::record(std::string_view route, unsigned status, std::string_view code,
-                            std::chrono::duration<double> time) {
+                            std::chrono::duration<double> time, std::string_view client) {
   const std::scoped_lock lock(mutex_);
   ++requests_[{route, status}];
+  ++clients_[{client, status}];
   if (!code.empty())
     ++errors_[code];
   Histogram &histogram = durations_[route];
@@ -30,6 +35,10 @@ std::string RequestMetrics::text() const {
   for (const auto &[labels, count] : requests_)
     text += fmt::format("lanewise_requests_total{{route=\"{}\",status=\"{}\"}} {}\n", labels.first,
                         labels.second, count);
+  text += heading("client_requests_total", "counter", "Requests answered, by their token's name.");
+  for (const auto &[labels, count] : clients_)
+    text += fmt::format("lanewise_client_requests_total{{client=\"{}\",status=\"{}\"}} {}\n",
+                        labels.first, labels.second, count);
   text += heading("errors_total", "counter", "Requests that failed.");
   for (const auto &[code, count] : errors_)
     text += fmt::format("lanewise_errors_total{{code=\"{}\"}} {}\n", code, count);
@@ -49,8 +58,15 @@ std::string RequestMetrics::text() const {
 }
 
 std::string formatMetric(std::string_view name, std::string_view help, std::size_t value) {
-  return heading(name, name.ends_with("_total") ? "counter" : "gauge", help) +
-         fmt::format("lanewise_{} {}\n", name, value);
+  return heading(name, typeOf(name), help) + fmt::format("lanewise_{} {}\n", name, value);
+}
+
+std::string formatByClient(std::string_view name, std::string_view help,
+                           const std::map<std::string_view, double> &values) {
+  std::string text = heading(name, typeOf(name), help);
+  for (const auto &[client, value] : values)
+    text += fmt::format("lanewise_{}{{client=\"{}\"}} {}\n", name, client, value);
+  return text;
 }
 
 } // namespace lanewise::server

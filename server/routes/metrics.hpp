@@ -12,9 +12,9 @@ namespace lanewise::server {
 class RequestMetrics {
 public:
   /// `route` and `code` come from fixed sets of literals, so the series are few. `code` is empty
-  /// for a success.
+  /// for a success. `client` is the name of a token, or empty.
   void record(std::string_view route, unsigned status, std::string_view code,
-              std::chrono::duration<double> time);
+              std::chrono::duration<double> time, std::string_view client = {});
 
   [[nodiscard]] std::string text() const;
 
@@ -31,11 +31,15 @@ private:
 
   mutable std::mutex mutex_;
   std::map<std::pair<std::string_view, unsigned>, std::size_t> requests_;
+  std::map<std::pair<std::string_view, unsigned>, std::size_t> clients_;
   std::map<std::string_view, std::size_t> errors_;
   std::map<std::string_view, Histogram> durations_;
 };
 
 /// A metric without labels. It is a counter if its name ends in "_total", and otherwise a gauge.
 std::string formatMetric(std::string_view name, std::string_view help, std::size_t value);
+/// The same with a series for each client's name.
+std::string formatByClient(std::string_view name, std::string_view help,
+                           const std::map<std::string_view, double> &values);
 
 } // namespace lanewise::server

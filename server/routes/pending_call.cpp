@@ -8,6 +8,7 @@
 
 #include <llvm/Support/MathExtras.h>
 
+#include "runtime/data/value_syntax.hpp"
 #include <algorithm>
 
 namespace lanewise::server {
@@ -82,6 +83,36 @@ void PendingCall::giveTensor(const Parameter &parameter, const Element &element,
                 signature().inferred, parameter.name);
 }
 
+void PendingCall::giveTexts(std::span<const std::pair<std::string, std::string>> texts) {
+  // A few bytes can ask for a large array, and this thread would fill it in nobody's turn.
+  constexpr std::uint64_t mostBytes = std::uint64_t{64} << 20;
+  std::uint64_t bytes = 0;
+  const auto allocateWithin = [&](const Element &element, std::size_t size) {
+    if ((bytes += size * element.size()) > mostBytes)
+      throw Error(ErrorCode::TooLarge,
+                  fmt::format("the arrays in 'values' are larger than the limit of {}; use smaller "
+                              "sizes, or send binary tensors",
+                              formatBytes(mostBytes)));
+    return allocate(element, size, /*isOutput=*/false);
+  };
+  ValueContext context;
+  context.readsFiles = false;
+  for (const auto &[name, value] : parseValues(texts, signature(), allocateWithin, context)) {
+    const Parameter &parameter = findParameter(signature(), name);
+    if (isOutput(parameter))
+      context_.checkOutputSize(outputBytes_ += std::get<Array>(value).bytes().size());
+    give(parameter, value);
+  }
+}
+
+Arguments PendingCall::numbers() const {
+  Arguments numbers;
+  for (const auto [parameter, value] : llvm::zip_equal(signature().parameters, values_))
+    if (!parameter.type.indirection)
+      numbers.emplace(parameter.name, value);
+  return numbers;
+}
+
 void PendingCall::joinArrays() {
   for (const auto &[first, end, members] : clustersOf(std::exchange(placed_, {}))) {
     if (members.size() == 1)
@@ -116,12 +147,12 @@ sandbox::SharedCall PendingCall::bind() {
         return allocate(element, size, /*isOutput=*/false);
       },
       [this](const Array &array) { return arrays_.holds(array); });
-  return {kernel_, values_, arrays_};
+  return {kernel_, values_, arrays_, context_.guest.hasLeft};
 }
 
 CallResult PendingCall::run() {
   const sandbox::SharedCall call = bind();
-  const std::scoped_lock place(context_.backend.runs);
+  const Gate::Place place(context_.backend.runs, context_.guest);
   return context_.backend.supervisor.call(module_->artifact, call);
 }
 

@@ -28,10 +28,15 @@ public:
   void giveTensor(const Parameter &parameter, const Element &element, const JsonNumbers &numbers,
                   Layout layout);
 
+  /// Names, and values as the command line has them.
+  void giveTexts(std::span<const std::pair<std::string, std::string>> texts);
+
   /// Checks the values, and completes them.
   sandbox::SharedCall bind();
   /// Binds, waits for a worker, and calls.
   CallResult run();
+  /// After binding, those that were given and those that were inferred.
+  [[nodiscard]] Arguments numbers() const;
 
 private:
   Array allocate(const Element &element, std::size_t size, bool isOutput);

@@ -36,6 +36,8 @@ unsigned statusOf(ErrorCode code) {
   case ErrorCode::OutOfMemory:
   case ErrorCode::ForbiddenCall:
     return 422;
+  case ErrorCode::Interrupted:
+    return 499; // As nginx logs a client that has gone.
   case ErrorCode::Busy:
     return 503;
   case ErrorCode::Timeout:
@@ -43,7 +45,6 @@ unsigned statusOf(ErrorCode code) {
   case ErrorCode::FileError:
   case ErrorCode::InternalError:
   case ErrorCode::SandboxError:
-  case ErrorCode::Interrupted:
   case ErrorCode::RemoteError:
     break;
   }
@@ -137,12 +138,13 @@ Service::Service(const Config &config, const Listener &listener, spdlog::logger 
   };
 }
 
-Response Service::dispatch(Request &request, const Route *route, std::string subject) {
+Response Service::dispatch(Request &request, const Route *route, std::string subject,
+                           std::string_view &client) {
   const Config &config = backend_.config;
   checkNotPublished(request, config);
   checkHostAndOrigin(request, config, listensOnLoopback_);
   if (!route || !route->isPublic)
-    checkToken(request, config);
+    client = checkToken(request, config);
   if (!route)
     throw HttpError(404, "not_found",
                     fmt::format("there is no route '{:.200}'; see GET /openapi.json",
@@ -156,7 +158,12 @@ Response Service::dispatch(Request &request, const Route *route, std::string sub
     throw HttpError(415, "bad_request", "a compressed body is not supported; send it as it is");
 
   const auto lease = std::make_shared<MemoryLease>(backend_.memory, config.maxMemory);
-  Response response = route->answer({backend_, request, *lease, std::move(subject)});
+  // No name has a space.
+  Guest guest{client.empty() ? " " + request.peer.substr(0, request.peer.rfind(':'))
+                             : std::string(client),
+              client, [&] { return request.isAbandoned(); }};
+  Response response =
+      route->answer({backend_, request, *lease, std::move(subject), std::move(guest)});
   response.lease = lease;
   return response;
 }
@@ -172,8 +179,9 @@ Response Service::handle(Request &request) {
 
   Response response;
   std::string_view code;
+  std::string_view client;
   try {
-    response = dispatch(request, route, subject.value_or(""));
+    response = dispatch(request, route, subject.value_or(""), client);
   } catch (const HttpError &error) {
     response = failure(error.status, code = error.code, error.what());
   } catch (const BadJson &error) {
@@ -192,11 +200,12 @@ Response Service::handle(Request &request) {
     response.headers.emplace_back("Allow", route->method == "GET" ? "GET, HEAD" : route->method);
 
   const std::chrono::duration<double> time = watch.elapsed();
-  metrics_.record(route ? route->path : "none", response.status, code, time);
+  metrics_.record(route ? route->path : "none", response.status, code, time, client);
   // Only the server's own faults are logged in words: other messages quote the client's source.
   const bool isOwnFault = response.status == 500;
-  log_.log(isOwnFault ? spdlog::level::err : spdlog::level::info, "{} {:.16} {} {} {} {:.2f} ms{}",
-           request.peer, request.method, writeJson(withoutPasswords(request.path).substr(0, 200)),
+  log_.log(isOwnFault ? spdlog::level::err : spdlog::level::info,
+           "{}{}{} {:.16} {} {} {} {:.2f} ms{}", client, client.empty() ? "" : "@", request.peer,
+           request.method, writeJson(withoutPasswords(request.path).substr(0, 200)),
            response.status, code.empty() ? "ok" : code, 1000 * time.count(),
            isOwnFault ? " " + response.body.substr(0, 500) : "");
   return response;
@@ -220,10 +229,21 @@ std::string Service::metricsText() const {
   add("cache_bytes", cache.bytes, "Memory in the cache.");
   add("connections", listener_.connections(), "Open connections.");
   add("request_bytes", backend_.memory, "Memory that requests hold.");
-  add("compiles_active", catalog.gate().active(), "Compiles under way.");
-  add("compiles_queued", catalog.gate().queued(), "Compiles that wait for a worker.");
-  add("runs_active", backend_.runs.active(), "Runs under way.");
-  add("runs_queued", backend_.runs.queued(), "Runs that wait for a worker.");
+  for (const auto &[jobs, gate] :
+       {std::pair("compiles", &catalog.gate()), {"runs", &backend_.runs}}) {
+    add(fmt::format("{}_active", jobs), gate->total().active, "Jobs under way.");
+    add(fmt::format("{}_queued", jobs), gate->total().queued, "Jobs that wait for a worker.");
+    std::map<std::string_view, double> active;
+    std::map<std::string_view, double> queued;
+    std::map<std::string_view, double> seconds;
+    for (const auto &[client, load] : gate->byName())
+      std::tie(active[client], queued[client], seconds[client]) =
+          std::tuple(load.active, load.queued, load.seconds);
+    text += formatByClient(fmt::format("client_{}_active", jobs), "Jobs under way.", active);
+    text += formatByClient(fmt::format("client_{}_queued", jobs), "Jobs that wait.", queued);
+    text +=
+        formatByClient(fmt::format("client_{}_seconds_total", jobs), "Time in workers.", seconds);
+  }
   if (const RedisStore *store = catalog.store()) {
     add("store_hits_total", cache.storeHits, "Objects found in the store.");
     add("store_up", store->isUp(), "Whether the store is connected and takes writes.");

@@ -26,7 +26,9 @@ private:
     bool isPublic = false;
   };
 
-  Response dispatch(Request &request, const Route *route, std::string subject);
+  /// `client` gets the name of the request's token.
+  Response dispatch(Request &request, const Route *route, std::string subject,
+                    std::string_view &client);
   [[nodiscard]] std::string metricsText() const;
 
   const Listener &listener_;

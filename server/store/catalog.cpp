@@ -66,19 +66,41 @@ void Catalog::noteUse(const Entry &entry) {
     used_.insert(entry);
 }
 
-Catalog::Entry Catalog::compile(Recipe recipe, Format format) {
+Catalog::Entry Catalog::join(const Guest &guest, const std::shared_future<Entry> &flight) {
+  while (flight.wait_for(sandbox::abandonmentCheck) != std::future_status::ready)
+    if (guest.hasLeft && guest.hasLeft())
+      throw sandbox::abandoned();
+  try {
+    return flight.get();
+  } catch (const Error &error) {
+    if (error.code() != ErrorCode::Interrupted && error.code() != ErrorCode::Busy)
+      throw;
+    return nullptr;
+  }
+}
+
+Catalog::Entry Catalog::compile(const Guest &guest, Recipe recipe, Format format) {
   const std::string key = cacheKey(recipe.id(), format);
   std::unique_lock lock(mutex_);
-  if (Entry entry = recall(key, /*onlyIfRepeatable=*/true))
-    return entry;
-  if (const auto flight = inFlight_.find(key); flight != inFlight_.end()) {
+  while (true) {
+    if (Entry entry = recall(key, /*onlyIfRepeatable=*/true))
+      return entry;
+    const auto flight = inFlight_.find(key);
+    if (flight == inFlight_.end())
+      break;
     const std::shared_future<Entry> shared = flight->second;
-    ++statistics_.hits;
     lock.unlock();
-    return shared.get();
+    Entry entry = join(guest, shared);
+    // After a failure, its own thread has yet to take it off the list.
+    std::this_thread::yield();
+    lock.lock();
+    if (entry) {
+      ++statistics_.hits;
+      return entry;
+    }
   }
 
-  std::packaged_task<Entry()> task([&] { return produce(std::move(recipe), format); });
+  std::packaged_task<Entry()> task([&] { return produce(guest, std::move(recipe), format); });
   const std::shared_future<Entry> outcome = inFlight_[key] = task.get_future().share();
   lock.unlock();
   task();
@@ -88,7 +110,7 @@ Catalog::Entry Catalog::compile(Recipe recipe, Format format) {
   return outcome.get();
 }
 
-Catalog::Entry Catalog::produce(Recipe recipe, Format format) {
+Catalog::Entry Catalog::produce(const Guest &guest, Recipe recipe, Format format) {
   const bool isShared = store_ && format == Format::Object;
   std::optional<Artifact> artifact;
   if (const auto sealed = isShared ? store_->get(objectKey(recipe.id())) : std::nullopt)
@@ -101,9 +123,9 @@ Catalog::Entry Catalog::produce(Recipe recipe, Format format) {
   if (wasStored) {
     count(statistics_.storeHits);
   } else {
-    const std::scoped_lock place(gate_);
+    const Gate::Place place(gate_, guest);
     count(statistics_.compiles);
-    artifact = supervisor_.compile(recipe.source(), format, recipe.options());
+    artifact = supervisor_.compile(recipe.source(), format, recipe.options(), guest.hasLeft);
   }
   // The report takes about twice as much memory as its JSON.
   const std::size_t bytes =
@@ -115,8 +137,8 @@ Catalog::Entry Catalog::produce(Recipe recipe, Format format) {
   return entry;
 }
 
-Catalog::Entry Catalog::add(Recipe recipe) {
-  Entry entry = compile(std::move(recipe));
+Catalog::Entry Catalog::add(const Guest &guest, Recipe recipe) {
+  Entry entry = compile(guest, std::move(recipe));
   if (entry->bytes > config_.cacheSize)
     throw Error(
         ErrorCode::TooLarge,
@@ -129,7 +151,7 @@ Catalog::Entry Catalog::add(Recipe recipe) {
   return entry;
 }
 
-Catalog::Entry Catalog::find(std::string_view id) {
+Catalog::Entry Catalog::find(const Guest &guest, std::string_view id) {
   {
     const std::scoped_lock lock(mutex_);
     if (Entry entry = recall(cacheKey(id, Format::Object), /*onlyIfRepeatable=*/false))
@@ -137,7 +159,7 @@ Catalog::Entry Catalog::find(std::string_view id) {
   }
   if (auto bytes = store_ && id.size() == digestLength ? store_->get(sourceKey(id)) : std::nullopt)
     if (auto recipe = Recipe::fromBytes(id, std::move(*bytes)))
-      return compile(std::move(*recipe));
+      return compile(guest, std::move(*recipe));
   throw Error(ErrorCode::UnknownKernel,
               fmt::format("the server has no module with the id '{:.80}'{}; POST its source to "
                           "/v1/kernels",

@@ -30,11 +30,11 @@ public:
 
   /// Threads that want the same thing at once share one compile. A source that reads the clock is
   /// compiled anew, and its id then stands for the new module.
-  Entry compile(Recipe recipe, Format format = Format::Object);
+  Entry compile(const Guest &guest, Recipe recipe, Format format = Format::Object);
   /// As `compile`, and makes sure that the id can be used afterwards, on any replica.
-  Entry add(Recipe recipe);
+  Entry add(const Guest &guest, Recipe recipe);
   /// Throws `UnknownKernel` if neither the cache nor the store has the id.
-  Entry find(std::string_view id);
+  Entry find(const Guest &guest, std::string_view id);
 
   struct Statistics {
     std::size_t hits = 0;
@@ -54,7 +54,9 @@ private:
   void forget(const std::string &key);
   void noteUse(const Entry &entry);
 
-  Entry produce(Recipe recipe, Format format);
+  /// Null if the compile has failed for a reason that concerns only the client who began it.
+  static Entry join(const Guest &guest, const std::shared_future<Entry> &flight);
+  Entry produce(const Guest &guest, Recipe recipe, Format format);
   [[nodiscard]] std::string objectKey(std::string_view id) const;
   void publish(RedisStore &store, const Compiled &compiled) const;
   /// Renews in the store what has been used since the last time, and publishes what it has lost.

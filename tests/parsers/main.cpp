@@ -35,7 +35,7 @@ extern "C" int LLVMFuzzerInitialize(int *count, char ***words) {
       {"--parser=values", readValue},     {"--parser=npy", readNpy},
       {"--parser=repl", readReplLines},   {"--parser=tensors", readTensors},
       {"--parser=cache", readCacheEntry}, {"--parser=messages", readWorkerMessage},
-      {"--parser=text", readNumberText}};
+      {"--parser=tables", readTable},     {"--parser=text", readNumberText}};
   const auto found = parsers.find(*count > 1 ? (*words)[1] : "");
   require(found != parsers.end(),
           "the first word is --parser= and a folder of tests/parsers/corpus");

@@ -14,6 +14,7 @@ namespace lanewise::parsers {
 void readValue(std::string_view input);
 /// Likewise.
 void readNumberText(std::string_view input);
+void readTable(std::string_view input);
 void readNpy(std::string_view input);
 void readReplLines(std::string_view input);
 /// A line with the value of Inference-Header-Content-Length, and then the body.

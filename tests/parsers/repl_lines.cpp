@@ -36,7 +36,7 @@ bool isOutOfBounds(llvm::StringRef line) {
 void readReplLines(std::string_view input) {
   Program program = prepared().program();
   program.add(splitDeclarations(input).list);
-  const std::string source = program.source();
+  const std::string source = program.source(program.includesCpp());
   for (const Declaration &declaration : program.declarations())
     require(source.find(declaration.text) != std::string::npos, "the source has every declaration");
 

@@ -41,14 +41,15 @@ private:
 
 struct Replica {
   Replica() : backend(config, log) {
-    model = backend.catalog
-                .add(Recipe("struct p { _Bool on; _Float16 h; };\n"
+    model =
+        backend.catalog
+            .add({}, Recipe("struct p { _Bool on; _Float16 h; };\n"
                             "long f(int n, _Bool b, const float x[n], short y[n], double _Complex "
                             "z[n], struct p r[n]) {\n"
                             "  return n > 0 ? y[0] = x[0] > b : 0;\n"
                             "}",
                             {}))
-                ->recipe.id();
+            ->recipe.id();
   }
 
   Config config{.maxBody = 1 << 20, .maxOutput = 1 << 20, .maxMemory = 4 << 20};

@@ -1,7 +1,8 @@
-#include "runtime/values/conversion.hpp"
-#include "runtime/values/npy.hpp"
-#include "runtime/values/number_text.hpp"
-#include "runtime/values/value_syntax.hpp"
+#include "runtime/data/conversion.hpp"
+#include "runtime/data/npy.hpp"
+#include "runtime/data/number_text.hpp"
+#include "runtime/data/table.hpp"
+#include "runtime/data/value_syntax.hpp"
 #include "support/json.hpp"
 #include "support/number.hpp"
 #include "tests/parsers/parsers.hpp"
@@ -53,9 +54,20 @@ void readNumberText(std::string_view input) {
   if (input.empty())
     return;
   const Element element = elementFor(static_cast<unsigned char>(input.front()) % 24);
-  require(parseNumberText(input.substr(1), "x.txt", {"x", element, false}, allocateSmall).size() <=
+  require(parseNumberText(input.substr(1), {"x", element, false, "x.txt", allocateSmall}).size() <=
               input.size() / 2,
           "white space parts each number from the next");
+}
+
+void readTable(std::string_view input) {
+  if (input.size() < 2)
+    return;
+  const std::array<std::optional<std::string>, 3> columns{std::nullopt, "2", "price"};
+  const Element element = elementFor(static_cast<unsigned char>(input[0]) % 24);
+  require(parseTable(input.substr(2), columns.at(static_cast<unsigned char>(input[1]) % 3),
+                     {"x", element, false, "x.csv", allocateSmall})
+                  .size() <= input.size() / 2,
+          "a separator parts each cell from the next");
 }
 
 void readNpy(std::string_view input) {

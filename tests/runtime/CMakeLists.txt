@@ -12,7 +12,7 @@ gtest_discover_tests(lanewise_api_test TEST_PREFIX runtime.)
 add_executable(lanewise_internals_test
   comparison_test.cpp embedding_test.cpp number_test.cpp pass_table_test.cpp value_syntax_test.cpp)
 target_link_libraries(lanewise_internals_test
-  PRIVATE lanewise_runtime GTest::gmock GTest::gtest_main)
+  PRIVATE lanewise_files GTest::gmock GTest::gtest_main)
 target_compile_definitions(lanewise_internals_test PRIVATE LANEWISE_ROOT="${PROJECT_SOURCE_DIR}")
 gtest_discover_tests(lanewise_internals_test TEST_PREFIX runtime.)
 

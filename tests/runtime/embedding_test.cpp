@@ -1,6 +1,6 @@
 // Kernels that commonly break a JIT. Each file states its arguments and its result.
+#include "runtime/data/value_syntax.hpp"
 #include "runtime/engine/source_file.hpp"
-#include "runtime/values/value_syntax.hpp"
 #include "support/number.hpp"
 
 #include <lanewise/lanewise.hpp>

@@ -1,5 +1,5 @@
-#include "runtime/values/npy.hpp"
-#include "runtime/values/value_syntax.hpp"
+#include "runtime/data/npy.hpp"
+#include "runtime/data/value_syntax.hpp"
 #include "support/number.hpp"
 #include "tests/expect_error.hpp"
 #include "tests/scratch_folder.hpp"

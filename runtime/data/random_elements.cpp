@@ -1,4 +1,4 @@
-#include "runtime/values/random_elements.hpp"
+#include "runtime/data/random_elements.hpp"
 
 #include "support/element.hpp"
 #include "support/rejection.hpp"

@@ -1,11 +1,16 @@
-#include "runtime/values/value_syntax.hpp"
+#include "runtime/data/value_syntax.hpp"
 
-#include "runtime/values/conversion.hpp"
-#include "runtime/values/npy.hpp"
-#include "runtime/values/number_text.hpp"
-#include "runtime/values/random_elements.hpp"
+#include "runtime/data/conversion.hpp"
+#include "runtime/data/json_file.hpp"
+#include "runtime/data/npy.hpp"
+#include "runtime/data/number_text.hpp"
+#include "runtime/data/random_elements.hpp"
+#include "runtime/data/size_syntax.hpp"
+#include "runtime/data/sound.hpp"
+#include "runtime/data/table.hpp"
 #include "support/element.hpp"
 #include "support/number_syntax.hpp"
+#include "support/plain_text.hpp"
 #include "support/rejection.hpp"
 
 #include <fmt/format.h>
@@ -21,15 +26,18 @@ using llvm::StringRef;
 
 class ValueParser {
 public:
-  ValueParser(const Signature &signature, const Parameter &parameter, const Allocator &allocate)
-      : parameter_(parameter), allocate_(allocate), element_(parameter.type.element()),
-        inferred_(signature.inferred),
+  ValueParser(const Signature &signature, const Parameter &parameter, const Allocator &allocate,
+              ValueContext *context)
+      : parameter_(parameter), allocate_(allocate), context_(context ? *context : none_),
+        element_(parameter.type.element()), inferred_(signature.inferred),
         syntax_{fmt::format("bad value for '{}'", parameter.name), inferred_} {}
 
   Value parse(StringRef text) {
     if (!parameter_.type.indirection)
       return syntax_.number(text, element_.kind);
     takeTypePrefix(text);
+    if (!context_.readsFiles && (text.starts_with('@') || text.starts_with("raw:")))
+      reject("a server reads no file; write its numbers as a list, such as [1,2,3]");
     if (const std::optional<DataFile> named = DataFile::namedBy(text))
       return file(*named);
     if (text.starts_with("raw:"))
@@ -39,7 +47,7 @@ public:
     if (text.starts_with('"'))
       return string(text);
     if (text.starts_with('['))
-      return list(text.drop_front());
+      return list(text);
     if (text.starts_with('{') && element_.record)
       return elements(std::array{text});
     const auto [generator, arguments] = text.split('(');
@@ -51,16 +59,21 @@ public:
   }
 
   [[nodiscard]] Array file(const DataFile &file) const {
-    switch (file.formatFor(element_)) {
-    case DataFormat::Raw:
+    const DataFormat format = file.formatFor(element_);
+    if (format == DataFormat::Raw)
       return raw(file.bytes());
-    case DataFormat::Text:
-      return parseNumberText(file.bytes(), file.path(),
-                             {parameter_.name, element_, syntax_.signless}, allocate_);
-    case DataFormat::Npy:
-      break;
-    }
-    return npy(file.bytes(), file.path());
+    if (format == DataFormat::Npy)
+      return npy(file.bytes(), file.path());
+    requireType();
+    const Destination destination{parameter_.name, element_, syntax_.signless, file.path(),
+                                  allocate_};
+    if (format == DataFormat::Sound)
+      return parseSound(file.bytes(), destination, context_.sampleRate);
+    const std::string text = plainText(file.bytes());
+    if (format == DataFormat::Json)
+      return parseJsonFile(text, destination);
+    return format == DataFormat::Text ? parseNumberText(text, destination)
+                                      : parseTable(text, file.column(), destination);
   }
 
 private:
@@ -83,11 +96,15 @@ private:
     syntax_.signless = false;
   }
 
-  [[nodiscard]] Array zeros(std::uint64_t size) const {
+  void requireType() const {
     if (element_.kind == Kind::Void)
       reject("the kernel does not say what its elements are; put a type before the value, as in "
              "{}=float32:[1,2,3]",
              parameter_.name);
+  }
+
+  [[nodiscard]] Array zeros(std::uint64_t size) const {
+    requireType();
     return allocateWithinLimit(allocate_, parameter_.name, element_, size);
   }
 
@@ -105,23 +122,30 @@ private:
   }
 
   [[nodiscard]] Array list(StringRef text) const {
-    if (!text.consume_back("]"))
+    if (!text.ends_with(']'))
       reject("the list does not end in ']'; close it, and quote it if it has spaces");
-    if (text.contains('[') && !element_.record)
-      reject("lists do not nest; write a matrix as one list, row after row");
-    return elements(itemsOf(text));
+    const std::optional<NestedItems> nested = nestedItemsOf(text);
+    if (!nested)
+      reject("its rows differ in shape; make them alike, or give one list");
+    const Array array = elements(nested->items);
+    return nested->shape.size() > 1 ? array.withShape(nested->shape) : array;
   }
 
   [[nodiscard]] Array generate(StringRef generator, StringRef text) const {
     llvm::SmallVector<StringRef, 3> arguments;
     text.split(arguments, ',');
     const bool hasBounds = generator == "rand" && arguments.size() == 3;
-    const std::optional<Value> count = parseNumber(arguments.front().trim(), Kind::UInt64);
+    // A plain number may be past the range of a size, and is then an error of another kind.
+    const StringRef length = arguments.front().trim();
+    std::optional<Value> count = parseNumber(length, Kind::UInt64);
+    if (const std::optional<std::int64_t> computed = evaluateSize(length, context_.numbers))
+      count = *computed;
     std::uint64_t size = 0;
     if ((arguments.size() != 1 && !hasBounds) || !count ||
         !storeNumber(*count, Kind::UInt64, false, &size))
-      reject("{0} takes a number of elements; write, for example, {0}(1000){1}", generator.str(),
-             generator == "rand" ? " or rand(1000,-1,1)" : "");
+      reject("{0} takes a number of elements; write, for example, {0}(1000){1}, or {0}(2*n) if the "
+             "call gives n",
+             generator.str(), generator == "rand" ? " or rand(1000,-1,1)" : "");
     Array array = zeros(size);
     if (generator == "range")
       countUp(array);
@@ -195,6 +219,8 @@ private:
 
   const Parameter &parameter_;
   const Allocator &allocate_;
+  ValueContext none_;
+  ValueContext &context_;
   Element element_;
   bool inferred_;
   ElementSyntax syntax_;
@@ -204,14 +230,29 @@ private:
 } // namespace
 
 Value parseValue(std::string_view text, const Signature &signature, std::string_view name,
-                 const Allocator &allocate) {
+                 const Allocator &allocate, ValueContext *context) {
   checkCallableByName(signature);
-  return ValueParser(signature, findParameter(signature, name), allocate).parse(text);
+  return ValueParser(signature, findParameter(signature, name), allocate, context).parse(text);
 }
 
 Array parseFile(const DataFile &file, const Signature &signature, std::string_view name,
-                const Allocator &allocate) {
-  return ValueParser(signature, findParameter(signature, name), allocate).file(file);
+                const Allocator &allocate, ValueContext *context) {
+  return ValueParser(signature, findParameter(signature, name), allocate, context).file(file);
+}
+
+Arguments parseValues(std::span<const std::pair<std::string, std::string>> texts,
+                      const Signature &signature, const Allocator &allocate,
+                      ValueContext &context) {
+  checkCallableByName(signature);
+  Arguments arguments;
+  for (const bool takesArrays : {false, true}) {
+    context.numbers = arguments;
+    for (const auto &[name, text] : texts)
+      if (takesArrays == (findParameter(signature, name).type.indirection != 0) &&
+          !arguments.emplace(name, parseValue(text, signature, name, allocate, &context)).second)
+        rejectArguments("'{}' is given twice; give it once, and if it is a list, quote it", name);
+  }
+  return arguments;
 }
 
 } // namespace lanewise

@@ -1,4 +1,4 @@
-#include "runtime/values/conversion.hpp"
+#include "runtime/data/conversion.hpp"
 
 #include "support/element.hpp"
 

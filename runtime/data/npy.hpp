@@ -13,7 +13,7 @@ bool hasNpyMagic(std::string_view bytes);
 /// An array of any byte order, with its shape and in C's order. `name` is for errors.
 Array parseNpy(std::string_view bytes, std::string_view name, const Allocator &allocate);
 
-/// Writes an array of one dimension.
+/// Writes an array with its shape.
 void saveNpy(const std::filesystem::path &path, const Array &array);
 
 } // namespace lanewise

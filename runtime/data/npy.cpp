@@ -3,9 +3,9 @@
 //
 // For structs, 'descr' lists the fields in order, and padding as fields without names:
 // [('id', '<u2'), ('', '|V2'), ('position', '<f4', (3,))]
-#include "runtime/values/npy.hpp"
+#include "runtime/data/npy.hpp"
 
-#include "runtime/values/conversion.hpp"
+#include "runtime/data/conversion.hpp"
 #include "runtime/values/element_syntax.hpp"
 #include "support/element.hpp"
 #include "support/files.hpp"
@@ -302,8 +302,11 @@ Array parseNpy(std::string_view bytes, std::string_view name, const Allocator &a
 }
 
 void saveNpy(const std::filesystem::path &path, const Array &array) {
-  std::string header = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({},), }}",
-                                   describe(array.element()), array.size());
+  const std::string shape = array.shape().size() > 1
+                                ? fmt::to_string(fmt::join(array.shape(), ", "))
+                                : fmt::format("{},", array.size());
+  std::string header = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': ({}), }}",
+                                   describe(array.element()), shape);
   // Version 3 has UTF-8, and four bytes for the header's length.
   const bool isPlain = llvm::isASCII(header) && header.size() < 65000;
   std::string versionAndLength(isPlain ? 4 : 6, 0);

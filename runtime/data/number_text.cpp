@@ -1,8 +1,7 @@
-#include "runtime/values/number_text.hpp"
+#include "runtime/data/number_text.hpp"
 
-#include "runtime/values/element_syntax.hpp"
+#include "runtime/data/written_numbers.hpp"
 #include "support/element.hpp"
-#include "support/number_syntax.hpp"
 #include "support/rejection.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -19,12 +18,7 @@ constexpr StringRef blanks = " \t\v\f";
 /// Visits each line that is not blank, with its number from 1.
 void forEachRow(StringRef text, llvm::function_ref<void(std::size_t, StringRef)> visit) {
   for (std::size_t line = 1; !text.empty(); ++line) {
-    StringRef row = text.take_until([](char each) { return each == '\n' || each == '\r'; });
-    text = text.drop_front(row.size());
-    text.consume_front("\r");
-    text.consume_front("\n");
-    // Files that were joined have a byte-order mark each.
-    row.consume_front("\xef\xbb\xbf");
+    const StringRef row = takeLine(text);
     if (!row.ltrim(blanks).empty())
       visit(line, row);
   }
@@ -50,34 +44,25 @@ bool hasEmptyCell(StringRef row) {
   return row.starts_with('\t') || row.ends_with('\t') || row.contains("\t\t");
 }
 
-/// As 12.500 does, which in much of the world is a whole number.
-bool looksLikeThousands(StringRef word) {
-  const auto [whole, rest] = word.ltrim("+-").split('.');
-  return !whole.empty() && whole.size() <= 3 && whole.front() != '0' && rest.size() == 3 &&
-         llvm::all_of(rest, llvm::isDigit);
-}
-
 class Reader {
 public:
-  Reader(StringRef text, std::string_view path, const Destination &destination)
-      : text_(text), path_(path), destination_(destination) {}
+  Reader(StringRef text, const Destination &destination) : text_(text), destination_(destination) {}
 
-  [[nodiscard]] Array read(const Allocator &allocate) const {
+  [[nodiscard]] Array read() const {
     const auto isControl = [](unsigned char byte) { return byte < ' ' && !llvm::isSpace(byte); };
     if (llvm::any_of(text_, isControl))
       rejectArguments("{0} is not numbers as text; if it holds raw {1} elements and no header, "
                       "write raw:@{2}, and if not, save its numbers as a .npy file",
-                      title(), nameOf(destination_.element), path_);
+                      destination_.title(), nameOf(destination_.element), destination_.path);
     const Layout layout = survey();
     if (layout.words == 0)
       rejectArguments("{} has no numbers; check what wrote it, or give [] for an empty array",
-                      title());
-    Array array =
-        destination_.element.record ? readRecords(layout, allocate) : readNumbers(layout, allocate);
+                      destination_.title());
+    Array array = destination_.element.record ? readRecords(layout) : readNumbers(layout);
     // Rows may differ in length, but an empty cell would shift all that follows it.
     if (const auto &row = layout.gappiest; row && row->words < layout.widest)
-      reject(row->line, row->text,
-             "has an empty cell; put a number in it, or remove the spare tab");
+      destination_.reject(row->line, row->text,
+                          "has an empty cell; put a number in it, or remove the spare tab");
     checkPoints(layout);
     return array;
   }
@@ -97,18 +82,9 @@ private:
     std::optional<Row> gappiest;
   };
 
-  [[nodiscard]] std::string title() const {
-    return path_ == "-" ? "standard input" : fmt::format("'{}'", path_);
-  }
-
-  [[noreturn]] void reject(std::size_t line, StringRef value, std::string_view problem) const {
-    rejectArguments("bad value for '{}': on line {} of {}, '{}' {}", destination_.name, line,
-                    title(), excerpt(value), problem);
-  }
-
-  [[nodiscard]] Array readNumbers(const Layout &layout, const Allocator &allocate) const {
+  [[nodiscard]] Array readNumbers(const Layout &layout) const {
     const Kind kind = destination_.element.kind;
-    Array array = allocateWithinLimit(allocate, destination_.name, kind, layout.words);
+    Array array = destination_.allocate(layout.words);
     std::byte *next = writableBytes(array);
     bool hasImaginary = false;
     forEachRow(text_, [&](std::size_t line, StringRef row) {
@@ -122,22 +98,23 @@ private:
       rejectArguments(
           "the columns of {} may be real and imaginary parts; write each complex number as one "
           "word, as in 1+2j, or put each real one on a line of its own",
-          title());
+          destination_.title());
     return array;
   }
 
-  [[nodiscard]] Array readRecords(const Layout &layout, const Allocator &allocate) const {
+  [[nodiscard]] Array readRecords(const Layout &layout) const {
     const Element &element = destination_.element;
     const std::size_t columns = countNumbers(element);
     forEachRow(text_, [&](std::size_t line, StringRef row) {
       if (const std::size_t words = countWords(row); words != columns)
-        reject(line, row,
-               fmt::format("has {} word{}; give the {} numbers of one {} on each line, with white "
-                           "space between them: {}",
-                           words, words == 1 ? "" : "s", columns, nameOf(element),
-                           listFields(*element.record)));
+        destination_.reject(
+            line, row,
+            fmt::format("has {} word{}; give the {} numbers of one {} on each line, with white "
+                        "space between them: {}",
+                        words, words == 1 ? "" : "s", columns, nameOf(element),
+                        listFields(*element.record)));
     });
-    Array array = allocateWithinLimit(allocate, destination_.name, element, layout.words / columns);
+    Array array = destination_.allocate(layout.words / columns);
     std::byte *next = writableBytes(array);
     forEachRow(text_, [&](std::size_t line, StringRef row) {
       forEachNumber(element, 1, [&](Kind kind, std::size_t offset) {
@@ -174,7 +151,7 @@ private:
           return;
         if (!word.contains('.') && word.ltrim("+-").size() <= 3)
           hasWhole[column] = hasWhole[column] || llvm::isDigit(word.back());
-        else if (!looksLikeThousands(word))
+        else if (markIn(word) != Mark::PointOrThousands)
           isDecimalPoint = true;
         else if (word.back() == '0')
           padded.try_emplace(column, Row{line, word, 1});
@@ -182,46 +159,40 @@ private:
     });
     for (const auto &[column, cell] : padded)
       if (!isDecimalPoint && hasWhole[column])
-        reject(cell.line, cell.text,
-               "may be in thousands, as it stands among whole numbers; write thousands without a "
-               "point, or a fraction without its final zeros");
+        destination_.reject(
+            cell.line, cell.text,
+            "may be in thousands, as it stands among whole numbers; write thousands without a "
+            "point, or a fraction without its final zeros");
   }
 
   void store(std::size_t line, StringRef word, Kind kind, std::byte *place) const {
-    const bool signless = destination_.signless;
-    const std::optional<Value> number = parseNumber(word, kind);
-    if (number && storeNumber(*number, kind, signless, place))
+    if (destination_.store(line, word, kind, place))
       return;
-    if (number || isDecimal(word))
-      reject(line, word,
-             fmt::format("does not fit {}; give {}", nameOf(kind), describeRange(kind, signless)));
-    if (parseNumber(word, Kind::Complex128))
-      reject(line, word,
-             fmt::format("is not a real number; give {}", describeRange(kind, signless)));
     if (word.starts_with('[') || word.starts_with('{'))
-      reject(line, word,
-             "starts a list or JSON, which Lanewise does not read from a file; leave only the "
-             "numbers, with white space between them, or save them as a .npy file");
+      destination_.reject(
+          line, word,
+          "starts a list or JSON; end the file's name in .json, or leave only the numbers, with "
+          "white space between them");
     if (word.find_first_of(",;") != StringRef::npos)
-      reject(line, word,
-             "is not one number; put white space between numbers, and write each as in 1234.5, "
-             "with a point for decimals and no mark for thousands");
-    reject(line, word,
-           fmt::format("is not a number; leave only numbers such as 2, -0.5 or 1e6, with no "
-                       "headings, comments, quotes or units, or for raw elements write raw:@{}",
-                       path_));
+      destination_.reject(
+          line, word,
+          "is not one number; put white space between numbers, and write each as in 1234.5, "
+          "with a point for decimals and no mark for thousands, or end a table's name in .csv");
+    destination_.reject(
+        line, word,
+        fmt::format("is not a number; leave only numbers such as 2, -0.5 or 1e6, with no "
+                    "headings, comments, quotes or units, or for raw elements write raw:@{}",
+                    destination_.path));
   }
 
   StringRef text_;
-  std::string_view path_;
   const Destination &destination_;
 };
 
 } // namespace
 
-Array parseNumberText(std::string_view text, std::string_view path, const Destination &destination,
-                      const Allocator &allocate) {
-  return Reader(text, path, destination).read(allocate);
+Array parseNumberText(std::string_view text, const Destination &destination) {
+  return Reader(text, destination).read();
 }
 
 } // namespace lanewise
