@@ -20,7 +20,7 @@ BUILD = Path(os.environ.get("LANEWISE_BUILD", HERE.parent / "build")).resolve()
 
 def cmake(*words: object) -> None:
     if not shutil.which("cmake") or subprocess.call(["cmake", *map(str, words)]):
-        raise SystemExit("CMake has failed or is missing; docs/python.md lists the packages it needs")
+        raise SystemExit("CMake has failed or is missing; see docs/python.md for what it needs")
 
 
 class BuildWithCMake(build_ext):  # type: ignore[misc]
@@ -29,10 +29,17 @@ class BuildWithCMake(build_ext):  # type: ignore[misc]
         build = BUILD
         if (build / "build.ninja").exists():
             cmake(build, python, "--log-level=WARNING")
+            try:
+                self.collect(build)
+            finally:
+                cmake(build, "-ULANEWISE_PYTHON", "--log-level=WARNING")
         else:
             build = Path(self.build_temp)
             alone = "-DLANEWISE_PROGRAMS=OFF", "-DLANEWISE_TESTS=OFF"
             cmake("-S", HERE.parent, "-B", build, "--preset", "default", python, *alone)
+            self.collect(build)
+
+    def collect(self, build: Path) -> None:
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count())
         cmake("--build", build, "--parallel", jobs, "--target", "lanewise_python")
         with tempfile.TemporaryDirectory() as staging:

@@ -34,12 +34,13 @@ def from_list(name: str, items: Any, dtype: Dtype) -> Array:
     """Each number must fit, as one that is given alone must."""
     if dtype.names:
         array = numpy.zeros(len(items), dtype)
-        if not all(isinstance(row, (tuple, list)) and len(row) == len(dtype.names) for row in items):
+        width = len(dtype.names)
+        if not all(isinstance(row, (tuple, list)) and len(row) == width for row in items):
             raise Error(f"each item of '{name}' must be a tuple of {', '.join(dtype.names)}")
         for position, field in enumerate(dtype.names if items else ()):
             column = from_list(name, [row[position] for row in items], dtype[field].base)
             if column.shape != array[field].shape:
-                raise Error(f"the field '{field}' of '{name}' must have the shape {dtype[field].shape}")
+                raise Error(f"'{field}' of '{name}' must have the shape {dtype[field].shape}")
             array[field] = column
         return array
     try:

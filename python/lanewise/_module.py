@@ -18,8 +18,8 @@ from ._values import Argument, Values, formals_of
 
 def _sizes(parameters: list[Described]) -> set[str]:
     """The names that these parameters' extents mention."""
-    text = " ".join(f"{each['extent'] or ''} {each['type'].partition('[')[2]}" for each in parameters)
-    return set(re.findall(r"\w+", text))
+    extents = (f"{each['extent'] or ''} {each['type'].partition('[')[2]}" for each in parameters)
+    return set(re.findall(r"\w+", " ".join(extents)))
 
 
 def _signature(loaded: Loaded, name: str) -> Described:

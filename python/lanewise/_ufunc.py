@@ -78,4 +78,6 @@ def make_ufunc(order: Order, name: str | None, identity: object) -> numpy.ufunc:
     api = importlib.import_module(f"{core}._multiarray_umath")._UFUNC_API
     help_text = as_text({**loaded.report, "functions": []}, functions)
     code = loaded.in_process("be a ufunc")
-    return _native.make_ufunc(api, code, loaded, names[0], help_text, rows, identity)
+    # For these two names, NumPy would reduce small integers with a loop of 64-bit ones.
+    title = names[0] + "_" * (names[0] in ("add", "multiply"))
+    return _native.make_ufunc(api, code, loaded, title, help_text, rows, identity)

@@ -238,8 +238,11 @@ function keepEdit() {
 
 function showDrafts() {
   const others = drafts.list().filter(({ id }) => id !== draftId);
+  const options = others.map((draft) => new Option(drafts.titleOf(draft), `draft:${draft.id}`));
+  // The user may be about to pick one of those that are there.
+  if (options.map((each) => each.outerHTML).join("") === byId("drafts").innerHTML) return;
   const { value } = byId("example");
-  byId("drafts").replaceChildren(...others.map((draft) => new Option(drafts.titleOf(draft), `draft:${draft.id}`)));
+  byId("drafts").replaceChildren(...options);
   byId("drafts").hidden = others.length === 0;
   byId("example").value = value;
 }

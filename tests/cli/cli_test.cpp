@@ -65,9 +65,9 @@ TEST_F(Cli, SaveHeedsTheExtension) {
   EXPECT_EQ(output("run examples/statistics.c sum x=@y.BIN"), "result = 6\n");
 
   folder.write("k.c", "void f(int y[1]) { __builtin_trap(); }");
-  folder.write("y.csv", "precious");
-  EXPECT_THAT(failure(1, "run k.c --tune --save y=y.csv"), HasSubstr("does not write .csv files"));
-  EXPECT_EQ(folder.read("y.csv"), "precious");
+  folder.write("y.png", "precious");
+  EXPECT_THAT(failure(1, "run k.c --tune --save y=y.png"), HasSubstr("does not write .png files"));
+  EXPECT_EQ(folder.read("y.png"), "precious");
   EXPECT_THAT(failure(1, "run k.c --save y=y.npy --save y=./y.npy"), HasSubstr("of its own"));
 }
 

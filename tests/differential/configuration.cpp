@@ -99,6 +99,7 @@ std::vector<Configuration> sampledConfigurations(std::string_view kernel) {
   std::vector<Configuration> configurations = costModelChoices();
   configurations.push_back({{"cpu", "native"}, {"vectorizer", "none"}});
   configurations.push_back({{"cpu", "x86-64"}, {"optimize", "off"}});
+  configurations.push_back({{"cpu", "native"}, {"effort", "quick"}});
   for (const unsigned width : widths)
     for (const char *tail : tails) {
       std::vector<Configuration> candidates;

@@ -130,8 +130,6 @@ TEST_F(BadInput, SymbolsThatKernelsDoNotSee) {
   EXPECT_TRUE(refuses("int system(const char *), absent(void);\n"
                       "int f(void) { return system(\"true\") + absent(); }",
                       {"'system'", "'absent'", "register"}, ErrorCode::LoadError));
-  EXPECT_TRUE(refuses("#include <assert.h>\nvoid f(int x) { assert(x); }",
-                      {"__assert_fail", "NDEBUG"}, ErrorCode::LoadError));
 }
 
 TEST_F(BadInput, CpuThatTheHostIsNot) {

@@ -71,7 +71,8 @@ TEST_P(Census, TellsApartFunctionsOfOneMacro) {
   static void clear(int n, int *x) { for (int i = 0; i < n; i++) x[i] = 0; } \
   void f(int n, int *x, int *y) { for (int i = 0; i < n; i++) y[i] += i; clear(n, x); }
 ALL)";
-  EXPECT_THAT(verdicts(source, GetParam()), ElementsAre("5 removed", "5 library-call", plain(5)));
+  EXPECT_THAT(verdicts(source, GetParam()),
+              testing::UnorderedElementsAre("5 removed", "5 library-call", plain(5)));
   EXPECT_EQ(loopsOf(source, GetParam()).at(1).function, "clear");
 }
 

@@ -68,6 +68,15 @@ class Browser:
             source,
         )
 
+    def source(self) -> str:
+        script = "return document.querySelector('.CodeMirror').CodeMirror.getValue()"
+        return str(self.driver.execute_script(script))
+
+    def is_on_screen(self, selector: str) -> bool:
+        script = """const box = document.querySelector(arguments[0]).getBoundingClientRect();
+            return box.top > -1 && box.bottom < innerHeight + 1;"""
+        return bool(self.driver.execute_script(script, selector))
+
     def fill(self, selector: str, text: str) -> None:
         self.find(selector).clear()
         self.find(selector).send_keys(text)

@@ -31,6 +31,7 @@ class Page(ServerTest):
             ("Random", "path"),
             ("Matrix", "c"),
             ("Three", "result"),
+            ("C++", "result"),
             ("Saxpy", "y"),
         ]:
             self.page.choose("#example", example)

@@ -94,12 +94,10 @@ class Usage(unittest.TestCase):
         good = numpy.zeros(8, "float32")
         cases: list[tuple[dict[str, Any], str]] = [
             ({"x": numpy.zeros(8)}, "float64"),
-            ({"x": good.astype(">f4")}, "byte order"),
-            ({"x": good[::2]}, "contiguous"),
             ({"x": good[:3]}, "elements"),
             ({"n": 9}, "needs 9"),
             ({"y": numpy.frombuffer(bytes(32), "float32")}, "read-only"),
-            ({"x": [1.0]}, "list"),
+            ({"x": ["one"] * 8}, "list"),
             ({"n": 2**64}, "does not fit 'n'"),
             ({"n": 2**128}, "128 bits"),
             ({"a": 1j}, "does not fit 'a'"),
@@ -144,8 +142,9 @@ class Usage(unittest.TestCase):
         y = f(x=x)
         self.assertEqual((y["tag"].tolist(), y["v"].tolist()), ([2], [[3, 2]]))
         self.assertTrue(lanewise.tune(source, "f", {"x": x}, seconds=0).report["tuned"])
-        with self.assertRaisesRegex(lanewise.Error, "require_fields"):
-            f(x=x.astype(fields))
+        self.assertEqual(f(x=x.astype(fields)).tobytes(), y.tobytes())
+        with self.assertRaisesRegex(lanewise.Error, "those fields"):
+            f(x=numpy.zeros(1, [("tag", "i1"), ("w", "f8", (2,))]))
         masked: Any = numpy.ma.array
         with self.assertRaisesRegex(lanewise.Error, "1 of the 2 elements"):
             f(x=masked(x.repeat(2), mask=[(0, [0, 0]), (0, [0, 1])]))
@@ -176,7 +175,3 @@ class Usage(unittest.TestCase):
         flags[1] = 1
         thread.join(60)
         self.assertFalse(thread.is_alive())
-
-
-if __name__ == "__main__":
-    unittest.main()

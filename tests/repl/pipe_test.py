@@ -40,6 +40,29 @@ class Pipe(ServerTest):
             "y = [2, 4, 6]  (3 of float32)\ny = [3, 6, 9]  (3 of float32)\n",
         )
 
+    def test_arrays_are_indexed_plotted_and_saved(self) -> None:
+        file = self.scratch() / "m.csv"
+        lines = ["x = range(5)", "x[0]", "x[-1] = 9", "x[3:]", "m = [[1,2],[3,4]]", "m[1][0]"]
+        text = self.repl(*lines, f":save m {file}", ":plot x", "x[5]", "x[1]", status=1)
+        for part in "x[0] = 0", "x[3:] = [3, 9]", "m[1][0] = 3", "9 ┤", "out of range", "x[1] = 1":
+            self.assertIn(part, text)
+        self.assertEqual(file.read_text(), "1,2\n3,4\n")
+
+    def test_cpp_and_static_functions(self) -> None:
+        text = self.repl(
+            "#include <algorithm>",
+            "template <class T> T top(T a, T b) { return std::max(a, b); }",
+            "static int f(int a) { return top(a, 3); }",
+            "f(7)",
+        )
+        self.assertEqual(text, "result = 7  (int32)\n")
+
+    def test_a_file_is_loaded_with_its_headers(self) -> None:
+        folder = self.scratch()
+        (folder / "own.h").write_text("#define K 6\n")
+        (folder / "k.c").write_text('#include "own.h"\nint f(int a) { return K * a; }\n')
+        self.assertIn("result = 42", self.repl(f":load {folder}/k.c", "f(7)"))
+
     def test_a_variable_that_is_passed_twice_is_one_array(self) -> None:
         body = "{ for (int i = 1; i < n; i++) b[i] = a[i - 1] + 1; }"
         lines = [

@@ -1,7 +1,8 @@
 # The API, through the shared library.
 add_executable(lanewise_api_test
-  c_api_test.cpp cache_test.cpp call_test.cpp constants_test.cpp fork_test.cpp hosting_test.cpp
-  lifetime_test.cpp options_test.cpp signature_test.cpp thread_locals_test.cpp threads_test.cpp)
+  c_api_test.cpp cache_test.cpp call_test.cpp constants_test.cpp cpp_source_test.cpp effort_test.cpp
+  fork_test.cpp headers_test.cpp hosting_test.cpp lifetime_test.cpp options_test.cpp
+  project_files_test.cpp signature_test.cpp thread_locals_test.cpp threads_test.cpp)
 target_include_directories(lanewise_api_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanewise_api_test PRIVATE Lanewise::lanewise GTest::gmock GTest::gtest_main)
 target_compile_definitions(lanewise_api_test PRIVATE

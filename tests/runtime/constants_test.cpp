@@ -75,7 +75,7 @@ TEST(Constants, ThatDoNotFitAreRefused) {
                                                                   {"k=1,2", "one number"},
                                                                   {"taps=1", "it is an array"},
                                                                   {"taps=[1,99999,3]", "32767"},
-                                                                  {"taps=[]", "not a number"},
+                                                                  {"taps=[]", "no elements"},
                                                                   {"taps=[1,2]", "its extent is 3"},
                                                                   {many + "]", "4096"}})
     EXPECT_TRUE(failsWith(BadArguments, {cause}, [&] {

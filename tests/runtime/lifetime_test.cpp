@@ -104,7 +104,8 @@ TEST(Host, SeesOnlyTheApiInTheLibrary) {
         testing::MatchesRegex(
             "lw_.*|.* for "
             "lanewise::Error|lanewise::(version|hostCpu|nameOf|sizeOf)(\\[abi:cxx11])?\\(.*|"
-            "lanewise::(Array|CompilePool|Engine|Error|Module|Options|Sandbox|SandboxedModule)::[~"
+            "lanewise::(Array|CompilePool|DirectCall|Engine|Error|Module|Options|Sandbox|"
+            "SandboxedModule)::[~"
             "A-Za-z]+"
             "(<.*>|\\[abi:cxx11])?\\(.*"));
 }

@@ -63,13 +63,14 @@ TEST(ValueSyntax, NumbersAreExact) {
 TEST(ValueSyntax, ListsAndGenerators) {
   EXPECT_EQ(show("[1, -2.5 ,nan,]", many(Kind::Float32)), "float32 1 -2.5 nan");
   EXPECT_EQ(show("[]", many(Kind::Int8)), "int8");
+  EXPECT_EQ(show("[[1, 2], [3, 4]]", many(Kind::Int8)), "int8 1 2 3 4");
   EXPECT_EQ(show("zeros(2)", many(Kind::Float64)), "float64 0 0");
   EXPECT_EQ(show("range(3)", many(Kind::UInt16)), "uint16 0 1 2");
   EXPECT_EQ(show("int16:[1,2]", many(Kind::Void)), "int16 1 2");
 
   EXPECT_TRUE(rejects("[1,,2]", many(Kind::Int32), "not a number"));
   EXPECT_TRUE(rejects("[1,2", many(Kind::Int32), "does not end"));
-  EXPECT_TRUE(rejects("[[1],[2]]", many(Kind::Int32), "do not nest"));
+  EXPECT_TRUE(rejects("[[1],[2,3]]", many(Kind::Int32), "row"));
   EXPECT_TRUE(rejects("[1,2]", many(Kind::Void), "x=float32:"));
   EXPECT_TRUE(rejects("range(200)", many(Kind::Int8), "element 128"));
   EXPECT_TRUE(rejects("zeros(-1)", many(Kind::Int8), "number of elements"));
@@ -152,16 +153,47 @@ TEST_F(Files, GiveTheLineAndTheValueThatIsUnclear) {
   EXPECT_TRUE(refuses(" \n", "", "no numbers"));
 }
 
+TEST_F(Files, HoldTablesAsPeopleSaveThem) {
+  for (const char *text : {
+           "item,price\na,1.5\nb,-2\nc,3000\n",
+           "\357\273\277price,item\r\n1.5,a\r\n\r\n-2,b\r\n,\r\n3e3,c",
+           "item;price\na;1,5\nb;-2\nc;3.000,0\n",
+           "item\tprice\na\t1.5\nb\t-2\nc\t3000\n",
+           "sep=;\nitem;price\na;1,5\nb;-2\nc;3000\n",
+           "Prices, by item\n\nitem,Price\n\"a,\n\"\"b\",\"1.5\"\nb, -2 \nc,\"3,000.0\"\n",
+           "price\n1,5\n-2\n3000\n",
+       })
+    EXPECT_EQ(show(at("x.CSV", text) + ":price", many(Kind::Float32)), "float32 1.5 -2 3000")
+        << text;
+  EXPECT_EQ(show(at("x.tsv", "1\t2\n3\t4\n") + ":2", many(Kind::UInt8)), "uint8 2 4");
+  EXPECT_EQ(show(at("x.csv", "Title\na,b\n1,2\n3,4\n"), many(Kind::Int16)), "int16 1 2 3 4");
+  EXPECT_EQ(show(at("x.json", "\357\273\277[[1, 2], [3, 4]]"), many(Kind::Int16)), "int16 1 2 3 4");
+  EXPECT_EQ(show(at("x.txt", "\xff\xfe\x31\0"s), many(Kind::Int16)), "int16 1");
+}
+
+TEST_F(Files, GiveTheLineOfATableThatIsUnclear) {
+  for (const auto &[text, line, problem] : std::initializer_list<std::array<const char *, 3>>{
+           {"a,b\n1,2\n\n3,\n", "line 4", "no number in the column 'b'"},
+           {"a,b\n1,2\n3\n", "line 3", "1 of the table's 2 cells"},
+           {"a,b\n1,2\n3,4,5\n", "line 3", "in quotes"},
+           {"a,b\n1,2\n3,4 kg\n", "line 3", "without a unit"},
+           {"a;b\n1;1,234\n", "line 2", "in thousands"},
+           {"a;b\n1;1.5\n2;2,5\n", "line 3", "decimal comma"},
+           {"a,b\nx,1\ny,2\nTotal,3\n", "line 4", "sum up"},
+           {"a,b\n1,2\n\"3,4\n", "line 3", "quote"},
+           {"b,b\n1,2\n", "line 1", "2 columns called 'b'"},
+           {"a,bb\n1,2\n", "no column 'b'", "bb"}})
+    EXPECT_TRUE(failsWith(ErrorCode::BadArguments, {"x.csv", line, problem},
+                          [&] { parse(at("x.csv", text) + ":b", many(Kind::Float64)); }));
+}
+
 TEST_F(Files, OfOtherFormatsAreRefused) {
   const Parameter samples = many(Kind::Int16);
   const std::string sound = "RIFF\x28\0\0\0WAVEfmt "s;
-  for (const char *name : {"x.wav", "x.dat", "x.raw"})
-    EXPECT_TRUE(rejects(at(name, sound), samples, "is a WAV file"));
+  for (const char *name : {"x.wav", "x.dat"})
+    EXPECT_TRUE(rejects(at(name, sound), samples, "cannot be read as sound"));
+  EXPECT_TRUE(rejects(at("x.raw", sound), samples, "is a sound file"));
   EXPECT_EQ(std::get<Array>(parse("raw:" + at("x.wav", sound), samples)).size(), 8U);
-  EXPECT_TRUE(rejects(at("x.CSV", "1,2\n"), samples, "is a CSV table"));
-  EXPECT_TRUE(rejects(at("x.tsv", "1\t2\n") + ":2", samples, "is a column of a table"));
-  EXPECT_TRUE(rejects(at("x.json", "[1]"), samples, "is JSON"));
-  EXPECT_TRUE(rejects(at("x.txt", "\xff\xfe\x31\0"s), samples, "save it as UTF-8"));
   EXPECT_TRUE(rejects(at("x.gz", "\x1f\x8b\x08\0"s), samples, "unpack it"));
   EXPECT_EQ(show(at("x.bin", "\x1f\x8b\x08\0"s), samples), "int16 -29921 8");
 }

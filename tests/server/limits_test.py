@@ -96,15 +96,39 @@ class Limits(ServerTest):
             ids = set(pool.map(server.add, ["#include <immintrin.h>\n" + SAXPY] * 12))
         self.assertEqual((len(ids), server.metric("compiles_total")), (1, 1))
 
-    def test_connections(self) -> None:
-        server = self.start("--max-connections=2")
-        with server.connect(LIVE) as first, server.connect(LIVE) as second:
-            self.assertEqual([read_answer(each).status for each in (first, second)], [200, 200])
-            with server.connect(LIVE) as third:
-                self.assert_fails(
-                    read_answer(third), 503, "busy", "2 connections (--max-connections)"
-                )
+    def test_only_busy_connections_turn_another_away(self) -> None:
+        server = self.start("--max-connections=2", "--run-timeout=100")
+        endless = BODY.replace(b"21", b"-1")
+        request = POST + b"Content-Length: %d\r\n\r\n" % len(endless) + endless
+        with server.connect(request):
+            wait_until(lambda: server.metric("runs_active") == 1)
+            with server.connect(request + LIVE):
+                wait_until(lambda: server.ask("/").status == 503)
+                self.assert_fails(server.ask("/"), 503, "busy", "2 connections (--max-connections)")
         wait_until(lambda: server.ask("/").status == 200)
+
+    def test_idle_connections_make_room(self) -> None:
+        server = self.start("--max-connections=8")
+        idle = []
+        for start in [LIVE, b"", b"GET /"] * 5:
+            idle.append(self.enterContext(server.connect(start)))
+            if start == LIVE:
+                self.assertEqual(read_answer(idle[-1]).status, 200)
+        self.assertEqual(server.ask("/v2/health/live").status, 200)
+        self.assertEqual(idle[0].recv(1), b"")
+
+    def test_a_body_is_refused_before_its_end(self) -> None:
+        server = self.start()
+        for start, status, cause in [
+            (b"nonsense", 400, "JSON"),
+            (b'{"sauce": [', 400, "sauce"),
+            (b'{"source": "', 413, "--max-source"),
+        ]:
+            head = POST + b"Content-Length: 200000000\r\n\r\n"
+            with server.connect(head + start + b"1," * 2_000_000) as connection:
+                answer = read_answer(connection)
+                self.assertEqual(answer.status, status, answer.body)
+                self.assertIn(cause, answer.json["error"])
 
     def test_slow_clients(self) -> None:
         server = self.start("--client-timeout=0.3", "--idle-timeout=0.3")

@@ -148,7 +148,8 @@ class Processes(ServerTest):
 
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(request, range(400)))
-        wait_until(lambda: server.descriptors() == descriptors)
+        # The second compile leaves a precompiled header.
+        wait_until(lambda: server.descriptors() == descriptors + 1)
         wait_until(lambda: len(descendants(server.process.pid)) == 5)
         self.assertEqual(server.metric("request_bytes"), 0)
 

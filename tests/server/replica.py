@@ -113,11 +113,13 @@ def exchange(
 
 
 class Replica:
-    def __init__(self, *flags: str, token: str = "", program: Path = PROGRAM, **options: Any):
+    def __init__(
+        self, *flags: str, token: str = "", program: Path = PROGRAM, port: int = 0, **options: Any
+    ):
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.log_file = tempfile.NamedTemporaryFile("w")
         self.process = subprocess.Popen(
-            [str(program), "serve", "--listen", "127.0.0.1:0", *flags],
+            [str(program), "serve", "--listen", f"127.0.0.1:{port}", *flags],
             stdout=subprocess.PIPE,
             stderr=self.log_file,
             text=True,

@@ -186,9 +186,8 @@ class Routes(ServerTest):
             tensor("y", "FP32", [2, 2], [[1, 1], [1, 1]]),
         ]
         answer = self.infer(model, {"id": "mine", "inputs": inputs}, b"\x02" + x).json
-        self.assertEqual(
-            (answer["id"], answer["outputs"]), ("mine", [tensor("y", "FP32", [2, 2], [3, 5, 7, 9])])
-        )
+        y = {**tensor("y", "FP32", [2, 2], [3, 5, 7, 9]), "parameters": {"stated_shape": "2,2"}}
+        self.assertEqual((answer["id"], answer["outputs"]), ("mine", [y]))
         outputs = [{"name": "y", "parameters": {"binary_data": True}}]
         binary = self.infer(model, {"inputs": inputs, "outputs": outputs}, b"\x02" + x)
         length = int(binary.headers["Inference-Header-Content-Length"])
