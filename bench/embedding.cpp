@@ -1,5 +1,5 @@
-// Measures what it costs a host to live with Lanewise: compiles, cache hits, live modules and
-// calls.
+// Measures what it costs a host to live with Lanewise: compiles, headers, cache hits, live modules
+// and calls.
 #include "bench/peers.hpp"
 
 #include <lanewise/lanewise.hpp>
@@ -51,25 +51,52 @@ Options optionsOf(const rig::KernelFile &file) { return {{"fp", file.fp}}; }
 void compiles() {
   const Engine engine;
   Peers peers("clang-22", "native");
-  std::vector<double> ours;
+  std::map<std::string_view, std::vector<double>> ours;
+  std::map<std::string_view, std::vector<double>> ratios;
   std::vector<double> theirs;
-  std::vector<double> ratios;
   fmt::print("{:24} {:>8} {:>8} {:>9} {:>8} {:>8} {:>8} {:>6}\n", "milliseconds", "front", "passes",
              "vectorize", "codegen", "all", "Clang", "ratio");
   for (const rig::KernelFile &file : kernelFiles()) {
-    Timings last;
-    ours.push_back(
-        bestOf(3, [&] { last = engine.compileFile(file.path, optionsOf(file)).report().timings; }));
     theirs.push_back(bestOf(3, [&] { peers.buildInOneStep(file); }));
-    ratios.push_back(ours.back() / theirs.back());
+    Timings last;
+    for (const char *effort : {"quick", "full"}) {
+      const Options options = optionsOf(file).set("effort", effort);
+      ours[effort].push_back(
+          bestOf(3, [&] { last = engine.compileFile(file.path, options).report().timings; }));
+      ratios[effort].push_back(ours[effort].back() / theirs.back());
+    }
     fmt::print("{:24} {:8.1f} {:8.1f} {:9.1f} {:8.1f} {:8.1f} {:8.1f} {:6.2f}\n", file.name,
                Milliseconds(last.frontend).count(), Milliseconds(last.optimize).count(),
                Milliseconds(last.vectorize).count(), Milliseconds(last.codegen).count(),
-               ours.back(), theirs.back(), ratios.back());
+               ours["full"].back(), theirs.back(), ratios["full"].back());
   }
-  fmt::print("Compiles: a median of {:.1f} ms beside {:.1f} ms for Clang and dlopen. The median "
-             "ratio is {:.2f}, and the worst {:.2f}.\n",
-             median(ours), median(theirs), median(ratios), std::ranges::max(ratios));
+  fmt::print("Clang and dlopen: a median of {:.1f} ms.\n", median(theirs));
+  for (const auto &[effort, times] : ours)
+    fmt::print("effort={}: {:.1f} ms. The median ratio is {:.3f}, and the worst {:.2f}.\n", effort,
+               median(times), median(ratios[effort]), std::ranges::max(ratios[effort]));
+}
+
+void headers() {
+  const std::string kernel = "void add(long n, const int *__restrict x, int *__restrict y) {\n"
+                             "  for (long i = 0; i < n; i++) y[i] += x[i];\n}\n";
+  std::string helpers;
+  for (int number = 0; number < 500; ++number)
+    helpers += fmt::format("static inline int h{0}(int a) {{ return a < {0} ? a * 3 : a ^ {0}; }}\n",
+                           number);
+  const Engine engine;
+  const auto compare = [&](std::string_view name, const std::string &line, const Options &options) {
+    double with = HUGE_VAL;
+    double without = HUGE_VAL;
+    for (int round = 0; round < 20; ++round) {
+      with = std::min(with, bestOf(1, [&] { return engine.compile(line + kernel, options); }));
+      without = std::min(without, bestOf(1, [&] { return engine.compile(kernel); }));
+    }
+    fmt::print("{} adds {:.1f} ms to {:.1f}.\n", name, with - without, without);
+  };
+  compare("math.h", "#include <math.h>\n", {});
+  compare("immintrin.h", "#include <immintrin.h>\n", {});
+  compare("C++ with <algorithm>", "#include <algorithm>\n", {{"language", "c++"}});
+  compare("A prelude of 500 helpers", "", {{"prelude", helpers}});
 }
 
 void hits() {
@@ -137,9 +164,9 @@ void calls() {
 int main(int argc, char **argv) try {
   using namespace lanewise::bench;
   const std::map<std::string_view, void (*)()> parts{
-      {"compiles", compiles}, {"hits", hits}, {"live", liveModules}, {"calls", calls}};
+      {"compiles", compiles}, {"headers", headers}, {"hits", hits}, {"live", liveModules}, {"calls", calls}};
   if (argc != 2 || !parts.contains(argv[1])) {
-    std::cerr << "usage: lanewise_embedding compiles|hits|live|calls\n";
+    std::cerr << "usage: lanewise_embedding compiles|headers|hits|live|calls\n";
     return 2;
   }
   parts.at(argv[1])();

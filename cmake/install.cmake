@@ -32,7 +32,8 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE gzip)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Kernels include the C library's headers.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libomp5 | libomp5-19 | libomp5-14")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "libomp5 | libomp5-19 | libomp5-14, libstdc++-12-dev | libstdc++-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS clang-22)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -8,8 +8,10 @@ import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 
 from replica import BUILD, MOODY, SAXPY, Replica, descendants, status_of, wait_until
@@ -116,9 +118,42 @@ def faults() -> bool:
     return run["right"] == 50000
 
 
+def shared() -> bool:
+    with tempfile.NamedTemporaryFile("w") as clients:
+        print("greedy g-token\nmodest m-token", file=clients, flush=True)
+        replica = Replica("--clients", clients.name, "--log-level", "off", token="public")
+    with replica, ExitStack() as connections:
+        kernel = replica.add(MOODY)
+        body = json.dumps({"id": kernel, "args": {"a": -1}})
+        endless = (
+            "POST /v1/run HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer g-token\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n{body}"
+        )
+        for _ in range(150):
+            connections.enter_context(replica.connect(endless.encode()))
+        wait_until(lambda: replica.metric("runs_queued") == 128)
+        times = []
+        right = 0
+        for _ in range(100):
+            start = time.perf_counter()
+            small = {"id": kernel, "args": {"a": 4}}
+            answer = replica.ask("/v1/run", small, {"Authorization": "Bearer m-token"})
+            times.append(1000 * (time.perf_counter() - start))
+            right += answer.json.get("result") == 8
+        queued = replica.metric("runs_queued")
+        start = time.perf_counter()
+        connections.close()
+        wait_until(lambda: replica.metric("runs_active") == 0)
+        ending = 1000 * (time.perf_counter() - start)
+    print(f"Beside another client's {queued:.0f} endless kernels in the queue: {right} of 100 small")
+    print(f"  runs are right, in a median of {statistics.median(times):.1f} ms and at worst")
+    print(f"  {max(times):.0f}. That client's work ends {ending:.0f} ms after it hangs up.")
+    return right == 100
+
+
 def main() -> int:
     parts: dict[str, Callable[[], bool]] = {
-        part.__name__: part for part in (cached, first, tensor, faults)
+        part.__name__: part for part in (cached, first, tensor, faults, shared)
     }
     parser = argparse.ArgumentParser(prog="./dev bench-serve", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)}; by default, all")

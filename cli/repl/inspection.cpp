@@ -2,12 +2,12 @@
 
 #include "cli/listings.hpp"
 #include "cli/repl/statements.hpp"
+#include "cli/repl/variables.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
 
-#include "cli/repl/variables.hpp"
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>

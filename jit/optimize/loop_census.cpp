@@ -2,11 +2,11 @@
 
 #include "jit/optimize/loop_tags.hpp"
 
+#include "vectorize/threads/threads.hpp"
 #include <llvm/ADT/SmallString.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Support/Path.h>
 
-#include "vectorize/threads/threads.hpp"
 #include <algorithm>
 #include <limits>
 

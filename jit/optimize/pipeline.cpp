@@ -9,9 +9,9 @@
 #include "jit/optimize/stages.hpp"
 #include "jit/optimize/unoptimized.hpp"
 #include "vectorize/passes.hpp"
+#include "vectorize/threads/threads.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
-#include "vectorize/threads/threads.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/Module.h>

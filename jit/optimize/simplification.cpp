@@ -1,9 +1,9 @@
 #include "jit/optimize/simplification.hpp"
 
 #include "jit/optimize/function_parts.hpp"
+#include "jit/optimize/number_types.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
-#include "jit/optimize/number_types.hpp"
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/AggressiveInstCombine/AggressiveInstCombine.h>

@@ -2,9 +2,9 @@
 
 #include "runtime/sandbox/protocol.hpp"
 #include "runtime/worker/last_words.hpp"
+#include "runtime/worker/team.hpp"
 #include "support/descriptor.hpp"
 
-#include "runtime/worker/team.hpp"
 #include <algorithm>
 #include <cerrno>
 #include <fcntl.h>

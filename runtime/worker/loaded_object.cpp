@@ -2,8 +2,8 @@
 
 #include "jit/link/library_symbols.hpp"
 #include "runtime/worker/last_words.hpp"
-
 #include "runtime/worker/team.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>

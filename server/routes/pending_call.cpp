@@ -6,9 +6,9 @@
 #include "support/json_elements.hpp"
 #include "support/rejection.hpp"
 
+#include "runtime/data/value_syntax.hpp"
 #include <llvm/Support/MathExtras.h>
 
-#include "runtime/data/value_syntax.hpp"
 #include <algorithm>
 
 namespace lanewise::server {
