@@ -21,7 +21,8 @@ def project_files(paths: list[Path]) -> list[Path]:
     """The files under `paths` that Git tracks or would track."""
     command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"]
     names = subprocess.check_output([*command, *map(str, paths)], cwd=ROOT, text=True)
-    return sorted({ROOT / name for name in names.split("\0") if (ROOT / name).is_file()})
+    files = ((ROOT / name).resolve() for name in names.split("\0"))
+    return sorted({file for file in files if file.is_file()})
 
 
 def is_shell(file: Path) -> bool:

@@ -145,8 +145,8 @@ def shared() -> bool:
         connections.close()
         wait_until(lambda: replica.metric("runs_active") == 0)
         ending = 1000 * (time.perf_counter() - start)
-    print(f"Beside another client's {queued:.0f} endless kernels in the queue: {right} of 100 small")
-    print(f"  runs are right, in a median of {statistics.median(times):.1f} ms and at worst")
+    print(f"Beside another client's {queued:.0f} endless kernels in the queue: {right} of 100")
+    print(f"  small runs are right, in a median of {statistics.median(times):.1f} ms and at worst")
     print(f"  {max(times):.0f}. That client's work ends {ending:.0f} ms after it hangs up.")
     return right == 100
 

@@ -60,9 +60,10 @@ class Kernel(_native.Caller):
         numbers = {name for name, each in self._formals.items() if not each.is_pointer}
         from_inputs = _sizes([each for each in parameters if each["read_only"]]) & numbers
         optional = _sizes(parameters) & numbers | bound
+        omissions: list[set[str]] = [set(), bound, bound | from_inputs, optional]
         layouts = [
             [position for position, name in enumerate(self._formals) if name not in left_out]
-            for left_out in (set(), bound, bound | from_inputs, optional)
+            for left_out in omissions
         ]
         formals = [
             (sys.intern(name), is_pointer, not is_output and name not in optional, dtype)

@@ -59,7 +59,8 @@ def _number(name: str, value: object) -> object:
 def _refill(items: list[Any], array: Array) -> None:
     if array.ndim == 1:
         items[:] = array.tolist()
-    for position, row in enumerate(array if array.ndim > 1 else ()):
+        return
+    for position, row in enumerate(array):
         if isinstance(items[position], list):
             _refill(items[position], row)
         else:

@@ -93,8 +93,9 @@ class Arrays(unittest.TestCase):
             lanewise.compile(source.replace("n]", "3]").format("static ")).f(n=3, x=None)
 
     def test_buffers_and_tensors(self) -> None:
-        held = numpy.ones(2, "float32")
-        for y in array.array("f", [1, 1]), (ctypes.c_float * 2)(1, 1):
+        held: Any = numpy.ones(2, "float32")
+        buffers: list[Any] = [array.array("f", [1, 1]), (ctypes.c_float * 2)(1, 1)]
+        for y in buffers:
             MODULE.add(Tensor(held), y)
             self.assertEqual(list(y), [2, 2])
         MODULE.add(memoryview(array.array("f", [1, 2, 3]))[::2], memoryview(held))

@@ -80,7 +80,8 @@ class Hosts(unittest.TestCase):
 
     def test_help_and_notebooks_show_the_verdicts(self) -> None:
         module = lanewise.compile(SAXPY, source_name="<b>.c")
-        for thing in module, module.saxpy:
+        things: list[lanewise.Module | lanewise.Kernel] = [module, module.saxpy]
+        for thing in things:
             for text in pydoc.render_doc(thing), thing._repr_html_():
                 self.assertIn("void saxpy(", text)
                 self.assertIn("vectorized", text)
