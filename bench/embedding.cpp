@@ -81,8 +81,8 @@ void headers() {
                              "  for (long i = 0; i < n; i++) y[i] += x[i];\n}\n";
   std::string helpers;
   for (int number = 0; number < 500; ++number)
-    helpers += fmt::format("static inline int h{0}(int a) {{ return a < {0} ? a * 3 : a ^ {0}; }}\n",
-                           number);
+    helpers += fmt::format(
+        "static inline int h{0}(int a) {{ return a < {0} ? a * 3 : a ^ {0}; }}\n", number);
   const Engine engine;
   const auto compare = [&](std::string_view name, const std::string &line, const Options &options) {
     double with = HUGE_VAL;
@@ -163,8 +163,11 @@ void calls() {
 
 int main(int argc, char **argv) try {
   using namespace lanewise::bench;
-  const std::map<std::string_view, void (*)()> parts{
-      {"compiles", compiles}, {"headers", headers}, {"hits", hits}, {"live", liveModules}, {"calls", calls}};
+  const std::map<std::string_view, void (*)()> parts{{"compiles", compiles},
+                                                     {"headers", headers},
+                                                     {"hits", hits},
+                                                     {"live", liveModules},
+                                                     {"calls", calls}};
   if (argc != 2 || !parts.contains(argv[1])) {
     std::cerr << "usage: lanewise_embedding compiles|headers|hits|live|calls\n";
     return 2;

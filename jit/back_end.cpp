@@ -1,5 +1,6 @@
 #include "jit/back_end.hpp"
 
+#include "jit/idle_operands.hpp"
 #include "support/failure.hpp"
 #include "vectorize/workarounds/workarounds.hpp"
 
@@ -17,13 +18,15 @@ namespace {
 /// LLVM tells its listeners of every back end in the process, the host's too.
 thread_local const llvm::legacy::PassManagerBase *beingBuilt = nullptr;
 
-/// An x86 core reorders instructions by itself, so a second scheduling only takes time.
-void scheduleOnce() {
+void adjustX86Passes() {
   static const llvm::RegisterTargetPassConfigCallback registration(
       [](llvm::TargetMachine &machine, llvm::legacy::PassManagerBase &passes,
          llvm::TargetPassConfig *config) {
-        if (&passes == beingBuilt && machine.getTargetTriple().isX86())
-          config->disablePass(&llvm::PostRASchedulerID);
+        if (&passes != beingBuilt || !machine.getTargetTriple().isX86())
+          return;
+        // An x86 core reorders instructions by itself, so a second scheduling only takes time.
+        config->disablePass(&llvm::PostRASchedulerID);
+        config->insertPass(&llvm::ExpandPostRAPseudosID, createIdleOperandsPass());
       });
 }
 
@@ -32,7 +35,7 @@ void scheduleOnce() {
 llvm::Expected<std::unique_ptr<BackEnd>> BackEnd::create(llvm::TargetMachine &machine,
                                                          llvm::CodeGenFileType type, bool isQuick) {
   vectorize::protectBackEnd();
-  scheduleOnce();
+  adjustX86Passes();
   std::unique_ptr<BackEnd> self(new BackEnd(machine, isQuick));
   self->setLevel();
   self->assumptions_ = new llvm::AssumptionCacheTracker;

@@ -181,7 +181,7 @@ void Session::load(StringRef words) {
                                              : !jit::isStandardHeader(header.trim("<>\""));
                      });
   attempt(fmt::format(":load \"{}\"", path), [&](Workspace &next) {
-    announce(joins ? next.define(std::move(declarations), path) : next.loadWhole(bytes, path), next,
+    announce(joins ? next.define(declarations, path) : next.loadWhole(bytes, path), next,
              workspace_);
     return true;
   });

@@ -38,6 +38,16 @@ TEST(BackEnd, WorksAfterAnError) {
   EXPECT_EQ(engine.emit(sources[0], Format::Object).code, object);
 }
 
+TEST(BackEnd, AnInstructionWaitsForNoRegisterThatItIgnores) {
+  const std::string source = R"(define <8 x i32> @f(<8 x i32> %late, <4 x i32> %a) {
+  %high = shufflevector <4 x i32> %a, <4 x i32> poison,
+      <8 x i32> <i32 poison, i32 poison, i32 poison, i32 poison, i32 0, i32 1, i32 2, i32 3>
+  ret <8 x i32> %high
+})";
+  EXPECT_THAT(Engine().emit(source, Format::Assembly, {{"cpu", "x86-64-v3"}}).code,
+              testing::HasSubstr("$1, %xmm1, %ymm1, %ymm0"));
+}
+
 TEST(BackEnd, AShortCallSavesNoRegisters) {
   const std::string code =
       Engine({{"cpu", "x86-64-v3"}})
