@@ -22,6 +22,8 @@ Benchmark raceHere(const Request &request) {
   // The first compile of a process also pays for loading LLVM, which would count against `own`.
   const BoundCall first = subject.bind(subject.compile({{"vectorizer", "llvm"}, {"cache", "off"}}),
                                        guardedAllocator(/*alignment=*/64));
+  // And the second would pay for precompiling the source's headers.
+  std::ignore = subject.compile({{"effort", "quick"}, {"cache", "off"}});
   Benchmark race;
   race.function = first.signature().name;
   std::vector<BoundCall> calls;

@@ -33,7 +33,10 @@ StringRef skipComments(StringRef text) {
 /// Takes `#` and `word` from the front of a line, if they are there.
 bool takeDirective(StringRef &line, StringRef word) {
   StringRef rest = line;
-  if (!rest.consume_front("#") || !(rest = rest.ltrim()).consume_front(word))
+  if (!rest.consume_front("#"))
+    return false;
+  rest = rest.ltrim();
+  if (!rest.consume_front(word))
     return false;
   line = rest.ltrim();
   return true;

@@ -113,8 +113,9 @@ private:
       return false;
     auto *array = reinterpret_cast<PyArrayObject *>(object);
     const py::handle dtype(reinterpret_cast<PyObject *>(PyArray_DESCR(array)));
-    if (!PyArray_IS_C_CONTIGUOUS(array) ||
-        !(dtype.is(formal.dtype) || (!formal.dtype.is_none() && dtype.equal(formal.dtype))))
+    const bool isOfType =
+        dtype.is(formal.dtype) || (!formal.dtype.is_none() && dtype.equal(formal.dtype));
+    if (!isOfType || !PyArray_IS_C_CONTIGUOUS(array))
       return false;
     operand.form = PyArray_CHKFLAGS(array, NPY_ARRAY_WRITEABLE) ? Operand::Form::Array
                                                                 : Operand::Form::ReadOnlyArray;

@@ -4,11 +4,13 @@
 #include "runtime/engine/option_table.hpp"
 #include "support/plain_text.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lanewise::cache {
 namespace {
@@ -90,7 +92,8 @@ Preambles::Slot Preambles::obtain(const std::string &includes, const Options &op
   slot.isTried = true;
   if (!slot.isRefused)
     slot.entry = std::move(preamble);
-  return Slot(slot);
+  // A copy, since `keep` has yet to read it.
+  return std::as_const(slot);
 }
 
 void Preambles::makeRoom() {
@@ -101,9 +104,8 @@ void Preambles::makeRoom() {
     return sum;
   };
   while (slots_.size() > mostSlots || bytes() > mostBytes)
-    slots_.erase(std::min_element(slots_.begin(), slots_.end(), [](const auto &a, const auto &b) {
-      return a.second.lastUse < b.second.lastUse;
-    }));
+    slots_.erase(llvm::min_element(
+        slots_, [](const auto &a, const auto &b) { return a.second.lastUse < b.second.lastUse; }));
 }
 
 } // namespace lanewise::cache

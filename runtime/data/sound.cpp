@@ -80,7 +80,7 @@ bool isCutShort(SNDFILE *file, const SF_INFO &info) {
   const unsigned frameBytes =
       info.channels * (holdsFloats(info.format) ? floatBytes : bitsOf(info.format) / 8);
   return frameBytes && found && sf_get_chunk_size(found, &chunk) == SF_ERR_NO_ERROR &&
-         chunk.datalen < 0x7fff'0000 && chunk.datalen / frameBytes > info.frames;
+         chunk.datalen < 0x7fff'0000 && std::cmp_greater(chunk.datalen / frameBytes, info.frames);
 }
 
 /// libsndfile's name for how such elements are stored, or 0.

@@ -108,7 +108,7 @@ struct __attribute__((visibility("hidden"))) DirectCall::Plan {
   std::vector<std::pair<std::size_t, std::size_t>> apart;
 };
 
-DirectCall::DirectCall(Module module, std::string_view name) {
+DirectCall::DirectCall(const Module &module, std::string_view name) {
   const jit::Kernel &kernel = module.state_->kernel(name);
   const std::vector<Parameter> &parameters = kernel.signature.parameters;
   checkCallableByName(kernel.signature);

@@ -26,7 +26,7 @@ public:
   };
 
   /// Throws as a call by name would, if the kernel can have none.
-  DirectCall(Module module, std::string_view name);
+  DirectCall(const Module &module, std::string_view name);
 
   /// Takes an operand for each parameter, and gives the bytes of the result. Nothing has happened
   /// if there are none: the values are then unusual or wrong, and are for `Module::call` to judge.

@@ -66,8 +66,8 @@ std::string difference(const jit::Kernel &kernel, const Signature &wanted) {
   for (const auto [has, wants, premises] :
        llvm::zip_equal(actual.parameters, wanted.parameters, kernel.premises))
     if (!matches(has.type, wants.type, actual.inferred, /*isResult=*/false) &&
-        !(premises.isWrapped && wants.type.kind == Kind::Record &&
-          wants.type.size == has.type.size))
+        (!premises.isWrapped || wants.type.kind != Kind::Record ||
+         wants.type.size != has.type.size))
       return fmt::format("its parameter '{}' is {}, not {}", has.name, has.type.spelling,
                          describe(wants.type));
   return {};

@@ -88,7 +88,8 @@ void PendingCall::giveTexts(std::span<const std::pair<std::string, std::string>>
   constexpr std::uint64_t mostBytes = std::uint64_t{64} << 20;
   std::uint64_t bytes = 0;
   const auto allocateWithin = [&](const Element &element, std::size_t size) {
-    if ((bytes += size * element.size()) > mostBytes)
+    bytes += size * element.size();
+    if (bytes > mostBytes)
       throw Error(ErrorCode::TooLarge,
                   fmt::format("the arrays in 'values' are larger than the limit of {}; use smaller "
                               "sizes, or send binary tensors",

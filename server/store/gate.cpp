@@ -76,8 +76,8 @@ void Gate::shortenQueue() {
   if (queue_.size() <= maxQueue_)
     return;
   // The newest job of the client that has most waiting.
-  const auto last = std::max_element(queue_.rbegin(), queue_.rend(), [&](Waiter *a, Waiter *b) {
-    return clients_.at(a->guest.identity).queued < clients_.at(b->guest.identity).queued;
+  const auto last = std::ranges::max_element(queue_.rbegin(), queue_.rend(), {}, [&](Waiter *each) {
+    return clients_.at(each->guest.identity).queued;
   });
   leaveQueue(**last, Waiter::Fate::Displaced);
 }

@@ -6,7 +6,7 @@ import shutil
 import sys
 from typing import Any
 
-from replica import ROOT, Replica, skip, wait_until
+from replica import ROOT, Replica, ServerTest, skip, wait_until
 
 try:
     webdriver: Any = importlib.import_module("selenium.webdriver")
@@ -84,6 +84,15 @@ class Browser:
     def choose(self, menu: str, text: str) -> None:
         options = self.find(menu).find_elements("css selector", "option")
         next(option for option in options if option.text.startswith(text)).click()
+
+
+class BrowserTest(ServerTest):
+    page: Browser
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.page = Browser()
+        cls.addClassCleanup(cls.page.driver.quit)
 
 
 if __name__ == "__main__":

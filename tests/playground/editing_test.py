@@ -4,8 +4,8 @@ import subprocess
 import unittest
 from urllib.parse import urlencode
 
-from browser import LAPTOP, PHONE, Browser, webdriver
-from replica import MOODY, PROGRAM, SAXPY, ServerTest, wait_until
+from browser import LAPTOP, PHONE, BrowserTest, webdriver
+from replica import MOODY, PROGRAM, SAXPY, wait_until
 
 MINE = "int mine(int a) { return a + 1; }"
 # Version 1 of a link's part after the #.
@@ -16,14 +16,7 @@ RELEASED_LINK = (
 )
 
 
-class Editing(ServerTest):
-    page: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.page = Browser()
-        cls.addClassCleanup(cls.page.driver.quit)
-
+class Editing(BrowserTest):
     def setUp(self) -> None:
         self.server = self.start("--run-timeout=100")
         # Another test's server may have had this port.

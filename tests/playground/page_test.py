@@ -4,20 +4,13 @@ import re
 import subprocess
 import unittest
 
-from browser import LAPTOP, PHONE, Browser
-from replica import MOODY, PROGRAM, ROOT, SAXPY, ServerTest
+from browser import LAPTOP, PHONE, BrowserTest
+from replica import MOODY, PROGRAM, ROOT, SAXPY
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(1)</script>"
 
 
-class Page(ServerTest):
-    page: Browser
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.page = Browser()
-        cls.addClassCleanup(cls.page.driver.quit)
-
+class Page(BrowserTest):
     def visit(self) -> None:
         self.page.open(self.start().url)
         self.page.see("#pane", "counts")

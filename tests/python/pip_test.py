@@ -20,16 +20,14 @@ def pip(*words: object) -> None:
 
 
 def check_libraries(package: Path) -> None:
-    """Each is in the wheel or on every manylinux system, and is sought nowhere else."""
-    binaries = [file for file in package.glob("*.*") if ".so" in file.name]
-    binaries += package.glob("lanewise-*")
-    assert len(binaries) >= 4, binaries
+    """The loader takes each from the wheel, unless every manylinux system has it."""
+    binaries = [*package.glob("_*.so"), *package.glob("*lanewise*"), package / "libomp.so.5"]
+    assert len(binaries) >= 5, binaries
     for file in binaries:
-        dynamic = subprocess.check_output(["llvm-readelf-22", "-d", file], text=True)
-        for library in re.findall(r"Shared library: \[(.*)\]", dynamic):
-            is_found = (package / library).exists() and "$ORIGIN" in dynamic
-            assert is_found or MANYLINUX.match(library), f"{file.name} needs {library}"
-        assert str(ROOT) not in dynamic.partition("Dynamic section")[2], dynamic
+        loaded = re.findall(r"(\S+) => (\S+)", subprocess.check_output(["ldd", file], text=True))
+        assert loaded, file
+        for library, place in loaded:
+            assert Path(place).parent == package or MANYLINUX.match(library), f"{file}: {place}"
 
 
 with tempfile.TemporaryDirectory() as folder:
