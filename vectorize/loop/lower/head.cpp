@@ -10,6 +10,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/Operator.h>
 
 using namespace llvm;
 
