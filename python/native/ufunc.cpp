@@ -87,7 +87,7 @@ private:
         own[operand] = step == size ? first : blocks[operand].data();
         // A block of one number that is broadcast stays as it is.
         if (operand != out && step != size && (step != 0 || start == 0))
-          copy(size, own[operand], /*toStep=*/size, first, /*fromStep=*/step, length);
+          copy(size, own[operand], size, first, steps[operand], length);
       }
       map(length, own.data());
       if (steps[out] != sizes[out])
