@@ -21,6 +21,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <atomic>
+#include <future>
 #include <llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h>
 #include <llvm/ExecutionEngine/Orc/JITLinkRedirectableSymbolManager.h>
 #include <map>
@@ -270,8 +271,17 @@ Session::Core::materialize(Job &job, llvm::ArrayRef<std::string> names) {
   orc::SymbolLookupSet symbols;
   for (const std::string &name : names)
     symbols.add(intern(name));
-  llvm::Expected<orc::SymbolMap> found = jit_->getExecutionSession().lookup(
-      {{&job.dylib, orc::JITDylibLookupFlags::MatchAllSymbols}}, std::move(symbols));
+  // Another thread may do the work. ORC's own way to wait for it is hidden from ThreadSanitizer.
+  std::promise<llvm::Expected<orc::SymbolMap>> promise;
+  auto answer = promise.get_future();
+  jit_->getExecutionSession().lookup(
+      orc::LookupKind::Static, {{&job.dylib, orc::JITDylibLookupFlags::MatchAllSymbols}},
+      std::move(symbols), orc::SymbolState::Ready,
+      [promise = std::move(promise)](llvm::Expected<orc::SymbolMap> result) mutable {
+        promise.set_value(std::move(result));
+      },
+      orc::NoDependenciesToRegister);
+  llvm::Expected<orc::SymbolMap> found = answer.get();
 
   const std::scoped_lock lock(mutex_);
   std::erase(jobs_, &job);
