@@ -7,6 +7,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(lanewise_commands STATIC ${sources})
 target_link_libraries(lanewise_commands PUBLIC lanewise_server CLI11::CLI11 PkgConfig::edit)
+target_precompile_headers(lanewise_commands PRIVATE
+  <fmt/format.h> <lanewise/lanewise.hpp> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>)
 
 add_executable(lanewise_cli main.cpp)
 target_link_libraries(lanewise_cli PRIVATE lanewise_commands)

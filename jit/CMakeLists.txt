@@ -12,6 +12,9 @@ target_include_directories(lanewise_jit PUBLIC
 target_link_libraries(lanewise_jit
   PUBLIC lanewise_vectorize lanewise_support
   PRIVATE lanewise_clang gcc ${LANEWISE_BUILTINS} ${CMAKE_DL_LIBS})
+target_precompile_headers(lanewise_jit PRIVATE
+  <llvm/IR/IRBuilder.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+  <llvm/Support/VirtualFileSystem.h> <llvm/Target/TargetMachine.h>)
 
 include(frontend/builtin_headers.cmake)
 target_include_directories(lanewise_jit PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

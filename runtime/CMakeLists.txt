@@ -25,8 +25,10 @@ set_target_properties(lanewise_api PROPERTIES
 target_link_libraries(lanewise_api
   PUBLIC lanewise_jit lanewise_forms lanewise_channel
   PRIVATE spdlog::spdlog PkgConfig::ffi)
-set_source_files_properties(engine/engine.cpp PROPERTIES
-  COMPILE_DEFINITIONS LANEWISE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(lanewise_api PRIVATE LANEWISE_VERSION="${PROJECT_VERSION}")
+set(common_headers <fmt/format.h> <lanewise/lanewise.hpp> <llvm/ADT/StringExtras.h>
+  <llvm/ADT/StringMap.h> <llvm/Support/Error.h> <llvm/Support/VirtualFileSystem.h> <map> <mutex>)
+target_precompile_headers(lanewise_api PRIVATE ${common_headers})
 
 add_library(lanewise SHARED)
 add_library(Lanewise::lanewise ALIAS lanewise)

@@ -4,6 +4,8 @@ import os
 import shutil
 import sys
 import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from consumers import PackageTest
 from replica import BUILD, ROOT
@@ -25,7 +27,14 @@ class Subproject(PackageTest):
         library = build / "_deps/lanewise-build"
         program = BUILD / "tests/differential/lanewise_differential"
         self.assertIn(str(library), self.output("ldd", program, LD_LIBRARY_PATH=str(library)))
-        self.output(program, "samples=1", LD_LIBRARY_PATH=str(library))
+        folders = [*ROOT.glob("bench/kernels/*/"), *ROOT.glob("tests/kernels/*/")]
+        self.assertGreater(len(folders), 50)
+
+        def run(folder: Path) -> str:
+            return self.output(program, folder, "samples=1", LD_LIBRARY_PATH=str(library))
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(run, filter(Path.is_dir, folders)))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ target_include_directories(lanewise_api_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(lanewise_api_test PRIVATE Lanewise::lanewise GTest::gmock GTest::gtest_main)
 target_compile_definitions(lanewise_api_test PRIVATE
   LANEWISE_ROOT="${PROJECT_SOURCE_DIR}" LANEWISE_LIBRARY="$<TARGET_FILE:lanewise>" NM="${CMAKE_NM}")
+target_precompile_headers(lanewise_api_test PRIVATE <gmock/gmock.h> <lanewise/lanewise.hpp>)
 gtest_discover_tests(lanewise_api_test TEST_PREFIX runtime.)
 
 # What only Lanewise's own programs use.
