@@ -5,7 +5,6 @@
 #include "cli/subject.hpp"
 #include "cli/terminal.hpp"
 #include "runtime/data/data_file.hpp"
-#include "runtime/data/sound.hpp"
 #include "runtime/engine/json_forms.hpp"
 #include "runtime/trial/guarded_array.hpp"
 #include "support/element.hpp"
@@ -124,7 +123,7 @@ int run(const Request &request) {
     printCall(signature, call);
   const unsigned rate = request.sampleRate ? request.sampleRate : inputRate;
   for (const auto &[name, path] : request.saves)
-    saveArray(path, call.outputs.at(name), rate ? rate : usualSampleRate);
+    saveArray(path, call.outputs.at(name), rate);
   if (!request.json && isTerminal(stdout))
     fmt::print("{}\n",
                styled(Style::Faint,

@@ -3,8 +3,9 @@
 #include "cli/plot.hpp"
 #include "cli/repl/variables.hpp"
 #include "cli/terminal.hpp"
-#include "runtime/data/sound.hpp"
+#include "runtime/data/data_file.hpp"
 #include "runtime/values/element_syntax.hpp"
+#include "support/dimensions.hpp"
 #include "support/element.hpp"
 #include "support/rejection.hpp"
 
@@ -54,8 +55,7 @@ std::size_t positionOf(StringRef index, std::size_t length, bool isBound, String
 }
 
 Selection select(const Array &array, StringRef part) {
-  const std::vector<std::size_t> shape =
-      array.shape().empty() ? std::vector{array.size()} : array.shape();
+  const std::vector<std::size_t> shape = dimensionsOf(array);
   const std::vector<StringRef> indices = indicesIn(part);
   if (indices.size() > shape.size())
     rejectArguments("{} has {} indices, and the array has {}; give fewer", excerpt(part),
@@ -149,7 +149,7 @@ void plotVariable(StringRef words, const Workspace &workspace) {
 
 void saveVariable(StringRef words, const std::string &path, const Workspace &workspace) {
   const Array array = arrayIn(words, workspace);
-  saveArray(path, array, workspace.sampleRate ? workspace.sampleRate : usualSampleRate);
+  saveArray(path, array, workspace.sampleRate);
   fmt::print("Saved {} to {}.\n", countOf(array.size(), "element"), printable(path));
 }
 

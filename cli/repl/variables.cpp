@@ -5,6 +5,7 @@
 #include "runtime/data/conversion.hpp"
 #include "runtime/data/value_syntax.hpp"
 #include "runtime/values/element_syntax.hpp"
+#include "support/dimensions.hpp"
 #include "support/element.hpp"
 #include "support/rejection.hpp"
 #include "support/suggestion.hpp"
@@ -173,9 +174,8 @@ void printVariable(std::string_view name, const Variable &variable) {
   std::string type = "takes its type from its use";
   if (const auto *array = std::get_if<Array>(&variable.value)) {
     value = formatElements(*array);
-    const std::vector<std::size_t> shape =
-        array->shape().empty() ? std::vector{array->size()} : array->shape();
-    type = fmt::format("{} of {}", fmt::join(shape, " x "), printable(nameOf(array->element())));
+    type = fmt::format("{} of {}", fmt::join(dimensionsOf(*array), " x "),
+                       printable(nameOf(array->element())));
   } else if (variable.text.empty()) {
     value = formatNumber(variable.value, variable.kind);
     type = nameOf(variable.kind);

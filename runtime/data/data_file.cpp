@@ -169,7 +169,7 @@ void saveArray(std::string_view path, const Array &array, unsigned rate) {
     writeFile(path, {formatJsonFile(array)});
     break;
   case DataFormat::Sound:
-    writeFile(path, {formatSound(array, rate, path)});
+    writeFile(path, {formatSound(array, rate ? rate : usualSampleRate, path)});
     break;
   }
 }

@@ -38,7 +38,7 @@ private:
 DataFormat formatToSave(std::string_view path);
 /// Throws if that format cannot hold such elements.
 void checkSavable(std::string_view path, const Element &element);
-/// `rate` is for sound.
+/// `rate` is for sound, and 0 stands for the usual one.
 void saveArray(std::string_view path, const Array &array, unsigned rate);
 
 } // namespace lanewise

@@ -1,5 +1,6 @@
 #include "runtime/data/json_file.hpp"
 
+#include "support/dimensions.hpp"
 #include "support/element.hpp"
 #include "support/json_elements.hpp"
 #include "support/json_reader.hpp"
@@ -41,8 +42,7 @@ Array parseJsonFile(std::string_view text, const Destination &destination) try {
 
 std::string formatJsonFile(const Array &array) {
   std::string text;
-  appendRows(text, array.element(), array.bytes().data(),
-             array.shape().empty() ? std::vector{array.size()} : array.shape());
+  appendRows(text, array.element(), array.bytes().data(), dimensionsOf(array));
   return text += '\n';
 }
 

@@ -4,6 +4,7 @@
 #include "server/client/transport.hpp"
 #include "server/http/message.hpp"
 #include "server/http/tensor.hpp"
+#include "support/dimensions.hpp"
 #include "support/element.hpp"
 #include "support/rejection.hpp"
 
@@ -90,10 +91,6 @@ private:
   std::map<const Array *, std::uint64_t> stated_;
 };
 
-std::vector<std::size_t> shapeOf(const Array &array) {
-  return array.shape().empty() ? std::vector{array.size()} : array.shape();
-}
-
 Body inferRequest(const Arguments &arguments) {
   const Addresses addresses(arguments);
   std::vector<Array> tensors;
@@ -102,7 +99,7 @@ Body inferRequest(const Arguments &arguments) {
     const Array &tensor = tensors.emplace_back(asTensor(name, value));
     inputs.push_back(server::binaryTensor(
         name, tensor,
-        {server::carriedShape(tensor.element(), shapeOf(tensor)), addresses.of(name)}));
+        {server::carriedShape(tensor.element(), dimensionsOf(tensor)), addresses.of(name)}));
     inputs.back()["parameters"]["type"] = nameOf(tensor.kind());
   }
   Body body;
@@ -116,10 +113,10 @@ Body inferRequest(const Arguments &arguments) {
 /// As /v1/bench takes it. Structs go as rows of bytes, since their fields may not be known.
 Json typedArray(const Array &array) {
   const bool asBytes = array.kind() == Kind::Record;
-  return {
-      {"type", nameOf(array.kind())},
-      {"shape", asBytes ? server::carriedShape(array.element(), shapeOf(array)) : shapeOf(array)},
-      {"data", jsonOf(asBytes ? array.as(Kind::UInt8) : array)}};
+  return {{"type", nameOf(array.kind())},
+          {"shape", asBytes ? server::carriedShape(array.element(), dimensionsOf(array))
+                            : dimensionsOf(array)},
+          {"data", jsonOf(asBytes ? array.as(Kind::UInt8) : array)}};
 }
 
 /// Nothing is written to the caller's arrays until the whole answer has been checked.
